@@ -1,0 +1,122 @@
+package effect
+
+import (
+	"iter"
+	"slices"
+	"strings"
+)
+
+// A Word is one argument, after expansion.
+type Word struct {
+	Text  string
+	Place Place
+	Inert bool // prose or a search pattern, which nothing runs
+}
+
+// With returns the word with other text, still pointing at the same source.
+func (w Word) With(text string) Word {
+	w.Text = text
+	return w
+}
+
+// A Command is one run of a program or builtin. A wrapper and the command that
+// it starts are two commands.
+type Command struct {
+	Name     string   // without its directory
+	Words    []Word   // all arguments as given, the program first
+	Sub      []string // the subcommands that its entry knows, aliases resolved
+	Options  []Option // clusters taken apart
+	Operands []Word   // what is left after Sub and Options
+	Traits   Trait
+
+	// Vars names the variables that its words and here-documents reveal, where
+	// the call does not spell out the value.
+	Vars []Word
+
+	Place  Place
+	Here   Place    // the here-document or here-string that it reads, if any
+	Dir    string   // where it runs
+	Parent *Command // the wrapper, shell or script that started it
+	In     *Pipe    // nil unless it reads another command's output
+	Out    *Pipe    // nil if its output goes to the agent
+}
+
+// Trait is a set of facts about a command that its words alone do not show.
+type Trait uint16
+
+// The traits of a command.
+const (
+	Known       Trait = 1 << iota // the program has an entry
+	DryRun                        // changes nothing: a dry run, --help or --version
+	Remote                        // runs on another machine or in a container
+	Wraps                         // hands its arguments on to another command
+	Prints                        // writes its arguments to its output
+	Filters                       // writes its input, or parts of it, to its output
+	Consumes                      // takes its input as data, and does not show it
+	Downloads                     // fetches content from the network
+	ShowsEnv                      // prints the whole environment
+	SetsUpEnv                     // prints shell set-up that is meant for eval
+	Discards                      // overwrites or removes uncommitted work in named paths
+	ForksItself                   // a function that starts copies of itself without end
+)
+
+// Is reports whether the command has any of the traits.
+func (c *Command) Is(t Trait) bool { return c.Traits&t != 0 }
+
+// An Option is one flag of a command, with its value if it takes one.
+type Option struct {
+	Name      string // as written, without the value: "-r" for each r in a cluster
+	Spellings string // all that mean the same, such as "-r|-R|--recursive"
+	Value     Word
+	HasValue  bool
+	Place     Place
+}
+
+// Is reports whether name is one of the option's spellings.
+func (o *Option) Is(name string) bool {
+	for spelling := range strings.SplitSeq(o.Spellings, "|") {
+		if spelling == name {
+			return true
+		}
+	}
+	return false
+}
+
+// Has reports whether any of the options was given, in any spelling.
+func (c *Command) Has(names ...string) bool {
+	for i := range c.Options {
+		if slices.ContainsFunc(names, c.Options[i].Is) {
+			return true
+		}
+	}
+	return false
+}
+
+// Values yields the value of each use of the option, in order.
+func (c *Command) Values(name string) iter.Seq[Word] {
+	return func(yield func(Word) bool) {
+		for i := range c.Options {
+			if o := &c.Options[i]; o.HasValue && o.Is(name) && !yield(o.Value) {
+				return
+			}
+		}
+	}
+}
+
+// Value returns the last value given for the option.
+func (c *Command) Value(name string) (value Word, ok bool) {
+	for value = range c.Values(name) {
+		ok = true
+	}
+	return value, ok
+}
+
+// Under reports whether the command was started, at any remove, by the program.
+func (c *Command) Under(name string) bool {
+	for p := c.Parent; p != nil; p = p.Parent {
+		if p.Name == name {
+			return true
+		}
+	}
+	return false
+}

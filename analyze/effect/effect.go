@@ -1,0 +1,59 @@
+// Package effect holds the plain data that an analysis yields: the commands
+// that a tool call would run, the files that it would touch, and what could
+// not be worked out.
+//
+// Any string here may hold holes, which stand for text that is not known.
+// Pass it through [Effects.Show] before a person or an agent sees it.
+package effect
+
+// Effects is everything that one tool call may do, in the order it would happen.
+type Effects struct {
+	Sources  []*Source // the call's own text first, then nested code
+	Commands []*Command
+	Accesses []Access
+	Queries  []Query
+	Gaps     []Gap
+
+	holes  []Hole
+	hidden []hiddenValue
+}
+
+// A Query is text that a client sends to a database.
+type Query struct {
+	Language Language
+	Text     string
+	Place    Place
+	Command  *Command
+}
+
+// Language is the language of a [Query].
+type Language uint8
+
+// The query languages.
+const (
+	SQL Language = iota
+	Redis
+	Mongo
+)
+
+// A Gap is a part of the call that could not be worked out.
+type Gap struct {
+	Kind    GapKind
+	Detail  string // what is missing or which limit was passed, as a clause
+	Hint    string // a plainer way to write it, if there is one
+	Place   Place
+	Command *Command   // the command that would run the unknown part, if any
+	From    []*Command // the commands whose output is the unknown part
+}
+
+// GapKind says why a part could not be worked out.
+type GapKind uint8
+
+// The kinds of gap.
+const (
+	UnknownProgram GapKind = iota // the name of the program is not known
+	UnknownCode                   // the code given to a shell or interpreter is not known
+	BadSyntax                     // the text does not parse, or not as bash would read it
+	TooLarge                      // size, nesting, steps or time ran out, and the analysis stopped
+	TooMany                       // one expansion had too many values to follow them all
+)

@@ -1,0 +1,122 @@
+package effect
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/bulkhead/bulkhead/paths"
+)
+
+// A Hole stands for text that is not known, or not worked out yet.
+//
+// In a string it is one rune of Unicode's last private plane, so a partly known
+// value survives quoting, concatenation, pipes and a second parse like any text.
+type Hole struct {
+	Label string   // how to show it, such as "$name"
+	From  *Command // the command whose output it is
+
+	// Text, if set, works the text out. It is called only when something
+	// depends on the answer, because most output is never looked at.
+	Text func() string
+
+	// Files, if set, makes the hole stand for each path that the tree yields.
+	Files *paths.Tree
+	View  paths.View // the disk that Files is walked on
+}
+
+const (
+	firstHole = '\U00100000'
+	holeByte  = 0xF4 // starts the UTF-8 of that plane, and of no other
+	holeSize  = 4
+)
+
+// Unknown is a hole about which nothing more is known.
+const Unknown = string(firstHole)
+
+// IsHole reports whether r stands for a hole.
+func IsHole(r rune) bool { return r >= firstHole }
+
+// IsKnown reports whether s has no hole.
+func IsKnown(s string) bool { return strings.IndexByte(s, holeByte) < 0 }
+
+// KnownPrefix returns s up to its first hole.
+func KnownPrefix(s string) string {
+	if i := strings.IndexByte(s, holeByte); i >= 0 {
+		return s[:i]
+	}
+	return s
+}
+
+// NewHole returns the text that stands for h.
+func (e *Effects) NewHole(h Hole) string {
+	r := firstHole + 1 + rune(len(e.holes))
+	if r > utf8.MaxRune {
+		return Unknown
+	}
+	e.holes = append(e.holes, h)
+	return string(r)
+}
+
+// Hole returns what r stands for; the zero Hole if nothing is known.
+func (e *Effects) Hole(r rune) Hole {
+	if i := int(r - firstHole - 1); 0 <= i && i < len(e.holes) {
+		return e.holes[i]
+	}
+	return Hole{}
+}
+
+// Files returns the list of files that s stands for, if s is just that.
+func (e *Effects) Files(s string) (Hole, bool) {
+	if len(s) != holeSize {
+		return Hole{}, false
+	}
+	r, _ := utf8.DecodeRuneInString(s)
+	h := e.Hole(r)
+	return h, h.Files != nil
+}
+
+// Force works out every hole in s that was only put off.
+func (e *Effects) Force(s string) string {
+	return replaceHoles(s, func(r rune) string {
+		h := e.Hole(r)
+		if h.Text == nil {
+			return string(r)
+		}
+		// Asking again while it is being worked out finds a plain hole.
+		i := r - firstHole - 1
+		e.holes[i].Text = nil
+		text := strings.ReplaceAll(e.Force(h.Text()), Unknown, e.NewHole(Hole{Label: h.Label, From: h.From}))
+		e.holes[i].Text = func() string { return text }
+		return text
+	})
+}
+
+// Producers returns the commands whose output fills the holes of s.
+func (e *Effects) Producers(s string) []*Command {
+	var commands []*Command
+	for _, r := range s {
+		if from := e.Hole(r).From; from != nil {
+			commands = append(commands, from)
+		}
+	}
+	return commands
+}
+
+func replaceHoles(s string, with func(rune) string) string {
+	if IsKnown(s) {
+		return s
+	}
+	var b strings.Builder
+	for s != "" {
+		known := KnownPrefix(s)
+		b.WriteString(known)
+		r, size := utf8.DecodeRuneInString(s[len(known):])
+		if IsHole(r) {
+			b.WriteString(with(r))
+		} else {
+			b.WriteString(s[len(known) : len(known)+size])
+		}
+		s = s[len(known)+size:]
+	}
+	return b.String()
+}

@@ -1,0 +1,58 @@
+package effect
+
+import (
+	"iter"
+	"slices"
+)
+
+// A Pipe is where output goes when the agent does not see it directly: the
+// next stage of a pipeline, a substitution or a file.
+type Pipe struct {
+	Writers []*Command
+	Readers []*Command
+	Capture Place // the substitution that takes the output, if one does
+}
+
+// maxFlow bounds how many commands one question about a flow looks at, so that
+// asking it of every stage of a long pipeline stays linear.
+const maxFlow = 64
+
+// Upstream yields the commands whose output reaches c's input, nearest first.
+func (c *Command) Upstream() iter.Seq[*Command] {
+	return func(yield func(*Command) bool) {
+		queue := []*Command{c}
+		for i := 0; i < len(queue) && i < maxFlow; i++ {
+			if in := queue[i].In; in != nil {
+				queue = append(queue, in.Writers[:min(len(in.Writers), maxFlow)]...)
+			}
+			if i > 0 && !yield(queue[i]) {
+				return
+			}
+		}
+	}
+}
+
+// Shown reports whether the agent would see c's output, directly or through filters.
+func (c *Command) Shown() bool {
+	return c.flows(func(last *Command) bool { return last.Out == nil })
+}
+
+// flows reports whether found holds for c or for a filter that its output
+// passes through. A flow too long to follow counts as found.
+func (c *Command) flows(found func(*Command) bool) bool {
+	queue := []*Command{c}
+	for i := 0; i < len(queue); i++ {
+		if i == maxFlow || found(queue[i]) {
+			return true
+		}
+		if queue[i].Out == nil {
+			continue
+		}
+		for _, reader := range queue[i].Out.Readers {
+			if reader.Is(Filters) && len(queue) <= maxFlow && !slices.Contains(queue, reader) {
+				queue = append(queue, reader)
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,79 @@
+package effect
+
+import "strings"
+
+// A Source is a piece of code that the call runs: its own text, the argument
+// of bash -c, a script file, inline Python and so on.
+type Source struct {
+	Text   string
+	Parent Place   // the words that hold or name it; zero for the call's own text
+	File   string  // the script file that Text is, if it is one
+	Script *Script // the innermost script file that it belongs to
+
+	Inert      []Span // comments, and other text known to be data while parsing
+	Expansions []Span // substitutions and variables, which are live even in prose
+}
+
+// A Script is a file that the call runs as code.
+type Script struct {
+	Path     string
+	Tracked  bool // git tracks it, so it is the project's own tooling
+	Modified bool // it differs from git's index, or this call changed it
+}
+
+// A Span is a range of byte offsets.
+type Span struct{ Start, End int }
+
+// Contains reports whether inner lies within s.
+func (s Span) Contains(inner Span) bool { return s.Start <= inner.Start && inner.End <= s.End }
+
+// A Place is a span of one source. The zero Place is nowhere.
+type Place struct {
+	Source *Source
+	Span
+}
+
+// Raw returns the text at p, as it was written.
+func (p Place) Raw() string {
+	if p.Source == nil {
+		return ""
+	}
+	return p.Source.Text[p.Start:p.End]
+}
+
+// Script returns the innermost script file that p belongs to, or nil.
+func (p Place) Script() *Script {
+	if p.Source == nil {
+		return nil
+	}
+	return p.Source.Script
+}
+
+// Outer returns the part of the call's own text that p comes from. It is exact
+// if that part is p's very text, and not just the words that hold or name it.
+func (p Place) Outer() (span Span, exact bool) {
+	exact = p.Source != nil
+	for p.Source != nil && p.Source.Parent.Source != nil {
+		var found bool
+		p, found = p.up()
+		exact = exact && found
+	}
+	return p.Span, exact
+}
+
+// up finds p's text in the source that holds p's source.
+func (p Place) up() (parent Place, found bool) {
+	parent = p.Source.Parent
+	if p.Source.File != "" {
+		return parent, false
+	}
+	holder := parent.Raw()
+	at := strings.Index(holder, p.Source.Text)
+	if at >= 0 {
+		at += p.Start
+	} else if at = strings.Index(holder, p.Raw()); at < 0 || at != strings.LastIndex(holder, p.Raw()) {
+		return parent, false
+	}
+	parent.Span = Span{parent.Start + at, parent.Start + at + p.End - p.Start}
+	return parent, true
+}
