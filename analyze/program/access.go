@@ -1,0 +1,199 @@
+package program
+
+import (
+	"path"
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/paths"
+)
+
+// MaxText is the most text that is read from one file.
+const MaxText = 1 << 20
+
+// Path returns name as an absolute path, not cleaned, since a link may come
+// before "..". A name that starts with a hole stays as it is.
+func (c *Call) Path(name string) string {
+	if rest, ok := strings.CutPrefix(name, "/proc/self/cwd"); ok && (rest == "" || rest[0] == '/') {
+		return c.Dir + rest
+	}
+	if strings.HasPrefix(name, "/") || name != "" && effect.KnownPrefix(name) == "" {
+		return name
+	}
+	return c.Dir + "/" + name
+}
+
+// Kind returns what may be at name, links followed.
+func (c *Call) Kind(name string) (kind paths.Kind) {
+	for _, t := range c.resolve(name, true) {
+		kind |= t.Kind
+	}
+	return kind
+}
+
+// resolve returns each place that name may lead to, and at least one.
+func (c *Call) resolve(name string, follow bool) []paths.Target {
+	const anything = paths.Missing | paths.File | paths.Dir
+	abs := c.Path(name)
+	if abs[0] != '/' {
+		return []paths.Target{{Path: cleanBelowHole(abs), Kind: anything}}
+	}
+	targets := c.View.Resolve(abs, follow)
+	for i, t := range targets {
+		if t.Kind == paths.Missing && !effect.IsKnown(t.Path) && !c.View.Changed(t.Path) {
+			targets[i].Kind = anything
+		}
+	}
+	return targets
+}
+
+// cleanBelowHole cleans a path whose first component is unknown, and keeps that component.
+func cleanBelowHole(p string) string {
+	first, rest, _ := strings.Cut(p, "/")
+	return strings.TrimSuffix(first+path.Clean("/"+rest), "/")
+}
+
+// isStream reports whether name is a stream that the command already has, and so no file.
+func isStream(name string) bool {
+	switch name {
+	case "/dev/null", "/dev/stdin", "/dev/stdout", "/dev/stderr", "/dev/tty":
+		return true
+	}
+	return strings.HasPrefix(name, "/dev/fd/") || strings.HasPrefix(name, "/proc/self/fd/")
+}
+
+// Record notes the access to the file that a.Word names, following a link in
+// the last place if follow is set. If a.Tree is set, its Root and Name are
+// filled in. It returns the places that the name leads to; none if there was no
+// access, or if the word stands for a whole list of files.
+func (c *Call) Record(a effect.Access, follow bool) []paths.Target {
+	name := a.Word.Text
+	if name == "" || isStream(name) || c.Is(effect.Remote) || c.Is(effect.DryRun) && a.Op >= effect.Write {
+		return nil
+	}
+	a.Command = c.Command
+	if list, ok := c.Effects.Files(name); ok {
+		tree := *list.Files
+		tree.Deref = follow
+		tree.Then = a.Tree
+		a.Target, a.Tree, a.View = paths.Target{Path: tree.Root, Kind: paths.Dir}, &tree, list.View
+		a.Whole = a.Whole && tree.Pick == nil
+		c.Effects.Accesses = append(c.Effects.Accesses, a)
+		return nil
+	}
+	if c.holdsList(name) {
+		for _, words := range c.Cases([]Word{a.Word}) {
+			a.Word = words[0]
+			c.Record(a, follow)
+		}
+		return nil
+	}
+	a.View = c.View
+	targets := c.resolve(name, follow)
+	for _, a.Target = range targets {
+		if a.Tree != nil {
+			tree := *a.Tree
+			tree.Root, tree.Name = a.Path, name
+			a.Tree = &tree
+		}
+		c.Effects.Accesses = append(c.Effects.Accesses, a)
+	}
+	return targets
+}
+
+// Change applies a change to the disk at each target. Where there are several,
+// only one of them happens.
+func (c *Call) Change(targets []paths.Target, change func(v paths.View, path string) paths.View) {
+	before := c.View
+	for i, t := range targets {
+		switch {
+		case t.Path[0] != '/':
+		case i == 0:
+			c.View = change(before, t.Path)
+		default:
+			c.View = c.View.Join(change(before, t.Path))
+		}
+	}
+}
+
+// Read records that the file's content is read.
+func (c *Call) Read(w Word) { c.Record(effect.Access{Op: effect.Read, Word: w}, true) }
+
+// Write records that the file is created or overwritten with text.
+func (c *Call) Write(w Word, text string) {
+	c.Change(c.Record(effect.Access{Op: effect.Write, Word: w}, true), func(v paths.View, path string) paths.View {
+		return v.Write(path, text)
+	})
+}
+
+// Append records that text is added to the file.
+func (c *Call) Append(w Word, text string) {
+	c.Change(c.Record(effect.Access{Op: effect.Write, Word: w}, true), func(v paths.View, path string) paths.View {
+		return v.Append(path, text)
+	})
+}
+
+// Delete records that the file or link itself is removed.
+func (c *Call) Delete(w Word) {
+	c.Change(c.Record(effect.Access{Op: effect.Delete, Word: w}, false), paths.View.Remove)
+}
+
+// Sweep records an access to the file and to what the tree's filters reach
+// below it. A delete follows no link, and with no filter removes the whole tree.
+func (c *Call) Sweep(op effect.Op, w Word, tree paths.Tree) {
+	whole := op == effect.Delete && tree.Pick == nil && tree.Enter == nil
+	targets := c.Record(effect.Access{Op: op, Word: w, Tree: &tree, Whole: whole}, op != effect.Delete)
+	if whole {
+		c.Change(targets, paths.View.Remove)
+	}
+}
+
+// Guess records a read if the word, or its value after "=" or "@", is a path:
+// it names something on the disk, or is written as only a path would be.
+func (c *Call) Guess(w Word) {
+	const longestName = 1024
+	name := w.Text
+	if name == "" || len(name) > longestName || strings.Contains(name, "\n") || c.Is(effect.Remote) {
+		return
+	}
+	if scheme, rest, isURL := strings.Cut(name, "://"); isURL {
+		if scheme == "file" {
+			c.Guess(w.With(rest))
+		}
+		return
+	}
+	prose := strings.ContainsAny(name, " \t(){}|;*\\")
+	if key, value, ok := strings.Cut(name, "="); ok && !prose && !strings.Contains(key, "/") {
+		name = value
+	}
+	name = strings.TrimPrefix(name, "@")
+	pathlike := !prose && (strings.HasPrefix(name, ".") || strings.Contains(name, "/"))
+	if _, isList := c.Effects.Files(name); isList || pathlike || effect.IsKnown(name) && c.Kind(name) != paths.Missing {
+		c.Record(effect.Access{Op: effect.Read, Word: w.With(name), Guessed: true}, true)
+	}
+}
+
+// Text returns what the file holds, without recording an access. If it may hold
+// one of several texts, they come one after another. "-" is standard input.
+func (c *Call) Text(name string) string {
+	if text, ok := c.stream(name); ok {
+		return text
+	}
+	texts, err := c.View.ReadFile(c.Path(name), MaxText)
+	if err != nil {
+		return effect.Unknown
+	}
+	return c.Effects.Force(strings.Join(texts, "\n"))
+}
+
+// stream returns the text of a name that is no file on the disk.
+func (c *Call) stream(name string) (string, bool) {
+	switch name {
+	case "-", "/dev/stdin", "/dev/fd/0", "/proc/self/fd/0":
+		return c.Input(), true
+	case "/dev/null":
+		return "", true
+	}
+	text, ok := c.Descriptors[name]
+	return c.Effects.Force(text), ok
+}

@@ -1,0 +1,178 @@
+package program
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/paths"
+)
+
+// Word is one argument.
+type Word = effect.Word
+
+// A World is what all the programs of one tool call share. The interpreter
+// supplies the functions; they may be used only while a call runs, not from
+// [Program.Output].
+type World struct {
+	Effects *effect.Effects
+	Home    string
+	Start   string // the directory that the tool call starts in
+
+	// Getenv returns a variable of the running command's environment.
+	Getenv func(name string) (string, bool)
+	// Spawn runs another command with c's directory, input, output and environment.
+	Spawn func(c *Call, argv []Word)
+	// Interpret runs shell code in a new shell, likewise. args starts with $0.
+	Interpret func(c *Call, code *effect.Source, args []Word)
+
+	// Descriptors holds the text behind /dev/fd/N, by that name.
+	Descriptors map[string]string
+}
+
+// A Call is one run of a program. Its methods record what the program does.
+type Call struct {
+	*effect.Command
+	*World
+
+	View   paths.View // the disk so far; a change replaces it
+	Stdin  string     // see [Call.Input]
+	Dashes int        // how many operands came before "--", or -1
+
+	// Env changes the environment of what it starts: "NAME=value" sets,
+	// "NAME" unsets, and "" clears it.
+	Env []string
+	// ShellOptions names the options of set -o and shopt that a shell it starts has on.
+	ShellOptions []string
+	// Away runs what it starts on another machine, where local paths mean nothing.
+	Away bool
+
+	// Output, which starts as the entry's, may be replaced by Run.
+	Output func(*Call) string
+
+	product string
+}
+
+// Run works out what the command in c.Words does.
+func (c *Call) Run() {
+	if strings.Contains(c.Words[0].Text, "/") && c.runFile(c.Words[0]) {
+		return
+	}
+	r := c.parse()
+	if r.help {
+		return
+	}
+	p := r.entry()
+	c.Output = p.Output
+	r.act()
+	if p.Run != nil {
+		p.Run(c)
+	}
+}
+
+// Parse fills in the command's name, options and operands, and does nothing else.
+func (c *Call) Parse() { c.parse() }
+
+func (c *Call) parse() reader {
+	c.Name, c.Dashes = path.Base(c.Words[0].Text), -1
+	p := lookup(c.Name)
+	if p != nil {
+		c.Traits |= effect.Known
+	}
+	r := reader{c: c, rest: c.Words[1:], levels: make([]*Program, 0, 3)}
+	r.enter(cmp.Or(p, &unlisted))
+	r.read()
+	return r
+}
+
+// Input returns the text on standard input.
+func (c *Call) Input() string { return c.Effects.Force(c.Stdin) }
+
+// Product returns a hole for content that the command makes and that is not
+// known. Running it as code leads back to the command.
+func (c *Call) Product() string {
+	if c.product == "" {
+		c.product = c.Effects.NewHole(effect.Hole{Label: "$(" + c.Name + " …)", From: c.Command})
+	}
+	return c.product
+}
+
+// Stdout returns what the command prints, as a hole that is worked out on demand.
+// What the commands that it starts print is not part of it.
+func (c *Call) Stdout() string {
+	switch {
+	case c.Output == nil && c.Is(effect.Wraps):
+		return ""
+	case c.Output == nil:
+		return c.Product()
+	}
+	return c.Effects.NewHole(effect.Hole{Label: "$(" + c.Name + " …)", From: c.Command, Text: func() string {
+		out := c.Output(c)
+		c.Effects.HideDerived(c.Stdin, out)
+		for _, w := range c.Words[1:] {
+			c.Effects.HideDerived(w.Text, out)
+		}
+		return out
+	}})
+}
+
+// Chdir moves the command, and what it starts, to another directory.
+func (c *Call) Chdir(w Word) {
+	if w.Text != "" {
+		c.Dir = c.resolve(w.Text, true)[0].Path
+	}
+}
+
+// Prose marks one of the command's words as text that nothing runs.
+func (c *Call) Prose(w Word) {
+	for _, words := range [...][]Word{c.Words, c.Operands} {
+		// Words are in the order of their places, but for one that xargs adds.
+		i, _ := slices.BinarySearchFunc(words, w.Place.Start, func(x Word, start int) int { return x.Place.Start - start })
+		for ; i < len(words) && words[i].Place == w.Place && !words[i].Inert; i++ {
+			// Of several words from one expansion, the others may be live.
+			if words[i].Inert = strings.HasSuffix(words[i].Text, w.Text); words[i].Inert {
+				break
+			}
+		}
+	}
+}
+
+// Query records text that the command sends to a database.
+func (c *Call) Query(language effect.Language, w Word) {
+	if w.Text != "" {
+		q := effect.Query{Language: language, Text: c.Effects.Force(w.Text), Place: w.Place, Command: c.Command}
+		c.Effects.Queries = append(c.Effects.Queries, q)
+	}
+}
+
+// Gap records something about the command that could not be worked out.
+func (c *Call) Gap(kind effect.GapKind, w Word, detail string) {
+	c.Effects.Gaps = append(c.Effects.Gaps, effect.Gap{
+		Kind: kind, Detail: detail, Place: w.Place, Command: c.Command, From: c.Effects.Producers(w.Text),
+	})
+}
+
+// InputWord returns standard input as a word, placed at the here-document or
+// else at the command.
+func (c *Call) InputWord() Word {
+	return Word{Text: c.Input(), Place: cmp.Or(c.Here, c.Place)}
+}
+
+// Join returns the words as one, with spaces between, as ssh and eval do.
+func Join(words []Word) Word {
+	if len(words) == 0 {
+		return Word{}
+	}
+	joined := Word{Place: words[0].Place}
+	texts := make([]string, len(words))
+	for i, w := range words {
+		texts[i] = w.Text
+		if w.Place.Source == joined.Place.Source {
+			joined.Place.End = max(joined.Place.End, w.Place.End)
+		}
+	}
+	joined.Text = strings.Join(texts, " ")
+	return joined
+}

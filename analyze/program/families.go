@@ -1,0 +1,6 @@
+package program
+
+// families lists every entry.
+var families = [...][]Program{
+	builtinPrograms,
+}

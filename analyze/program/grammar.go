@@ -1,0 +1,218 @@
+package program
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+)
+
+// A reader sorts a command's arguments into subcommands, options and operands.
+type reader struct {
+	c        *Call
+	rest     []Word
+	levels   []*Program // the program, then its subcommands
+	operands string     // their roles
+	tree     bool       // a flag made the operands recursive
+	ended    bool       // no more options
+	help     bool       // it prints help and looks no further
+	values   []roleOf   // the options' values that mean something
+}
+
+type roleOf struct {
+	role role
+	word Word
+}
+
+// unlisted stands in for a program with no entry.
+var unlisted Program
+
+func (r *reader) entry() *Program { return r.levels[len(r.levels)-1] }
+
+func (r *reader) enter(p *Program) {
+	r.levels = append(r.levels, p)
+	r.c.Traits |= p.Traits
+	r.operands = p.Operands
+	if p.Operands == "" && p.Run == nil {
+		r.operands = "path..."
+	}
+	r.ended = p.Style&Bare != 0
+}
+
+func (r *reader) next() Word {
+	w := r.rest[0]
+	r.rest = r.rest[1:]
+	return w
+}
+
+func (r *reader) read() {
+	for len(r.rest) > 0 {
+		switch w := r.next(); {
+		case r.ended || len(w.Text) < 2 || w.Text[0] != '-':
+			r.operand(w)
+		case w.Text == "--":
+			r.ended = true
+			r.c.Dashes = len(r.c.Operands)
+		case w.Text[1] == '-' || r.isOneOption(w.Text):
+			r.long(w)
+		default:
+			r.cluster(w)
+		}
+	}
+}
+
+func (r *reader) operand(w Word) {
+	c := r.c
+	if len(c.Operands) == 0 {
+		if p, name := r.entry().sub(w.Text); p != nil {
+			c.Sub = append(c.Sub, name)
+			c.Dashes = -1
+			r.enter(p)
+			return
+		}
+		c.Operands = make([]Word, 0, 1+len(r.rest))
+	}
+	c.Operands = append(c.Operands, w)
+	r.ended = r.ended || r.entry().Style&Ordered != 0
+	if !r.ended && strings.HasSuffix(r.operands, "command") {
+		r.ended = len(c.Operands) >= parseOperands(r.operands).count
+	}
+}
+
+// isOneOption reports whether a word with a single dash is not a cluster.
+func (r *reader) isOneOption(word string) bool {
+	name, _, _ := strings.Cut(word, "=")
+	if r.entry().Style&SingleDash != 0 {
+		return true
+	}
+	if len(name) <= 2 {
+		return false
+	}
+	if _, listed := r.find(name); listed {
+		return true
+	}
+	if _, listed := r.find(name[:2]); listed {
+		return false
+	}
+	// With no entry to say, -rf is two flags and -timeout is one.
+	return r.entry() == &unlisted && len(name) > 4 && isLetter(name[2])
+}
+
+func (r *reader) find(name string) (optionSpec, bool) {
+	for _, p := range slices.Backward(r.levels) {
+		abbreviated := p.Style&Abbreviated != 0 && len(name) > 2 && name[1] == '-'
+		if spec, ok := findOption(p.Options, name, abbreviated); ok {
+			return spec, true
+		}
+	}
+	return optionSpec{spellings: name}, false
+}
+
+func (r *reader) long(w Word) {
+	name, value, attached := strings.Cut(w.Text, "=")
+	spec, listed := r.find(name)
+	if !listed && r.entry().Style&SingleDash != 0 && strings.HasPrefix(name, "--") {
+		if single, ok := r.find(name[1:]); ok {
+			spec, listed = single, true
+		}
+	}
+	if !listed && (name == "--help" || name == "--version" && len(r.c.Words) == 2) {
+		r.c.Traits |= effect.DryRun
+		// BSD programs take it for a file once they have seen an operand.
+		r.help = r.help || len(r.c.Operands) == 0
+	}
+	r.option(name, spec, w, value, attached)
+}
+
+func (r *reader) cluster(w Word) {
+	for rest := w.Text[1:]; rest != ""; {
+		_, size := utf8.DecodeRuneInString(rest)
+		name := w.Text[:1+size]
+		if len(rest) < len(w.Text)-1 {
+			name = "-" + rest[:size]
+		}
+		rest = rest[size:]
+		spec, listed := r.find(name)
+		if spec.values != "" || !listed && rest != "" && strings.IndexByte("=./~", rest[0]) >= 0 {
+			r.option(name, spec, w, strings.TrimPrefix(rest, "="), rest != "")
+			return
+		}
+		r.option(name, spec, w, "", false)
+	}
+}
+
+// option records one option, taking its values from the words that follow if none is attached.
+func (r *reader) option(name string, spec optionSpec, w Word, value string, attached bool) {
+	o := effect.Option{Name: name, Spellings: spec.spellings, Place: w.Place}
+	roles := spec.values
+	if roles == "" && attached {
+		roles = "text"
+		if r.operands == "path..." {
+			roles = "path"
+		}
+	}
+	for roles != "" && (attached || !spec.optional && len(r.rest) > 0) {
+		word := w.With(value)
+		if !attached {
+			word = r.next()
+		}
+		var first string
+		first, roles, _ = strings.Cut(roles, ",")
+		if first != "text" {
+			role := parseRole(first)
+			word.Inert = role&roleProse != 0
+			r.values = append(r.values, roleOf{role, word})
+		}
+		if !o.HasValue {
+			o.Value, o.HasValue = word, true
+		}
+		attached = false
+	}
+	if r.c.Options == nil {
+		r.c.Options = make([]effect.Option, 0, 2)
+	}
+	r.c.Options = append(r.c.Options, o)
+
+	switch spec.mark {
+	case "":
+	case "dry":
+		r.c.Traits |= effect.DryRun
+	case "tree":
+		r.tree = true
+	case "end":
+		r.ended = true
+	default:
+		r.operands = spec.mark
+	}
+}
+
+// act applies the roles. A directory comes first, as other paths start from it.
+func (r *reader) act() {
+	c := r.c
+	for _, v := range r.values {
+		if v.role&roleDir != 0 {
+			c.Chdir(v.word)
+		}
+	}
+	for _, v := range r.values {
+		c.apply(v.role, v.word)
+	}
+	roles := parseOperands(r.operands)
+	for i, w := range c.Operands {
+		role := roles.at(i, len(c.Operands))
+		if role&roleCommand != 0 {
+			c.Exec(c.Operands[i:])
+			return
+		}
+		if role&roleDir != 0 {
+			c.Chdir(w)
+		}
+		if r.tree {
+			role |= roleTree
+		}
+		c.apply(role, w)
+	}
+}
+
+func isLetter(b byte) bool { return 'a' <= b|0x20 && b|0x20 <= 'z' }

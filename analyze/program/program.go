@@ -1,0 +1,114 @@
+// Package program knows what programs do with their arguments.
+//
+// A program is one short [Program] entry in the file of its family. Most entries
+// only declare what each option and operand means; a program with a language of
+// its own adds a function.
+package program
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+)
+
+// A Program describes a program or one of its subcommands.
+//
+// Options is a list of options, separated by white space:
+//
+//	-v|--verbose          a flag, in all its spellings
+//	-o|--output=write     takes a value, attached or as the next word
+//	-i|--in-place?=text   takes a value only if it is attached
+//	--rawfile=text,read   takes two words
+//	-n|--dry-run:dry      makes the run change nothing
+//	-r|--recursive:tree   makes the operands reach all that is below them
+//	-c=bash:end           ends the options
+//	-e=prose:read...      replaces Operands, written with commas for spaces
+//
+// An option that is not listed is a flag. Operands gives the role of each
+// operand in turn, and "..." repeats one role: "prose read...", "read... write".
+// Operands left over are text. With no Operands and no Run, each is a path.
+//
+// The roles, which "+" combines, are:
+//
+//	text      means nothing to the guard
+//	prose     a message or search pattern, which is never run
+//	path      read if it is a path, as for a program with no entry
+//	read, load, list, write, delete
+//	          a file with that access; with +tree, all below it too
+//	dir       the directory to work in
+//	env       NAME=value for the command that it starts
+//	bash, sql code in that language
+//	command   this word and the rest are a command to run
+type Program struct {
+	Names    string // separated by spaces; "python*" also takes a version, as in python3.12
+	Options  string
+	Operands string
+	Subs     []Program // a subcommand also takes the options of those above it
+	Style    Style
+	Traits   effect.Trait
+
+	// Run adds what the declarations cannot say. It follows the roles.
+	Run func(*Call)
+
+	// Output works out what the program prints; nil leaves that unknown. It is
+	// called late or never, so it records nothing.
+	Output func(*Call) string
+}
+
+// Style is a set of departures from the usual way to write options.
+type Style uint8
+
+// The styles of option.
+const (
+	Abbreviated Style = 1 << iota // a unique prefix of a long option will do, so list them all
+	Ordered                       // the first operand ends the options
+	SingleDash                    // -name is one option, not four
+	Bare                          // no options: every argument is an operand
+)
+
+// silent is the Output of a program that prints nothing.
+func silent(*Call) string { return "" }
+
+// lookup returns the entry for a program's name, or nil.
+func lookup(name string) *Program {
+	if p := byName()[name]; p != nil {
+		return p
+	}
+	if stem := strings.TrimRight(name, "0123456789."); stem != "" {
+		return byName()[stem+"*"]
+	}
+	return nil
+}
+
+var byName = sync.OnceValue(func() map[string]*Program {
+	index := make(map[string]*Program, 512)
+	for _, family := range families {
+		for i := range family {
+			for name := range strings.FieldsSeq(family[i].Names) {
+				index[name] = &family[i]
+			}
+		}
+	}
+	return index
+})
+
+// sub returns the entry and the first name of the subcommand, or nil.
+func (p *Program) sub(word string) (*Program, string) {
+	i := slices.IndexFunc(p.Subs, func(s Program) bool { return hasField(s.Names, word) })
+	if i < 0 {
+		return nil, ""
+	}
+	name, _, _ := strings.Cut(p.Subs[i].Names, " ")
+	return &p.Subs[i], name
+}
+
+func hasField(list, word string) bool {
+	for field := range strings.SplitSeq(list, " ") {
+		if field == word {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,117 @@
+package program
+
+import (
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/paths"
+)
+
+// A role is the set of things that a program does with one word.
+type role uint16
+
+const (
+	roleText role = 1 << iota
+	roleProse
+	rolePath
+	roleRead
+	roleLoad
+	roleList
+	roleWrite
+	roleDelete
+	roleTree
+	roleDir
+	roleEnv
+	roleBash
+	roleSQL
+	roleCommand
+)
+
+// roleNames is in the order of the constants.
+var roleNames = [...]string{
+	"text", "prose", "path", "read", "load", "list", "write", "delete", "tree", "dir", "env", "bash", "sql", "command",
+}
+
+// parseRole reads "read+tree". It returns 0 for a name that is no role.
+func parseRole(s string) (r role) {
+	for name := range strings.SplitSeq(s, "+") {
+		i := 0
+		for i < len(roleNames) && roleNames[i] != name {
+			i++
+		}
+		if i == len(roleNames) {
+			return 0
+		}
+		r |= 1 << i
+	}
+	return r
+}
+
+// operandRoles is a parsed [Program.Operands].
+type operandRoles struct {
+	roles  [6]role
+	count  int
+	repeat int // the index of the role that repeats, or -1
+}
+
+func parseOperands(spec string) operandRoles {
+	o := operandRoles{repeat: -1}
+	for spec != "" {
+		name := spec
+		if i := strings.IndexAny(spec, " ,"); i >= 0 {
+			name, spec = spec[:i], spec[i+1:]
+		} else {
+			spec = ""
+		}
+		name, repeats := strings.CutSuffix(name, "...")
+		if repeats {
+			o.repeat = o.count
+		}
+		o.roles[o.count] = parseRole(name)
+		o.count++
+	}
+	return o
+}
+
+// at returns the role of operand i of n.
+func (o *operandRoles) at(i, n int) role {
+	switch {
+	case o.repeat < 0 && i >= o.count:
+		return roleText
+	case o.repeat < 0 || i <= o.repeat:
+		return o.roles[i]
+	}
+	return o.roles[max(o.repeat, o.count-(n-i))]
+}
+
+// apply does to w what its role says, but for starting a command.
+func (c *Call) apply(r role, w Word) {
+	if r&roleProse != 0 {
+		c.Prose(w)
+	}
+	if r&rolePath != 0 {
+		c.Guess(w)
+	}
+	if r&roleEnv != 0 {
+		c.Env = append(c.Env, w.Text)
+	}
+	if r&roleSQL != 0 {
+		c.Query(effect.SQL, w)
+	}
+	for op := effect.Read; op <= effect.Delete; op++ {
+		switch {
+		case r&(roleRead<<op) == 0, w.Text == "-":
+		case r&roleTree != 0:
+			c.Sweep(op, w, paths.Tree{})
+		case op == effect.Write:
+			c.Write(w, c.Product())
+		case op == effect.Delete:
+			c.Delete(w)
+		default:
+			c.Record(effect.Access{Op: op, Word: w}, true)
+		}
+	}
+	if r&roleBash != 0 {
+		c.Bash(w)
+	}
+}

@@ -1,0 +1,158 @@
+package program
+
+import (
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/paths"
+)
+
+// Exec runs argv as a command of its own.
+func (c *Call) Exec(argv []Word) {
+	if len(argv) > 0 {
+		c.Traits |= effect.Wraps
+		c.Spawn(c, argv)
+	}
+}
+
+// Bash runs code in a new shell. args starts with $0.
+func (c *Call) Bash(code Word, args ...Word) {
+	c.Traits |= effect.Wraps
+	c.Interpret(c, c.Code(code), args)
+}
+
+// BashFile runs a script file in a new shell, with args as $1 and on.
+func (c *Call) BashFile(file Word, args ...Word) {
+	c.Traits |= effect.Wraps
+	before := c.View
+	for i, code := range c.Scripts(file, true) {
+		after := c.View
+		c.View = before
+		c.Interpret(c, code, slices.Concat([]Word{file}, args))
+		if i > 0 {
+			c.View = c.View.Join(after)
+		}
+	}
+}
+
+// Code returns the source for code that a word holds.
+func (c *Call) Code(w Word) *effect.Source {
+	return &effect.Source{Text: c.Effects.Force(w.Text), Parent: w.Place, Script: w.Place.Script()}
+}
+
+// Scripts records that a file is read as code, and returns each text that it
+// may hold. There is none if it is missing, or is an installed program.
+// Only a shell script is a gap when it cannot be read.
+func (c *Call) Scripts(file Word, shell bool) []*effect.Source {
+	if text, ok := c.stream(file.Text); ok {
+		return []*effect.Source{c.Code(file.With(text))}
+	}
+	var sources []*effect.Source
+	for _, words := range c.Cases([]Word{file}) {
+		for _, t := range c.Record(effect.Access{Op: effect.Read, Word: words[0]}, true) {
+			if t.Kind&paths.File != 0 && !c.isInstalled(t.Path) {
+				sources = append(sources, c.openScript(words[0], t.Path, shell)...)
+			}
+		}
+	}
+	return sources
+}
+
+func (c *Call) openScript(file Word, path string, shell bool) []*effect.Source {
+	texts, err := c.View.ReadFile(path, MaxText)
+	if shell && errors.Is(err, paths.ErrTooLarge) {
+		c.Gap(effect.TooLarge, file, "the script is larger than 1 MiB")
+	}
+	if len(texts) == 0 {
+		return nil
+	}
+	script := &effect.Script{Path: path, Tracked: c.View.Tracked(path)}
+	script.Modified = c.View.Changed(path) || script.Tracked && c.View.Modified(path)
+	sources := make([]*effect.Source, len(texts))
+	for i, text := range texts {
+		sources[i] = &effect.Source{Text: c.Effects.Force(text), Parent: file.Place, File: path, Script: script}
+	}
+	return sources
+}
+
+// isInstalled reports whether a file belongs to the system, a tool or a build,
+// and so is run unread. The directories that lead to the project say nothing.
+func (c *Call) isInstalled(file string) bool {
+	if c.View.Changed(file) {
+		return false
+	}
+	base := c.Start
+	for base != "/" && base != "." && !paths.Within(file, base) {
+		base = path.Dir(base)
+	}
+	below := strings.TrimPrefix(strings.TrimPrefix(file, base), "/")
+	if rest, inHome := strings.CutPrefix(file, c.Home+"/"); inHome {
+		if len(base) <= len(c.Home) && strings.HasPrefix(rest, ".") && strings.Contains(rest, "/") {
+			return true
+		}
+	} else if paths.IsSystem(file) && (base != c.Start || base == "/") {
+		return true
+	}
+	for dir := range strings.SplitSeq(path.Dir(below), "/") {
+		if paths.IsDependency(dir) || paths.IsBuildOutput(dir) {
+			return true
+		}
+	}
+	return false
+}
+
+// runFile runs the program at a path through its interpreter, if it is a script
+// that is to be read. It reports whether it was.
+func (c *Call) runFile(file Word) bool {
+	const longestShebang = 256
+	if c.Is(effect.Remote) || c.isInstalled(path.Clean(c.Path(file.Text))) {
+		return false
+	}
+	target := c.resolve(file.Text, true)[0].Path
+	if c.isInstalled(target) {
+		// A link to rm is rm, whatever it is called.
+		if c.View.Changed(path.Clean(c.Path(file.Text))) {
+			c.Name = path.Base(file.Text)
+			c.Exec(slices.Concat([]Word{file.With(target)}, c.Words[1:]))
+			return true
+		}
+		return false
+	}
+	head, err := c.View.Head(target, longestShebang)
+	if errors.Is(err, paths.ErrRefused) {
+		c.Read(file)
+	}
+	head = c.Effects.Force(head)
+	if err != nil || strings.Contains(head, "\x00") || !effect.IsKnown(head) && !c.isFetched(head) && effect.KnownPrefix(head) == "" {
+		return false
+	}
+	c.Name, c.Operands = path.Base(file.Text), c.Words[1:]
+	line, _, _ := strings.Cut(head, "\n")
+	interpreter, ok := strings.CutPrefix(line, "#!")
+	if !ok || strings.TrimSpace(interpreter) == "" {
+		c.BashFile(file, c.Words[1:]...)
+		return true
+	}
+	var argv []Word
+	for field := range strings.FieldsSeq(interpreter) {
+		argv = append(argv, file.With(field))
+	}
+	c.Exec(append(argv, c.Words...))
+	return true
+}
+
+// isFetched reports whether unknown content came from the network, and not
+// from a compiler or another local tool.
+func (c *Call) isFetched(content string) bool {
+	return slices.ContainsFunc(c.Effects.Producers(content), func(from *effect.Command) bool {
+		for up := range from.Upstream() {
+			if up.Is(effect.Downloads) {
+				return true
+			}
+		}
+		return from.Is(effect.Downloads)
+	})
+}
