@@ -1,0 +1,39 @@
+// Package install registers bulkhead with coding agents, and knows where each
+// of them keeps its settings.
+package install
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+
+	"github.com/bulkhead/bulkhead/internal/state"
+)
+
+// Protected lists, without looking for them, the paths that keep the guard in
+// place for an agent started in dir. Own are the guard's files and directories,
+// and settings are the agents' files that can register it or switch it off.
+func Protected(home, dir string, getenv func(string) string) (own, settings []string) {
+	if d := state.Find(getenv); d != "" {
+		own = append(own, string(d))
+	}
+	if binary, err := os.Executable(); err == nil {
+		own = append(own, binary)
+	}
+	add := func(claude, codex, gemini, pi string) {
+		settings = append(settings,
+			claude+"/settings.json", claude+"/settings.local.json",
+			codex+"/hooks.json", codex+"/config.toml",
+			gemini+"/settings.json", pi+"/settings.json")
+		own = append(own, pi+"/extensions/bulkhead")
+	}
+	add(filepath.Clean(cmp.Or(getenv("CLAUDE_CONFIG_DIR"), home+"/.claude")),
+		filepath.Clean(cmp.Or(getenv("CODEX_HOME"), home+"/.codex")),
+		filepath.Clean(cmp.Or(getenv("GEMINI_CLI_HOME"), home)+"/.gemini"),
+		filepath.Clean(cmp.Or(getenv("PI_CODING_AGENT_DIR"), home+"/.pi/agent")))
+	// The project's root is not known yet, but it is dir or lies above it.
+	for ; dir != home && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		add(dir+"/.claude", dir+"/.codex", dir+"/.gemini", dir+"/.pi")
+	}
+	return own, settings
+}

@@ -1,0 +1,48 @@
+package state
+
+import (
+	"slices"
+	"time"
+)
+
+const grantsFile = "grants.json"
+
+// A Grant lifts the path findings that its pattern covers, in one project, for a time.
+type Grant struct {
+	Project string    `json:"project"` // the project's root
+	Pattern string    `json:"pattern"`
+	Expires time.Time `json:"expires"`
+}
+
+func (g Grant) expired() bool { return !g.Expires.After(time.Now()) }
+
+// Grants returns the grants in force for the project.
+func (d Dir) Grants(project string) ([]Grant, error) {
+	grants, err := load[Grant](d, grantsFile)
+	return slices.DeleteFunc(grants, func(g Grant) bool { return g.Project != project || g.expired() }), err
+}
+
+// Grant stores g, in place of any earlier grant of its pattern in its project.
+func (d Dir) Grant(g Grant) error {
+	return update(d, grantsFile, func(grants []Grant) []Grant {
+		return append(slices.DeleteFunc(grants, func(old Grant) bool {
+			return old.expired() || old.Project == g.Project && old.Pattern == g.Pattern
+		}), g)
+	})
+}
+
+// Revoke ends the project's grant of pattern, or all of its grants if pattern
+// is empty, and returns those that it ended.
+func (d Dir) Revoke(project, pattern string) (ended []Grant, err error) {
+	err = update(d, grantsFile, func(grants []Grant) (kept []Grant) {
+		for _, g := range slices.DeleteFunc(grants, Grant.expired) {
+			if g.Project == project && (pattern == "" || g.Pattern == pattern) {
+				ended = append(ended, g)
+			} else {
+				kept = append(kept, g)
+			}
+		}
+		return kept
+	})
+	return ended, err
+}

@@ -1,0 +1,65 @@
+package state
+
+import (
+	"regexp"
+	"sync"
+)
+
+const (
+	// secretName is a variable, flag, header or key that is named for a credential.
+	secretName = `(?i:[\w.-]*(?:secret|token|passw(?:or)?d|passphrase|credential|signature|(?:api|access|account|private|signing|encryption|license|master)[_-]?key)[\w.-]*` +
+		`|(?:[\w.-]*[_-])?(?:pass|pwd|pat|auth|sig|dsn)|[\w.-]*[_-]key|(?-i:KEY))`
+	// value is a shell word, or the rest of one. A quote may be left open by a cut.
+	value = `(?:\\"[^"]*"|"(?:[^"\\]|\\.)*"?|\$?'[^']*'?|(?:[^\s"'\\;&|)]|\\.)+(?:"[^"\s]+"|'[^'\s]+'|[^\s"'\\;&|)])*)`
+	// sameCommand reaches from a program's name to one of its later words.
+	sameCommand = `\b(?:[^;&|\n]|\\\n)*?\s`
+)
+
+// credentials finds secrets. The first group of each pattern is kept, and so is one named after.
+var credentials = sync.OnceValue(func() (all []*regexp.Regexp) {
+	for _, pattern := range []string{
+		`(-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----)(?s:.*?)(?:-----END [A-Z ]*-----|$)`,
+
+		// URLs: a password, or a token in the user's place.
+		`(://[^\s/:@"']*:)[^\s/"']+(?P<after>@)`,
+		`(://)[\w-]{20,}(?P<after>@)`,
+		`(hooks\.slack\.com/services/|discord\.com/api/webhooks/)[\w/-]+`,
+
+		// Headers.
+		`(?i)(\b(?:authorization|cookie)\\?["']?\s*:\s*(?:\\?["'])?(?:(?:bearer|basic|token)\s+)?)[^"'\n\\]+`,
+		`(?i)(\bbearer\s+)[\w.~+/=-]{8,}`,
+
+		// NAME=value, "name": value, --name value.
+		`((?:^|[^\w.-])` + secretName + `(?:\\?["'])?(?:=|\s*:\s*|\s+=\s+))` + value,
+		`(\s-` + secretName + `[ \t]+)(?:[^\s"'<>|;&-][^\s"']*|"[^"]*"?|'[^']*'?)`,
+		`(\b(?:config(?:ure)?|secrets?)\s+set\s+\S*?` + secretName + `\s+(?:(?:-b|--body)\s+)?)` + value,
+		`(?i)(\b(?:identified\s+by|password)\s+)'[^']*'?`,
+
+		// Options that take a password only in some programs.
+		`(\s(?:-[a-zA-Z]*[uU]|--(?:proxy-)?user)[ =]*["']?[\w.@+-]*[a-zA-Z][\w.@+-]*:)[^\s"']+`,
+		`(\b(?:mysql\w*|mariadb[\w-]*|7za?|rar)` + sameCommand + `-p)` + value,
+		`(\b(?:sshpass|login|mongo\w*)` + sameCommand + `-p\s*)` + value,
+		`(\b(?:redis|valkey)-cli` + sameCommand + `-a\s*)` + value,
+		`(\b(?:zip|unzip|sqlcmd)` + sameCommand + `-P\s*)` + value,
+		`(\b(?:echo|printf)\s+)[^|;\n]+(?P<after>\|[^|;\n]*(?:--password-stdin|--with-token|sudo\s+-S))`,
+
+		// Tokens that their issuers mark.
+		`(\b(?:gh[pousr]_|github_pat_|glpat-|xox[a-z]-|sk-|[sr]k_(?:live|test)_|whsec_|npm_|pypi-|hf_|dop_v1_|AIza|ya29\.|SG\.))[\w.-]{16,}`,
+		`(\b(?:AKIA|ASIA))[A-Z0-9]{16}`,
+		`(\beyJ)[\w-]{8,}\.[\w-]{8,}\.[\w-]*`,
+	} {
+		all = append(all, regexp.MustCompile(pattern))
+	}
+	return all
+})
+
+// mask replaces each credential that text spells out with asterisks.
+func mask(text string) string {
+	if text == "" {
+		return ""
+	}
+	for _, re := range credentials() {
+		text = re.ReplaceAllString(text, "${1}***${after}")
+	}
+	return text
+}
