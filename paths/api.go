@@ -180,14 +180,3 @@ func (w Wildcard) Match(pattern, name string) bool { panic("todo") }
 // ripgrep allows them, matches the relative path itself.
 func MatchIgnore(pattern, rel string, isDir bool) bool { panic("todo") }
 
-// IsDependency reports whether a directory of this name holds dependencies or caches, or is .git.
-func IsDependency(name string) bool { panic("todo") }
-
-// IsBuildOutput reports whether a directory of this name usually holds build output.
-func IsBuildOutput(name string) bool { panic("todo") }
-
-// IsSystem reports whether path is in one of the operating system's directories.
-func IsSystem(path string) bool { panic("todo") }
-
-// Within reports whether the clean path is dir or lies below it.
-func Within(path, dir string) bool { panic("todo") }

@@ -1,0 +1,175 @@
+package paths
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// A Pattern is a path pattern of a rule or a grant. It reads like a line of
+// .gitignore: a bare name matches at any depth, ~/ and / anchor, an inner slash
+// anchors at the project's root, a last slash asks for a directory, and a match
+// covers all that is below it. Letter case counts only where the disk minds it.
+type Pattern struct {
+	text  string
+	terms []term // one for each alternative of its braces
+}
+
+// PatternOption is a set of changes to how a pattern is read.
+type PatternOption uint8
+
+// The options of [ParsePattern].
+const (
+	// SlashName lets one name with a leading slash and no last one, such as
+	// /.env, match at any depth too.
+	SlashName PatternOption = 1 << iota
+	// FilesOnly keeps a name from matching a directory, and so what is below one.
+	FilesOnly
+)
+
+// ParsePattern reads a pattern. It does not touch the disk.
+func ParsePattern(text string, at Anchors, options PatternOption) (Pattern, error) {
+	p := Pattern{text: text}
+	for _, home := range [...]string{"$HOME", "${HOME}"} {
+		if Within(text, home) {
+			text = "~" + text[len(home):]
+		}
+	}
+	if !strings.ContainsAny(text, `[{}\`) {
+		return p, p.add(text, at, options)
+	}
+	if !doublestar.ValidatePattern(text) {
+		return p, errors.New(`a [, a { or a last \ is left open: put \ before it to mean the character itself`)
+	}
+	if strings.Contains(text, "[:") && strings.Contains(text, ":]") {
+		return p, errors.New("named classes such as [:digit:] are not supported: write a range such as [0-9]")
+	}
+	spellings, ok := expandBraces(text)
+	if !ok {
+		return p, fmt.Errorf("its braces stand for more than %d patterns: split it up", maxAlternatives)
+	}
+	if !strings.Contains(text, `\`) {
+		// Whoever writes app/[id].ts may well mean the file of that name.
+		spellings = append(spellings, escape(text, "[]{}"))
+	}
+	for _, s := range spellings {
+		if s == "" {
+			continue
+		}
+		if err := p.add(s, at, options); err != nil {
+			return p, err
+		}
+	}
+	return p, nil
+}
+
+// Literal returns the pattern for exactly the absolute, clean path and what is below it.
+func Literal(path string) Pattern {
+	return Pattern{Escape(path), []term{newTerm(path, "")}}
+}
+
+// Escape returns the text of a pattern that matches s and nothing else.
+func Escape(s string) string { return escape(s, globChars) }
+
+const globChars = `*?[]{}\`
+
+func escape(s, chars string) string {
+	if !strings.ContainsAny(s, chars) {
+		return s
+	}
+	var b strings.Builder
+	for i := range len(s) {
+		if strings.IndexByte(chars, s[i]) >= 0 {
+			b.WriteByte('\\')
+		}
+		b.WriteByte(s[i])
+	}
+	return b.String()
+}
+
+// add appends the terms for a pattern that has no braces.
+func (p *Pattern) add(text string, at Anchors, options PatternOption) error {
+	var start string
+	switch name := strings.TrimRight(text, "/"); {
+	case text == "":
+		return errors.New("the pattern is empty")
+	case Within(text, "~") && at.Home == "":
+		return errors.New("~ stands for the home directory, which is not known: set HOME")
+	case Within(text, "~"):
+		start, text = at.Home, text[1:]
+	case text[0] == '/':
+		start = "/"
+	case strings.HasPrefix(text, "**/"):
+	case strings.Contains(name, "/") || name == "." || name == "..":
+		start = at.Root
+	}
+	if options&SlashName != 0 && start == "/" && len(text) > 1 && strings.LastIndexByte(text, '/') == 0 {
+		start, text = "", text[1:]
+	}
+
+	glob := strings.TrimRight(text, "/")
+	for strings.HasSuffix(glob, "/**") {
+		glob = strings.TrimRight(strings.TrimSuffix(glob, "**"), "/")
+	}
+	dirOnly := glob != text
+	if strings.Contains(glob, "/") {
+		glob = path.Clean(strings.TrimLeft(glob, "/"))
+	}
+
+	var t term
+	if start == "" {
+		for strings.HasPrefix(glob, "**/") {
+			glob = glob[len("**/"):]
+		}
+		if strings.Contains(glob, "/") {
+			glob = "**/" + glob
+		}
+		t = newTerm("", glob)
+		t.project, t.fileOnly = at.Root, options&FilesOnly != 0 && !dirOnly
+	} else {
+		fixed := len(glob)
+		if i := strings.IndexAny(glob, globChars); i >= 0 {
+			fixed = strings.LastIndexByte(glob[:i], '/') + 1
+		}
+		t = newTerm(path.Join(start, glob[:fixed]), glob[fixed:])
+	}
+	t.dirOnly = dirOnly
+	p.terms = append(p.terms, t)
+	return nil
+}
+
+// String returns the pattern as it was written.
+func (p Pattern) String() string { return p.text }
+
+// Floats reports whether the pattern matches at any depth, being anchored nowhere.
+func (p Pattern) Floats() bool { return p.Prefix() == "" }
+
+// Prefix returns the absolute path that an anchored pattern spells out before
+// its first wildcard, and "" for one that floats.
+func (p Pattern) Prefix() string {
+	if len(p.terms) == 0 {
+		return ""
+	}
+	prefix := p.terms[0].fixed
+	for _, t := range p.terms[1:] {
+		for prefix != "" && !Within(t.fixed, prefix) {
+			if prefix == "/" {
+				return ""
+			}
+			prefix = parent(prefix)
+		}
+	}
+	return prefix
+}
+
+// Match reports whether the pattern matches the clean path, or a directory
+// above it, and returns the highest such path. To test many paths, use a [PatternSet].
+func (p Pattern) Match(path string, kind Kind) (matched string, ok bool) {
+	if hits := NewPatternSet([]Pattern{p}).Match(nil, path, kind); len(hits) > 0 {
+		return hits[0].Path, true
+	}
+	return "", false
+}

@@ -1,0 +1,115 @@
+package paths
+
+import (
+	"iter"
+	"slices"
+	"strings"
+)
+
+// Anchors are the two directories that patterns start from, links resolved.
+type Anchors struct {
+	Home string // what ~ means
+	Root string // the project, where a pattern with an inner slash starts
+}
+
+// Real returns the absolute path with its links resolved, as far as it exists.
+func Real(path string) string {
+	return new(Disk).View().Resolve(path, true)[0].Path
+}
+
+// Projects yields each directory at or above dir that holds one of the markers,
+// such as ".git", nearest first. Home and / are never projects.
+func Projects(dir, home string, markers ...string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for dir := range upward(dir) {
+			marked := func(marker string) bool { return lstat(join(dir, marker)) != Missing }
+			if dir != home && dir != "/" && slices.ContainsFunc(markers, marked) && !yield(dir) {
+				return
+			}
+		}
+	}
+}
+
+// ProjectRoot returns the nearest of [Projects], or dir if there is none.
+func ProjectRoot(dir, home string, markers ...string) string {
+	for root := range Projects(dir, home, markers...) {
+		return root
+	}
+	return dir
+}
+
+// Temp is the set of temporary directories.
+type Temp struct {
+	dirs []string
+	at   Anchors
+}
+
+// NewTemp returns the system's temporary directories and tmpdir, the value of $TMPDIR.
+func NewTemp(tmpdir string, at Anchors) Temp {
+	t := Temp{at: at}
+	disk := new(Disk).View()
+	for _, dir := range [...]string{"/tmp", "/var/tmp", "/var/folders", tmpdir} {
+		if !strings.HasPrefix(dir, "/") {
+			continue
+		}
+		if dir = disk.Resolve(dir, true)[0].Path; dir != "/" {
+			t.dirs = append(t.dirs, dir)
+		}
+	}
+	return t
+}
+
+// Contains reports whether the resolved path lies below a temporary directory.
+// Home and the project never do, nor what they hold, nor what holds them; but a
+// $TMPDIR that has its own folder in home counts.
+func (t Temp) Contains(path string) bool {
+	home, root := t.at.Home, t.at.Root
+	if Within(home, path) || Within(root, path) || root != "/" && root != home && Within(path, root) {
+		return false
+	}
+	return slices.ContainsFunc(t.dirs, func(dir string) bool {
+		return path != dir && Within(path, dir) && (!Within(path, home) || !Within(home, dir))
+	})
+}
+
+var systemDirs = [...]string{
+	"/bin", "/boot", "/dev", "/etc", "/lib", "/lib32", "/lib64", "/libx32", "/nix", "/opt",
+	"/proc", "/sbin", "/snap", "/sys", "/usr", "/var",
+	"/Applications", "/Library", "/System", "/private/etc", "/private/var",
+}
+
+// SystemDirs yields the operating system's directories, those of Linux and of macOS.
+func SystemDirs() iter.Seq[string] { return slices.Values(systemDirs[:]) }
+
+// IsSystem reports whether path is in one of [SystemDirs], and not in the
+// temporary directories below them. A home or a project may lie there too.
+func IsSystem(path string) bool {
+	if p := strings.TrimPrefix(path, "/private"); Within(p, "/var/tmp") || Within(p, "/var/folders") {
+		return false
+	}
+	return slices.ContainsFunc(systemDirs[:], func(dir string) bool { return Within(path, dir) })
+}
+
+// IsDependency reports whether a directory of this name holds dependencies or caches, or is .git.
+func IsDependency(name string) bool {
+	switch name {
+	case ".git",
+		"node_modules", "bower_components", "jspm_packages", ".pnpm-store", ".npm",
+		".venv", "venv", ".virtualenv", "site-packages", "dist-packages", "__pypackages__", ".eggs", ".tox", ".nox",
+		"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".ipynb_checkpoints",
+		".cache", ".parcel-cache", ".sass-cache", ".turbo", ".vite", ".gradle", ".dart_tool", ".zig-cache", "Pods":
+		return true
+	}
+	return false
+}
+
+// IsBuildOutput reports whether a directory of this name usually holds build output.
+func IsBuildOutput(name string) bool {
+	switch name {
+	case "build", "_build", ".build", "dist", "out", "target", "obj", "zig-out", "dist-newstyle", "DerivedData",
+		"CMakeFiles", ".next", ".nuxt", ".output", ".svelte-kit", ".astro", ".angular", ".docusaurus", "_site",
+		"storybook-static", "coverage", "htmlcov", ".nyc_output", "playwright-report", "test-results":
+		return true
+	}
+	return strings.HasSuffix(name, ".egg-info") || strings.HasPrefix(name, "cmake-build-")
+}
