@@ -19,21 +19,26 @@ func Protected(home, dir string, getenv func(string) string) (own, settings []st
 	}
 	if binary, err := os.Executable(); err == nil {
 		own = append(own, binary)
+		if root, ok := piPackage(PiAgentDir(home, getenv), binary); ok {
+			own = append(own, root)
+		}
 	}
 	add := func(claude, codex, gemini, pi string) {
 		settings = append(settings,
 			claude+"/settings.json", claude+"/settings.local.json",
 			codex+"/hooks.json", codex+"/config.toml",
 			gemini+"/settings.json", pi+"/settings.json")
-		own = append(own, pi+"/extensions/bulkhead")
+		own = append(own, Pi(pi, false).Dir)
 	}
 	add(filepath.Clean(cmp.Or(getenv("CLAUDE_CONFIG_DIR"), home+"/.claude")),
 		filepath.Clean(cmp.Or(getenv("CODEX_HOME"), home+"/.codex")),
 		filepath.Clean(cmp.Or(getenv("GEMINI_CLI_HOME"), home)+"/.gemini"),
-		filepath.Clean(cmp.Or(getenv("PI_CODING_AGENT_DIR"), home+"/.pi/agent")))
+		PiAgentDir(home, getenv))
 	// The project's root is not known yet, but it is dir or lies above it.
 	for ; dir != home && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		add(dir+"/.claude", dir+"/.codex", dir+"/.gemini", dir+"/.pi")
+		hub := PiHub(dir)
+		own = append(own, hub.Dir, hub.entries[0].path, hub.entries[1].path)
 	}
 	return own, settings
 }

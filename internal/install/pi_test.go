@@ -1,0 +1,122 @@
+package install
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+// contents returns each file below dir by its relative name, and "" for each directory.
+func contents(t *testing.T, dir string) map[string]string {
+	t.Helper()
+	files := map[string]string{}
+	err := filepath.WalkDir(dir, func(path string, d fs.DirEntry, err error) error {
+		var data []byte
+		if err == nil && d.Type().IsRegular() {
+			data, err = os.ReadFile(path)
+		}
+		files[strings.TrimPrefix(path, dir+"/")] = string(data)
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return files
+}
+
+func TestPiInstallThenUninstall(t *testing.T) {
+	const theirs = "export default () => {};\n"
+	tests := []struct {
+		name      string
+		extension func(dir string) PiExtension
+		existing  []string
+		exports   map[string]string
+		backups   int
+	}{
+		{
+			name:      "continue",
+			extension: func(dir string) PiExtension { return Pi(dir, false) },
+			exports:   map[string]string{"extensions/bulkhead/index.ts": "./pi/damage-control-continue/index.ts"},
+		},
+		{
+			name:      "hard stop beside another extension",
+			extension: func(dir string) PiExtension { return Pi(dir, true) },
+			existing:  []string{"extensions/other.ts"},
+			exports:   map[string]string{"extensions/bulkhead/index.ts": "./pi/damage-control/index.ts"},
+		},
+		{
+			name:      "hub over the original",
+			extension: PiHub,
+			existing:  []string{".pi/harnesses/damage-control/index.ts", ".pi/harnesses/damage-control/shared.ts"},
+			exports: map[string]string{
+				".pi/harnesses/damage-control/index.ts":          "../bulkhead/pi/damage-control/index.ts",
+				".pi/harnesses/damage-control-continue/index.ts": "../bulkhead/pi/damage-control-continue/index.ts",
+			},
+			backups: 1,
+		},
+	}
+	for _, tt := range tests {
+		t.Run(tt.name, func(t *testing.T) {
+			dir := filepath.Join(t.TempDir(), `it's "home"`)
+			for _, name := range append(tt.existing, "settings.json") {
+				if err := writePiFile(filepath.Join(dir, name), []byte(theirs)); err != nil {
+					t.Fatal(err)
+				}
+			}
+			before := contents(t, dir)
+
+			x := tt.extension(dir)
+			for _, want := range []int{tt.backups, 0} {
+				if backups, err := x.Install("/opt/bulkhead"); err != nil || len(backups) != want {
+					t.Fatalf("Install() = %q, %v; want %d backups", backups, err, want)
+				}
+			}
+			installed := contents(t, dir)
+			for entry, source := range tt.exports {
+				if want := piMark + `export { default } from "` + source + "\";\n"; installed[entry] != want {
+					t.Errorf("%s holds %q, want %q", entry, installed[entry], want)
+				}
+				if installed[filepath.Join(filepath.Dir(entry), source)] == "" {
+					t.Errorf("%s exports a missing file", entry)
+				}
+			}
+			if engine, _ := os.Readlink(x.Engine()); engine != "/opt/bulkhead" {
+				t.Errorf("the engine is %q", engine)
+			}
+			if !x.Current() {
+				t.Error("a new installation is not current")
+			}
+
+			if removed, err := x.Uninstall(); err != nil || len(removed) != len(tt.exports) {
+				t.Fatalf("Uninstall() = %q, %v", removed, err)
+			}
+			if diff := cmp.Diff(before, contents(t, dir)); diff != "" {
+				t.Errorf("after Uninstall (-before +after):\n%s", diff)
+			}
+			if x.Current() || len(x.Entries()) > 0 {
+				t.Error("the extension still counts as installed")
+			}
+		})
+	}
+}
+
+func TestPiInstallNeverOverwritesABackup(t *testing.T) {
+	x := PiHub(t.TempDir())
+	entry := x.entries[0].path
+	for _, path := range []string{entry, entry + piBackup} {
+		if err := writePiFile(path, []byte(path)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	before := contents(t, filepath.Dir(entry))
+	if _, err := x.Install("/opt/bulkhead"); err == nil {
+		t.Error("Install succeeded")
+	}
+	if diff := cmp.Diff(before, contents(t, filepath.Dir(entry))); diff != "" {
+		t.Errorf("(-before +after):\n%s", diff)
+	}
+}

@@ -1,0 +1,156 @@
+// Forwards pi's events to the engine and does as its replies say. Every decision is made there.
+
+import type {
+  ExtensionAPI,
+  ExtensionContext,
+  ToolCallEvent,
+  ToolCallEventResult,
+} from "@earendil-works/pi-coding-agent";
+import { Engine } from "./engine.ts";
+import { escalate } from "./hub.ts";
+import type { Answer, Mode, Operation, Reply } from "./protocol.ts";
+
+const statusKey = "damage-control";
+const logType = "damage-control-log";
+const remedy =
+  "The engine is started again for the next call. If this goes on, the user should run `bulkhead doctor`, " +
+  "or install bulkhead and put it on PATH or in BULKHEAD_BIN.";
+
+const why = { why: "Explain the last call that bulkhead stopped" };
+const commands: Record<Mode, Record<string, string>> = {
+  "hard-stop": why,
+  continue: {
+    allow: "Let the agent use a protected path: /allow <pattern> [turn|session]",
+    allowed: "List the protected paths that are allowed",
+    revoke: "Protect an allowed path again: /revoke <pattern>",
+    ...why,
+  },
+};
+
+/** What outlives an engine and a /reload, and is common to all copies of the extension in this process. */
+interface Memory {
+  state?: unknown;
+  turn: number;
+  handled: WeakSet<object>;
+}
+
+const memoryKey = Symbol.for("bulkhead.memory.v1");
+const globals = globalThis as { [memoryKey]?: Memory };
+globals[memoryKey] ??= { turn: 0, handled: new WeakSet() };
+const memory = globals[memoryKey];
+
+/** Leaves an event to the first copy of the extension that sees it. */
+function once<E extends object, R>(handler: (ctx: ExtensionContext, event: E) => R) {
+  return (event: E, ctx: ExtensionContext): R | undefined => {
+    if (memory.handled.has(event)) return undefined;
+    memory.handled.add(event);
+    return handler(ctx, event);
+  };
+}
+
+export function extension(mode: Mode): (pi: ExtensionAPI) => void {
+  return (pi) => {
+    let engine: Engine | undefined;
+    let shell: string | undefined;
+    let halting = false;
+    let queue: Promise<unknown> = Promise.resolve();
+
+    async function send(ctx: ExtensionContext, operation: Operation): Promise<Reply> {
+      const session = ctx.sessionManager.getSessionId();
+      const context = { cwd: ctx.cwd, mode, ui: ctx.hasUI, shell, session, turn: memory.turn };
+      if (!engine?.running) engine = new Engine(memory.state);
+      const reply = await engine.request(context, operation);
+      if (reply.state) memory.state = reply.state;
+      for (const entry of reply.log ?? []) pi.appendEntry(logType, entry);
+      if (reply.status) ctx.ui.setStatus(statusKey, reply.status);
+      if (reply.notice) notify(ctx, reply.notice);
+      return reply;
+    }
+
+    /** Like send, where no call is at stake: a fault is only shown. */
+    function tell(ctx: ExtensionContext, operation: Operation): Promise<Reply | undefined> {
+      return send(ctx, operation).catch((fault: Error) => {
+        ctx.ui.setStatus(statusKey, "bulkhead: no engine, so calls are blocked");
+        notify(ctx, { level: "error", text: `bulkhead cannot check calls: ${fault.message}. ${remedy}` });
+        return undefined;
+      });
+    }
+
+    async function check(ctx: ExtensionContext, event: ToolCallEvent): Promise<ToolCallEventResult | undefined> {
+      const call = { op: "call", tool: event.toolName, input: event.input } as const;
+      try {
+        let reply = await send(ctx, { ...call, answer: undefined });
+        while (reply.decision === "ask") reply = await send(ctx, { ...call, answer: await ask(ctx, reply) });
+        if (reply.decision === "allow") return undefined;
+        if (!reply.reason) throw new Error("its engine sent a garbled reply, with no verdict");
+        return block(reply.reason, reply.halt === true);
+      } catch (fault) {
+        const rule = `bulkhead could not check this call: ${(fault as Error).message}`;
+        pi.appendEntry(logType, { action: "blocked", tool: call.tool, input: call.input, rule });
+        return block(`${rule}. None of the call ran. ${remedy}`, mode === "hard-stop");
+      }
+    }
+
+    // ctx.abort() here would replace the reason, and `terminate` alone ends the run only if every call of the batch
+    // has it. So the abort waits for turn_end.
+    function block(reason: string, terminate: boolean): ToolCallEventResult {
+      halting ||= terminate;
+      return { block: true, reason, terminate };
+    }
+
+    function registerCommands(sessionCtx: ExtensionContext): void {
+      for (const [name, description] of Object.entries(commands[mode])) {
+        pi.registerCommand(name, {
+          description,
+          handler: async (args, ctx) => void (await tell(ctx, { op: "command", name, args })),
+          getArgumentCompletions: async (args) =>
+            (await tell(sessionCtx, { op: "complete", name, args }))?.completions ?? null,
+        });
+      }
+    }
+
+    // Nested calls arrive together. Taking them in turn shows one dialog at a time, and lets its answer cover the rest.
+    pi.on(
+      "tool_call",
+      once((ctx, event: ToolCallEvent) => {
+        const result = queue.then(() => check(ctx, event));
+        queue = result.catch(() => {});
+        return result;
+      }),
+    );
+    pi.on(
+      "session_start",
+      once(async (ctx) => {
+        shell = pi.getSettings?.().shellPath; // older versions of pi keep their settings to themselves
+        registerCommands(ctx);
+        await tell(ctx, { op: "status" });
+      }),
+    );
+    pi.on(
+      "agent_end",
+      once(async (ctx) => {
+        memory.turn++;
+        halting = false;
+        if (ctx.hasUI) await tell(ctx, { op: "status" });
+      }),
+    );
+    pi.on("turn_end", (_, ctx) => {
+      if (halting) ctx.abort();
+    });
+    pi.on("session_shutdown", () => engine?.stop());
+  };
+}
+
+async function ask(ctx: ExtensionContext, { dialog, escalation }: Reply): Promise<Answer> {
+  const { signal } = ctx;
+  if (escalation) return escalate(escalation, signal);
+  if (!dialog) throw new Error("its engine sent a garbled reply, with no question");
+  const { title, options, timeout } = dialog;
+  const text = await ctx.ui.select(title, options, signal ? { timeout, signal } : { timeout });
+  return typeof text === "string" ? { text } : {}; // an RPC client can answer with anything
+}
+
+function notify(ctx: ExtensionContext, { text, level }: NonNullable<Reply["notice"]>): void {
+  if (ctx.hasUI) ctx.ui.notify(text, level);
+  else console.error(text);
+}

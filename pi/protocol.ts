@@ -1,0 +1,45 @@
+// The messages of `bulkhead serve`. internal/serve/protocol.go describes each field.
+
+export const version = 1;
+
+export type Mode = "continue" | "hard-stop";
+
+export interface Context {
+  cwd: string;
+  mode: Mode;
+  ui: boolean;
+  shell: string | undefined;
+  session: string;
+  turn: number;
+}
+
+export type Operation =
+  | { op: "status" }
+  | { op: "command" | "complete"; name: string; args: string }
+  | { op: "call"; tool: string; input: unknown; answer: Answer | undefined };
+
+export interface Answer {
+  text?: string | undefined;
+  error?: string;
+}
+
+export interface Escalation {
+  endpoint: string;
+  request: unknown;
+  timeout: number;
+}
+
+export interface Reply {
+  version: number;
+  error?: string;
+  decision?: "allow" | "ask" | "block";
+  reason?: string;
+  halt?: boolean;
+  dialog?: { title: string; options: string[]; timeout: number };
+  escalation?: Escalation;
+  notice?: { text: string; level: "info" | "warning" | "error" };
+  completions?: { value: string; label: string; description?: string }[];
+  status?: string;
+  log?: unknown[];
+  state?: unknown;
+}
