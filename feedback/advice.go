@@ -1,0 +1,227 @@
+package feedback
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/rules"
+)
+
+// A remedy is what to do about one finding.
+type remedy struct {
+	finding  *rules.Finding
+	guidance string // holds whether or not there is an offer
+	fallback string // what to do if no offer passes
+	offers   []offer
+}
+
+// An offer is another way to get on with the task.
+type offer struct {
+	lead    string // introduces the command, as in "Use a lease"
+	edits   []edit // to the call's own text
+	command string // or else, a command to run in place of the whole call
+}
+
+// maxRemedies bounds the work on a call with more findings than a rewrite could mend.
+const maxRemedies = 64
+
+// Advise returns the advice for a call that has findings. vet judges each
+// proposed command, once.
+func (r *Report) Advise(vet func(command string) rules.Decision) Advice {
+	remedies := make([]remedy, min(len(r.Findings), maxRemedies))
+	for i := range remedies {
+		remedies[i] = r.remedyFor(&r.Findings[i])
+		remedies[i].finding = &r.Findings[i]
+	}
+	main := mainRemedy(remedies)
+
+	var advice Advice
+	var next string
+	for _, p := range r.proposals(main, remedies) {
+		switch decision := vet(p.command); {
+		case decision == rules.Allow:
+			if advice.Alternatives == nil {
+				next = p.lead + ": " + r.mention(p.command)
+			}
+			advice.Alternatives = append(advice.Alternatives, p.command)
+		case decision == rules.Ask && next == "" && r.Decision() == rules.Block && !r.Unattended:
+			next = p.lead + ", and the user will be asked to approve it: " + r.mention(p.command)
+		}
+	}
+	parts := []string{r.whatStopped(main.finding), r.others(main.finding), "None of the call ran.",
+		r.approval(), main.guidance, cmp.Or(next, main.fallback)}
+	advice.Text = strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), " ")
+	return advice
+}
+
+// mainRemedy picks the one to speak of: of the strictest findings, the first
+// that no command can get past, or else the first.
+func mainRemedy(remedies []remedy) *remedy {
+	for i, m := range remedies {
+		if m.finding.Decision == remedies[0].finding.Decision && len(m.offers) == 0 {
+			return &remedies[i]
+		}
+	}
+	return &remedies[0]
+}
+
+// proposals turns each offer of the main remedy into a whole command. A rewrite
+// also takes in the edits for the other findings, or it could not pass.
+func (r *Report) proposals(main *remedy, remedies []remedy) []offer {
+	var proposals []offer
+	for rank, p := range main.offers {
+		if p.command == "" {
+			var edits []edit
+			for _, m := range remedies {
+				if len(m.offers) > 0 {
+					edits = append(edits, m.offers[min(rank, len(m.offers)-1)].edits...)
+				}
+			}
+			var ok bool
+			if p.command, ok = rewrite(r.Command, edits); !ok {
+				continue
+			}
+		}
+		proposals = append(proposals, p)
+	}
+	return proposals
+}
+
+// mention quotes an alternative in full, since it is to be run, or only what
+// differs if it is a rewrite of a long call.
+func (r *Report) mention(command string) string {
+	const longest = 300
+	if r.Command == "" || len(command) <= longest && !strings.Contains(command, "\n") {
+		return "`" + Escape(command) + "`"
+	}
+	old, changed := difference(r.Command, command)
+	if len(changed) > longest || strings.Contains(changed, "\n") {
+		return "do so wherever the call needs it, and run the rest as it was."
+	}
+	return fmt.Sprintf("the same call with `%s` in place of %s.", Escape(changed), code(old))
+}
+
+// difference returns the parts in which a and b differ, widened to whole commands.
+func difference(a, b string) (inA, inB string) {
+	const separators = "\n;&|"
+	start, end := 0, 0
+	for start < min(len(a), len(b)) && a[start] == b[start] {
+		start++
+	}
+	for end < min(len(a), len(b))-start && a[len(a)-1-end] == b[len(b)-1-end] {
+		end++
+	}
+	start = strings.LastIndexAny(a[:start], separators) + 1
+	for end > 0 && !strings.Contains(separators, a[len(a)-end:][:1]) {
+		end--
+	}
+	return strings.TrimSpace(a[start : len(a)-end]), strings.TrimSpace(b[start : len(b)-end])
+}
+
+// whatStopped says what was stopped, in the call's own words, and why.
+func (r *Report) whatStopped(f *rules.Finding) string {
+	verb := "blocked"
+	if r.Decision() == rules.Ask {
+		verb = "held"
+	}
+	why := oneLine(r.Effects.Show(f.Reason))
+	if isPathFinding(f) {
+		why = fmt.Sprintf("it would %s %s, %s (rule %s)", action(f.Access), code(r.path(f.Path)), protection(f), code(f.Rule))
+	}
+	return sentence(fmt.Sprintf("bulkhead %s %s: %s", verb, r.culprit(f), why))
+}
+
+// culprit quotes the words that caused a finding.
+func (r *Report) culprit(f *rules.Finding) string {
+	at := f.Place
+	if c := commandOf(f); c != nil && c.Place.Source == at.Source && c.Place.Contains(at.Span) && len(c.Place.Raw()) <= excerptSize {
+		at = c.Place
+	}
+	switch words := strings.TrimSpace(r.raw(at)); {
+	case r.Tool != "":
+		return "this " + code(r.Tool) + " call"
+	case words == "":
+		return "this call"
+	case at.Script() != nil:
+		return code(words) + " in " + Escape(r.path(at.Script().Path))
+	default:
+		return code(words)
+	}
+}
+
+// others names what else stops the call, so that the agent does not run into it next.
+func (r *Report) others(main *rules.Finding) string {
+	const most = 2
+	named := []string{r.subject(main)}
+	for i := range min(len(r.Findings), maxRemedies) {
+		f := &r.Findings[i]
+		covered := !isPathFinding(f) && r.culprit(f) == r.culprit(main)
+		if s := r.subject(f); !covered && !slices.Contains(named, s) {
+			named = append(named, s)
+		}
+	}
+	switch named = named[1:]; {
+	case len(named) == 0:
+		return ""
+	case len(named) > most:
+		return "It is also stopped for " + strings.Join(named[:most], ", ") + " and more."
+	}
+	return "It is also stopped for " + strings.Join(named, " and ") + "."
+}
+
+func (r *Report) subject(f *rules.Finding) string {
+	if isPathFinding(f) {
+		return code(r.path(f.Path))
+	}
+	return r.culprit(f)
+}
+
+// approval says who can let a call through that no rule blocks outright.
+func (r *Report) approval() string {
+	switch {
+	case r.Findings[0].Decision != rules.Ask:
+		return ""
+	case r.Unattended:
+		return "It needs the user's approval, and nobody can be asked here; the user can run the command themselves."
+	}
+	return "It needs the user's approval."
+}
+
+// action returns the verb for an access.
+func action(a *effect.Access) string {
+	if a.Moved {
+		return "move"
+	}
+	return a.Op.String()
+}
+
+// protection says what a path rule promises of its file.
+func protection(f *rules.Finding) string {
+	switch {
+	case f.Fixed:
+		return "which the guard depends on"
+	case f.Decision == rules.Ask:
+		return "which is guarded"
+	case f.Category == rules.ZeroAccess:
+		return "which is off limits"
+	case f.Category == rules.ReadOnly:
+		return "which is read-only"
+	}
+	return "which must stay"
+}
+
+// commandOf returns the command behind a finding, if it has one.
+func commandOf(f *rules.Finding) *effect.Command {
+	switch {
+	case f.Command != nil:
+		return f.Command
+	case f.Access != nil:
+		return f.Access.Command
+	case f.Gap != nil:
+		return f.Gap.Command
+	}
+	return nil
+}

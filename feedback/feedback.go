@@ -1,0 +1,55 @@
+// Package feedback turns findings into advice for the agent and an explanation
+// for the person. It proposes alternatives, and its caller vets them.
+package feedback
+
+import (
+	"slices"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/rules"
+)
+
+// A Report is a judged call.
+type Report struct {
+	Command string // the call's bash text, if it has any
+	Origin  string // what to call that text, if not "command"
+	Tool    string // the tool's name, if the call is not bash text
+	Search  *Search
+
+	Dir, Home string
+	Effects   *effect.Effects
+	Findings  []rules.Finding // strictest first
+	Lifted    []rules.Finding // what the user's grants let through
+
+	// Unattended says that nobody is there to answer an ask.
+	Unattended bool
+}
+
+// A Search describes a call to an agent's search tool.
+type Search struct {
+	Command  string // a run of rg that does the same, and to which options can be appended
+	Filtered bool   // the call has a glob of its own
+}
+
+// Decision returns what is to happen to the call.
+func (r *Report) Decision() rules.Decision {
+	switch {
+	case len(r.Findings) == 0:
+		return rules.Allow
+	case r.Unattended:
+		return rules.Block
+	}
+	return r.Findings[0].Decision
+}
+
+// Advice is what a stopped agent is told.
+type Advice struct {
+	Text         string
+	Alternatives []string // whole bash commands that are allowed
+}
+
+// isPathFinding reports whether f comes from a list of protected paths.
+func isPathFinding(f *rules.Finding) bool {
+	lists := []rules.Category{rules.ZeroAccess, rules.ReadOnly, rules.NoDelete, rules.AskAccess}
+	return f.Access != nil && slices.Contains(lists, f.Category)
+}

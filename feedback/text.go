@@ -1,0 +1,123 @@
+package feedback
+
+import (
+	"fmt"
+	"path"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/rivo/uniseg"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/paths"
+)
+
+// Escape returns s on one line, with each character that could act on a
+// terminal, hide text or reorder it written as an escape such as \x1b or \u202e.
+func Escape(s string) string {
+	var b strings.Builder
+	for s != "" {
+		r, size := utf8.DecodeRuneInString(s)
+		switch {
+		case r == utf8.RuneError && size == 1:
+			fmt.Fprintf(&b, `\x%02x`, s[0])
+		case unicode.IsGraphic(r):
+			b.WriteRune(r)
+		default:
+			b.WriteString(strings.Trim(fmt.Sprintf("%+q", r), "'"))
+		}
+		s = s[size:]
+	}
+	return b.String()
+}
+
+// excerptSize is how many bytes of a command or path one sentence may quote.
+const excerptSize = 100
+
+// code returns s as a sentence quotes it.
+func code(s string) string { return "`" + Escape(shorten(s, excerptSize)) + "`" }
+
+// shorten takes the middle out of s if it has more than n bytes.
+func shorten(s string, n int) string {
+	if len(s) <= n {
+		return s
+	}
+	return head(s, n*2/3) + "…" + tail(s, n/3)
+}
+
+// head returns the whole characters in the first n bytes of s.
+func head(s string, n int) string {
+	n = min(n, len(s))
+	for n > 0 && n < len(s) && !utf8.RuneStart(s[n]) {
+		n--
+	}
+	return s[:n]
+}
+
+// tail returns the whole characters in the last n bytes of s.
+func tail(s string, n int) string {
+	i := max(0, len(s)-n)
+	for i < len(s) && !utf8.RuneStart(s[i]) {
+		i++
+	}
+	return s[i:]
+}
+
+// sentence makes a sentence of a clause, which may already end like one.
+func sentence(clause string) string {
+	clause = strings.TrimSpace(clause)
+	if clause == "" || strings.ContainsAny(clause[len(clause)-1:], ".!?") {
+		return clause
+	}
+	return clause + "."
+}
+
+// oneLine returns the prose of a rule, which YAML may have spread over lines, fit to show.
+func oneLine(prose string) string { return Escape(strings.Join(strings.Fields(prose), " ")) }
+
+// wrap breaks prose into lines of about width columns, but never inside `code`.
+func wrap(prose string, width int) []string {
+	var lines []string
+	var line, unit string
+	for word := range strings.SplitAfterSeq(prose+" ", " ") {
+		if unit += word; strings.Count(unit, "`")%2 == 1 {
+			continue
+		}
+		if line != "" && uniseg.StringWidth(line+unit) > width+1 {
+			lines, line = append(lines, strings.TrimSpace(line)), ""
+		}
+		line, unit = line+unit, ""
+	}
+	return append(lines, strings.TrimSpace(line+unit))
+}
+
+// raw returns the text at p as it may be shown. The call's own text holds
+// nothing from the environment, but nested code can.
+func (r *Report) raw(p effect.Place) string {
+	if p.Source == nil || p.Source.Parent.Source == nil {
+		return p.Raw()
+	}
+	return r.Effects.Show(p.Raw())
+}
+
+// path returns a short name for the file, as it may be shown.
+func (r *Report) path(file string) string {
+	// Showing comes first, since a shortened value would no longer be recognised.
+	file = r.Effects.Show(file)
+	if rel, ok := below(file, r.Dir); ok {
+		return rel
+	}
+	if rel, ok := below(file, r.Home); ok {
+		return path.Join("~", rel)
+	}
+	return file
+}
+
+// below returns the path of file relative to dir, if it lies there.
+func below(file, dir string) (string, bool) {
+	if dir == "" || dir == "/" || !paths.Within(file, dir) {
+		return "", false
+	}
+	return path.Clean("." + file[len(dir):]), true
+}
