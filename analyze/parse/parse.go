@@ -1,50 +1,228 @@
 // Package parse turns shell text into the syntax tree that the shell would run.
+//
+// The grammar is that of mvdan.cc/sh, which reads some text differently from
+// bash and refuses some that bash accepts. So a reader first goes over the text
+// as bash's own does, finding where quotes, substitutions and here-documents
+// end, and respells what the grammar would get wrong. The tree is then moved
+// back onto the text as it was given.
+//
+// The tree keeps to a subset of the syntax package:
+//
+//   - Only the offset of a position is meaningful.
+//   - No line continuation is left outside single quotes.
+//   - The body of a here-document is a word of one part, single- or
+//     double-quoted, that expands like any other. The tabs of <<- are gone.
+//   - let is a plain command, and an extended glob is unquoted literal text.
+//   - A subscript is a word, and any arithmetic may be a double-quoted word.
+//     Its value is the expression, for [Arithm] to parse.
+//   - A value that cannot be expressed, such as that of a bad substitution, holds
+//     [effect.Unknown].
+//   - Nodes and fields that only zsh has do not occur.
+//   - Nesting is at most 200 levels, not counting chains of |, &&, || and elif,
+//     which have at most 10,000 links.
 package parse
 
 import (
 	"errors"
+	"fmt"
+	"io"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 )
 
+const (
+	maxSize  = 1 << 20
+	maxDepth = 200
+)
+
 // A File is parsed shell text.
 type File struct {
 	Stmts    []*syntax.Stmt
 	Comments []effect.Span
-	Err      *Error // if set, Stmts holds what the shell would still run before it
+	Err      *Error // if set, Stmts holds the statements before it
 }
 
 // An Error says why text cannot be analysed.
 type Error struct {
 	Offset int
 	Cause  string
-	Hint   string // a plainer way to write it, if there is one
+	Hint   string // a plainer way to write it
 	Limit  bool   // the text is too long, or nests too deeply
-	Hidden bool   // a zsh form that can run code which the tree does not show
+	Hidden bool   // a zsh form can run code that the tree, though complete, does not show
 }
 
 func (e *Error) Error() string { return e.Cause }
 
 // Bash parses text as bash does.
-func Bash(text string) File {
-	f, err := syntax.NewParser().Parse(strings.NewReader(text), "")
-	file := File{Stmts: f.Stmts}
-	if err != nil {
-		file.Err = &Error{Cause: err.Error()}
-		if bad, ok := errors.AsType[syntax.ParseError](err); ok {
-			file.Err = &Error{Offset: int(bad.Pos.Offset()), Cause: bad.Text}
+func Bash(text string) File { return parseFile(text, false) }
+
+// Zsh parses text as zsh does or, failing that, as bash does.
+func Zsh(text string) File {
+	file := parseFile(text, true)
+	if err := file.Err; err != nil && !err.Limit && !err.Hidden {
+		if asBash := Bash(text); asBash.Err == nil {
+			return asBash
 		}
 	}
 	return file
 }
 
-// Zsh parses text as zsh does.
-func Zsh(text string) File { return Bash(text) }
+func parseFile(text string, zsh bool) File {
+	var file File
+	j := job{zsh: zsh}
+	file.Err = j.run(text, func(r *reader) (err *Error) {
+		r.commands(false)
+		file.Stmts, err = r.statements()
+		return err
+	})
+	file.Comments = j.comments
+	return file
+}
 
-// Arithm parses a string that bash evaluates as arithmetic at run time.
+// Arithm parses a string that bash evaluates as arithmetic at run time, such as
+// a[$(date)]. An empty string gives nil. The error is an [*Error]; with it may
+// come a word that holds the substitutions of text, which bash runs even so.
 func Arithm(text string) (syntax.ArithmExpr, error) {
-	return syntax.NewParser().Arithmetic(strings.NewReader(text))
+	var expr syntax.ArithmExpr
+	err := new(job).run(text, func(r *reader) (err *Error) {
+		r.subscripts()
+		expr, err = r.expression()
+		return err
+	})
+	if err == nil {
+		return expr, nil
+	}
+	if !err.Limit && strings.ContainsAny(text, "$`") {
+		_ = new(job).run(text, func(r *reader) *Error { // the first error says more
+			expr = r.document()
+			return nil
+		})
+	}
+	return expr, err
+}
+
+// A job is what the readers of one text, and of the code nested in it, share.
+type job struct {
+	zsh      bool
+	size     int
+	budget   int // how many more bytes may be read a second time
+	comments []effect.Span
+	err      *Error // ends all reading
+	hidden   *Error
+	top      reader
+}
+
+// run calls parse with a reader of text, and returns the gravest error.
+func (j *job) run(text string, parse func(*reader) *Error) (err *Error) {
+	if len(text) > maxSize {
+		return &Error{Offset: maxSize, Cause: "the text is longer than 1 MiB", Hint: "split it into smaller commands", Limit: true}
+	}
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = &Error{Cause: fmt.Sprint("the parser failed: ", cause), Hint: plainerHint}
+		}
+	}()
+	j.size, j.budget = len(text), 8*len(text)+maxSize
+	j.top = reader{job: j, source: readable(text)}
+	err = parse(&j.top)
+	switch {
+	case j.err != nil:
+		return j.err
+	case err == nil:
+		return j.hidden
+	case !err.Limit && strings.Contains(text, "\r\n"):
+		err.Hint = "end the lines with LF: to the shell, the CR of a CRLF is part of the last word"
+	}
+	return err
+}
+
+const (
+	plainerHint = "write it as plain commands, one on each line"
+	flatterHint = "split it into smaller commands, with less nesting"
+)
+
+func tooDeep(offset int) *Error {
+	return &Error{Offset: offset, Cause: "the text nests more than 200 levels deep", Hint: flatterHint, Limit: true}
+}
+
+// A grammar is a parser with its input, pooled because its buffers are large.
+type grammar struct {
+	syntax.Parser
+	input strings.Reader
+}
+
+var grammars = sync.Pool{New: func() any { return new(grammar) }}
+
+// apply parses text by one of the parser's entry points.
+func apply[N any](entry func(*syntax.Parser, io.Reader) (N, error), text string, zsh bool) (N, error) {
+	g := grammars.Get().(*grammar)
+	lang := syntax.LangBash
+	if zsh {
+		lang = syntax.LangZsh
+	}
+	syntax.Variant(lang)(&g.Parser)
+	g.input.Reset(text)
+	node, err := entry(&g.Parser, &g.input)
+	if err == nil { // after an error, some of the parser's state outlives its reset
+		grammars.Put(g)
+	}
+	return node, err
+}
+
+// statements parses what r has read as a list of commands.
+func (r *reader) statements() ([]*syntax.Stmt, *Error) {
+	file, err := build(r, func(p *syntax.Parser, in io.Reader) (*syntax.File, error) { return p.Parse(in, "") })
+	if file == nil {
+		return nil, err
+	}
+	return file.Stmts, err
+}
+
+// expression parses what r has read as arithmetic.
+func (r *reader) expression() (syntax.ArithmExpr, *Error) {
+	expr, err := build(r, (*syntax.Parser).Arithmetic)
+	if err != nil {
+		return nil, err
+	}
+	return expr, nil
+}
+
+// build parses the respelling of what r has read, and mends the tree.
+func build[N syntax.Node](r *reader, entry func(*syntax.Parser, io.Reader) (N, error)) (node N, _ *Error) {
+	if r.err != nil {
+		return node, r.err
+	}
+	respelt := r.derive(r.start, r.pos, r.edits)
+	tree, err := apply(entry, respelt.text, r.zsh)
+	file, isFile := any(tree).(*syntax.File)
+	if err != nil {
+		if isFile && len(file.Stmts) > 0 {
+			r.mend(tree, respelt)
+		}
+		if r.err == nil {
+			node = tree
+		}
+		return node, syntaxError(err, respelt)
+	}
+	if any(tree) != nil && !r.mend(tree, respelt) || r.unclosed {
+		return node, &Error{Offset: r.origin(r.start), Cause: "it is not clear where a quote, substitution or here-document ends", Hint: plainerHint}
+	}
+	return tree, nil
+}
+
+func syntaxError(err error, in *source) *Error {
+	e := &Error{Cause: err.Error(), Hint: "check the quotes and brackets there, or " + plainerHint}
+	if bad, ok := errors.AsType[syntax.ParseError](err); ok {
+		e.Offset, e.Cause = in.origin(int(bad.Pos.Offset())), unmask(bad.Text)
+	} else if bad, ok := errors.AsType[syntax.LangError](err); ok {
+		e.Offset, e.Cause = in.origin(int(bad.Pos.Offset())), "this shell has no "+bad.Feature
+	}
+	if strings.HasPrefix(e.Cause, "nesting is deeper") {
+		e.Cause, e.Hint, e.Limit = "the text chains or nests more than 10,000 commands", flatterHint, true
+	}
+	return e
 }

@@ -1,0 +1,395 @@
+package parse
+
+import "mvdan.cc/sh/v3/syntax"
+
+// commands reads a list of commands, up to the ) that closes it if it is inner.
+func (r *reader) commands(inner bool) {
+	piped := false
+	for {
+		switch r.lines() {
+		case eof:
+			r.bodies()
+			return
+		case ')':
+			if inner {
+				return
+			}
+			r.pos++
+		case ';':
+			r.pos++
+			if r.seesAny(";&|") {
+				_ = r.take(";&") || r.take(";") || r.take("&") || r.take("|")
+				r.patterns()
+			}
+		case '|':
+			r.pos++
+			piped = !r.take("|")
+		case '&':
+			if r.sees("&>") {
+				r.simple(false)
+				break
+			}
+			r.pos++
+			_ = r.zsh && r.take("!")
+		case '(':
+			r.parentheses()
+			piped = false
+		default:
+			r.command(piped)
+			piped = false
+		}
+	}
+}
+
+// parentheses reads an arithmetic command or a subshell.
+func (r *reader) parentheses() {
+	if !r.doubleParens() {
+		r.subshell()
+	}
+}
+
+// subshell reads commands in parentheses.
+func (r *reader) subshell() {
+	r.enter()
+	r.pos++
+	if r.peek() == '(' {
+		r.insert(" ")
+	}
+	r.commands(true)
+	r.close()
+	r.leave()
+}
+
+// command reads a simple command, or a reserved word and what belongs to it.
+func (r *reader) command(piped bool) {
+	switch word := r.plainWord(); word {
+	case "if", "then", "elif", "else", "fi", "while", "until", "do", "done", "esac", "{", "}":
+		r.take(word)
+	case "!", "time":
+		if piped {
+			r.simple(false)
+		} else {
+			r.pipelinePrefix()
+		}
+	case "coproc":
+		r.coproc()
+	case "[[":
+		r.take(word)
+		r.test()
+	case "case":
+		r.take(word)
+		r.blanks()
+		r.word(argument)
+		r.lines()
+		r.takeWord("in")
+		r.patterns()
+	case "for", "select":
+		r.take(word)
+		r.loopHead()
+	case "function":
+		r.take(word)
+		r.functionHead()
+	default:
+		if !r.zsh || !r.zshKeyword(word) {
+			r.simple(false)
+		}
+	}
+}
+
+// pipelinePrefix reads any mix of ! and time, and leaves at most one of each.
+func (r *reader) pipelinePrefix() {
+	m := r.mark()
+	negated, timed := false, false
+	for {
+		if r.takeWord("!") {
+			negated = !negated
+		} else if r.takeWord("time") {
+			timed = true
+			r.takeWord("-p")
+			r.takeWord("--")
+		} else {
+			break
+		}
+	}
+	prefix := ""
+	if negated {
+		prefix = "! "
+	}
+	if timed {
+		prefix += "time -p "
+	}
+	if c := r.peek(); c == eof || c == '\n' || c == ';' {
+		prefix += ":"
+	}
+	r.respell(m, prefix)
+}
+
+// coproc respells coproc and its name as time, which the grammar lets any
+// command follow. The tree is put right afterwards.
+func (r *reader) coproc() {
+	m := r.mark()
+	r.take("coproc")
+	r.blanks()
+	if unnamed := r.mark(); r.seesCompound() || !r.name() || r.blanks() == eof || !r.seesCompound() {
+		r.rewind(unnamed)
+	}
+	r.respell(m, "time -p ")
+	r.grafts = append(r.grafts, graft{m.pos, new(syntax.CoprocClause)})
+}
+
+func (r *reader) seesCompound() bool {
+	switch r.plainWord() {
+	case "{", "if", "while", "until", "for", "select", "case", "[[":
+		return true
+	}
+	return r.peek() == '('
+}
+
+func (r *reader) loopHead() {
+	r.blanks()
+	if !r.take("((") {
+		// zsh takes several names.
+		for r.name() && r.zsh && r.blanks() != eof && r.plainWord() != "in" && r.plainWord() != "do" {
+		}
+		return
+	}
+	for _, end := range []string{";", ";", ")"} {
+		for r.seesAny(" \t\n") {
+			r.pos++
+		}
+		if !r.seesAny(end) {
+			r.arithmetic(end)
+		}
+		r.close()
+	}
+	r.close()
+}
+
+func (r *reader) functionHead() {
+	r.blanks()
+	if r.plainWord() == "{" {
+		return
+	}
+	r.word(argument)
+	if r.blanks() == '(' && !r.emptyParens() {
+		r.insert("() ")
+	}
+}
+
+// emptyParens moves past the ( ) of a function's definition, if they come next.
+func (r *reader) emptyParens() bool {
+	m := r.mark()
+	if r.take("(") && r.blanks() == ')' {
+		r.pos++
+		return true
+	}
+	r.rewind(m)
+	return false
+}
+
+// patterns reads the patterns of a case item, unless esac comes first.
+func (r *reader) patterns() {
+	if r.lines(); r.takeWord("esac") {
+		return
+	}
+	if r.peek() == '(' {
+		m := r.mark()
+		if r.zsh {
+			// In zsh, the parenthesis may open a group within the pattern.
+			if r.word(pattern); r.blanks() == ')' {
+				r.pos++
+				return
+			}
+			r.rewind(m)
+		}
+		r.pos++
+	}
+	for {
+		r.blanks()
+		r.word(pattern)
+		if r.blanks(); !r.take("|") {
+			r.take(")")
+			return
+		}
+	}
+}
+
+// test reads what follows [[.
+func (r *reader) test() {
+	for r.lines() != eof && !r.takeWord("]]") {
+		start := r.pos
+		switch {
+		case r.takeWord("=~"):
+			r.blanks()
+			r.word(regex)
+		case r.takeWord("==", "=", "!="):
+			r.blanks()
+			r.word(pattern)
+		case r.take("!("):
+			r.pos--
+			r.insert(" ")
+		case r.take("("):
+		default:
+			r.word(pattern)
+		}
+		if r.pos == start {
+			r.pos++
+		}
+	}
+}
+
+// simple reads a simple command. Before a command's name, an array assignment
+// is plain text; flat says that this has been found to be the case.
+func (r *reader) simple(flat bool) {
+	m := r.mark()
+	arrays, redirected := false, false
+	for {
+		r.blanks()
+		if r.redirect() {
+			redirected = true
+		} else if found, array := r.assignment(flat); found {
+			arrays = arrays || array
+		} else {
+			break
+		}
+	}
+	if arrays && !r.atWordEnd() && r.plainWord() != "}" {
+		r.rewind(m)
+		r.simple(true)
+		return
+	}
+	name := r.plainWord()
+	declares := false
+	switch name {
+	case "declare", "export", "local", "readonly", "typeset":
+		if declares = !redirected; redirected {
+			r.literal()
+		}
+	case "let", "time", "coproc", "nameref":
+		r.literal()
+	}
+	r.word(argument)
+	r.arguments(name, declares)
+}
+
+// arguments reads the rest of a simple command.
+func (r *reader) arguments(name string, declares bool) {
+	for {
+		c := r.blanks()
+		start := r.pos
+		switch {
+		case c == '(' && r.emptyParens(), r.zsh && r.plainWord() == "}":
+			return
+		case r.redirect():
+		case declares:
+			if found, _ := r.assignment(false); !found {
+				r.word(element)
+			}
+		default:
+			if takesArrays(name) && r.name() && (r.take("=") || r.take("+=")) && r.peek() == '(' {
+				r.group()
+			}
+			r.word(argument)
+		}
+		if r.pos == start {
+			return
+		}
+	}
+}
+
+// takesArrays reports whether bash lets name=( ) stand as the command's argument.
+func takesArrays(command string) bool {
+	switch command {
+	case "alias", "declare", "eval", "export", "let", "local", "readonly", "typeset":
+		return true
+	}
+	return false
+}
+
+// redirect reads a redirection, if one comes next.
+func (r *reader) redirect() bool {
+	if c := r.peek(); c != '<' && c != '>' && c != '&' && c != '{' && !isDigit(c) {
+		return false
+	}
+	m := r.mark()
+	_ = r.digits() || r.take("{") && r.name() && r.take("}") || r.sees("&>") && r.take("&")
+	if !r.seesAny("<>") || r.sees("<(") || r.sees(">(") || r.text[m.pos] == '{' && r.text[r.pos-1] != '}' {
+		r.rewind(m)
+		return false
+	}
+	if r.sees("<<") && !r.sees("<<<") {
+		r.heredoc()
+		return true
+	}
+	_ = r.take("<<<") || r.take(">>") || r.take("<>") || r.take("<") || r.take(">")
+	r.take("&")
+	_ = r.take("|") || r.zsh && r.take("!")
+	r.blanks()
+	r.word(argument)
+	return true
+}
+
+// assignment reads an assignment, if one comes next, and reports whether it is
+// to an array or an element. With flat, it is made one to a plain variable.
+func (r *reader) assignment(flat bool) (found, array bool) {
+	m := r.mark()
+	if !r.name() {
+		return false, false
+	}
+	if array = r.peek() == '['; array {
+		r.subscript()
+	}
+	if !r.take("=") && !r.take("+=") {
+		r.rewind(m)
+		return false, false
+	}
+	value := r.mark()
+	switch {
+	case array && flat:
+		r.rewind(m)
+		r.insert("_=")
+	case r.peek() != '(':
+	case flat:
+		r.group()
+	default:
+		if r.elements(); r.atWordEnd() || r.zsh {
+			return true, true
+		}
+		r.rewind(value)
+		r.group()
+	}
+	r.word(pattern)
+	return true, array && !flat
+}
+
+// elements reads the parentheses of an array assignment.
+func (r *reader) elements() {
+	r.pos++
+	if r.peek() == '(' {
+		r.insert(" ")
+	}
+	for c := r.lines(); c != ')' && c != eof; c = r.lines() {
+		start := r.pos
+		if c == '[' {
+			r.key()
+		}
+		if r.word(element); r.pos == start {
+			r.pos++
+		}
+	}
+	r.close()
+}
+
+// key reads the [key]= of an array's element, or else the [ of a glob.
+func (r *reader) key() {
+	m := r.mark()
+	if r.subscript(); r.sees("+=") {
+		r.replace(1, "")
+	}
+	if !r.take("=") {
+		r.rewind(m)
+		r.literal()
+	} else if r.atWordEnd() {
+		r.insert(`""`)
+	}
+}

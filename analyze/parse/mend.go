@@ -1,0 +1,212 @@
+package parse
+
+import "mvdan.cc/sh/v3/syntax"
+
+// A mender moves a tree from the respelt text onto the text as given, puts the
+// grafts in, and checks its depth.
+type mender struct {
+	*reader
+	respelt *source
+	waiting map[int]syntax.Node                 // grafts, by offset in the reader's text
+	path    []level                             // the nodes above the one being visited
+	swaps   map[syntax.WordPart]syntax.WordPart // grafts that wait for their word to be finished
+}
+
+type level struct {
+	node  syntax.Node
+	depth int
+	graft syntax.Node
+}
+
+// mend reports whether the grammar found every stand-in where r left it.
+func (r *reader) mend(tree syntax.Node, respelt *source) bool {
+	// Text this short cannot nest too deeply.
+	if respelt.parent == nil && !r.zsh && len(respelt.text) <= maxDepth {
+		return true
+	}
+	m := mender{reader: r, respelt: respelt, path: make([]level, 1, 16)}
+	m.path[0].depth = r.depth
+	if len(r.grafts) > 0 {
+		m.waiting = make(map[int]syntax.Node, len(r.grafts))
+		for _, g := range r.grafts {
+			m.waiting[g.at] = g.node
+		}
+	}
+	syntax.Walk(tree, m.visit)
+	return len(m.waiting) == 0 && r.err == nil
+}
+
+func (m *mender) visit(node syntax.Node) bool {
+	above := m.path[len(m.path)-1]
+	if node == nil {
+		m.path = m.path[:len(m.path)-1]
+		m.finish(above)
+		return true
+	}
+	here := level{node: node, depth: above.depth, graft: m.graftFor(node)}
+	if m.respelt.parent != nil {
+		m.move(node)
+	}
+	if nests(node, above.node) {
+		if here.depth++; here.depth > maxDepth {
+			m.fail(tooDeep(m.origin(m.start)))
+			return false
+		}
+	}
+	m.path = append(m.path, here)
+	return true
+}
+
+// nests reports whether node is a level deeper than its parent.
+func nests(node, parent syntax.Node) bool {
+	switch node.(type) {
+	case *syntax.IfClause:
+		_, isElse := parent.(*syntax.IfClause)
+		return !isElse
+	case *syntax.Subshell, *syntax.Block, *syntax.WhileClause, *syntax.ForClause, *syntax.RepeatClause, *syntax.CaseClause,
+		*syntax.FuncDecl, *syntax.TimeClause, *syntax.CmdSubst, *syntax.ParamExp,
+		*syntax.BinaryArithm, *syntax.UnaryArithm, *syntax.ParenArithm,
+		*syntax.BinaryTest, *syntax.UnaryTest, *syntax.ParenTest:
+		return true
+	}
+	return false
+}
+
+// graftFor returns the graft that node is the stand-in of, if any.
+func (m *mender) graftFor(node syntax.Node) syntax.Node {
+	if len(m.waiting) == 0 {
+		return nil
+	}
+	var pos syntax.Pos
+	switch node := node.(type) {
+	case *syntax.CmdSubst:
+		pos = node.Left
+	case *syntax.Redirect:
+		pos = node.OpPos
+	case *syntax.TimeClause:
+		pos = node.Time
+	default:
+		return nil
+	}
+	at := m.respelt.up(int(pos.Offset()))
+	graft := m.waiting[at]
+	delete(m.waiting, at)
+	return graft
+}
+
+// finish changes a node once all below it has been visited, so that no graft
+// is moved a second time.
+func (m *mender) finish(done level) {
+	parent := m.path[len(m.path)-1].node
+	switch graft := done.graft.(type) {
+	case *syntax.Redirect:
+		standIn := done.node.(*syntax.Redirect)
+		standIn.Op, standIn.Word, standIn.Hdoc = graft.Op, graft.Word, graft.Hdoc
+	case *syntax.CmdSubst:
+		done.node.(*syntax.CmdSubst).Stmts = graft.Stmts
+	case *syntax.CoprocClause:
+		standIn := done.node.(*syntax.TimeClause)
+		if standIn.Stmt != nil {
+			graft.Coproc, graft.Stmt = standIn.Time, standIn.Stmt
+			parent.(*syntax.Stmt).Cmd = graft
+		}
+	case *syntax.ProcSubst:
+		standIn := done.node.(*syntax.CmdSubst)
+		graft.OpPos, graft.Rparen, graft.Stmts = standIn.Left, standIn.Right, standIn.Stmts
+		if m.swaps == nil {
+			m.swaps = make(map[syntax.WordPart]syntax.WordPart)
+		}
+		m.swaps[standIn] = graft
+	}
+	if word, ok := done.node.(*syntax.Word); ok && len(m.swaps) > 0 {
+		for i, part := range word.Parts {
+			if swap, ok := m.swaps[part]; ok {
+				word.Parts[i] = swap
+			}
+		}
+	}
+	if m.zsh {
+		m.reduce(done.node)
+	}
+}
+
+func position(offset int) syntax.Pos { return syntax.NewPos(uint(offset), 1, 1) }
+
+// shift moves positions onto the text as given.
+func (m *mender) shift(positions ...*syntax.Pos) {
+	for _, p := range positions {
+		if p.IsValid() {
+			*p = position(min(m.respelt.origin(int(p.Offset())), m.size-1))
+		}
+	}
+}
+
+// move shifts the positions of node, and unmasks its text.
+func (m *mender) move(node syntax.Node) {
+	switch n := node.(type) {
+	case *syntax.Lit:
+		end := m.respelt.origin(max(int(n.ValueEnd.Offset())-1, 0)) + 1
+		m.shift(&n.ValuePos)
+		n.ValueEnd = position(max(min(end, m.size), int(n.ValuePos.Offset())))
+		n.Value = unmask(n.Value)
+	case *syntax.SglQuoted:
+		m.shift(&n.Left, &n.Right)
+		n.Value = unmask(n.Value)
+	case *syntax.DblQuoted:
+		m.shift(&n.Left, &n.Right)
+	case *syntax.Stmt:
+		m.shift(&n.Position, &n.Semicolon)
+	case *syntax.Redirect:
+		m.shift(&n.OpPos)
+	case *syntax.BinaryCmd:
+		m.shift(&n.OpPos)
+	case *syntax.ParamExp:
+		m.shift(&n.Dollar, &n.Rbrace)
+	case *syntax.CmdSubst:
+		m.shift(&n.Left, &n.Right)
+	case *syntax.Subshell:
+		m.shift(&n.Lparen, &n.Rparen)
+	case *syntax.Block:
+		m.shift(&n.Lbrace, &n.Rbrace)
+	case *syntax.IfClause:
+		m.shift(&n.Position, &n.ThenPos, &n.FiPos)
+	case *syntax.WhileClause:
+		m.shift(&n.WhilePos, &n.DoPos, &n.DonePos)
+	case *syntax.ForClause:
+		m.shift(&n.ForPos, &n.DoPos, &n.DonePos)
+	case *syntax.RepeatClause:
+		m.shift(&n.RepeatPos, &n.DoPos, &n.DonePos)
+	case *syntax.WordIter:
+		m.shift(&n.InPos, &n.Lparen, &n.Rparen)
+	case *syntax.CStyleLoop:
+		m.shift(&n.Lparen, &n.Rparen)
+	case *syntax.CaseClause:
+		m.shift(&n.Case, &n.In, &n.Esac)
+	case *syntax.CaseItem:
+		m.shift(&n.OpPos, &n.Lparen)
+	case *syntax.FuncDecl:
+		m.shift(&n.Position)
+	case *syntax.TimeClause:
+		m.shift(&n.Time)
+	case *syntax.ArrayExpr:
+		m.shift(&n.Lparen, &n.Rparen)
+	case *syntax.ArithmExp:
+		m.shift(&n.Left, &n.Right)
+	case *syntax.ArithmCmd:
+		m.shift(&n.Left, &n.Right)
+	case *syntax.BinaryArithm:
+		m.shift(&n.OpPos)
+	case *syntax.UnaryArithm:
+		m.shift(&n.OpPos)
+	case *syntax.ParenArithm:
+		m.shift(&n.Lparen, &n.Rparen)
+	case *syntax.TestClause:
+		m.shift(&n.Left, &n.Right)
+	case *syntax.BinaryTest:
+		m.shift(&n.OpPos)
+	case *syntax.UnaryTest:
+		m.shift(&n.OpPos)
+	case *syntax.ParenTest:
+		m.shift(&n.Lparen, &n.Rparen)
+	}
+}
