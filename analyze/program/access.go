@@ -2,6 +2,7 @@ package program
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
@@ -121,7 +122,10 @@ func (c *Call) Read(w Word) { c.Record(effect.Access{Op: effect.Read, Word: w}, 
 
 // Write records that the file is created or overwritten with text.
 func (c *Call) Write(w Word, text string) {
-	c.Change(c.Record(effect.Access{Op: effect.Write, Word: w}, true), func(v paths.View, path string) paths.View {
+	targets := c.Record(effect.Access{Op: effect.Write, Word: w}, true)
+	// Given a directory, a program writes into it or fails.
+	targets = slices.DeleteFunc(targets, func(t paths.Target) bool { return t.Kind == paths.Dir })
+	c.Change(targets, func(v paths.View, path string) paths.View {
 		return v.Write(path, text)
 	})
 }

@@ -52,7 +52,8 @@ type Call struct {
 	// Output, which starts as the entry's, may be replaced by Run.
 	Output func(*Call) string
 
-	product string
+	product  string
+	envFiles []Word
 }
 
 // Run works out what the command in c.Words does.
@@ -66,9 +67,32 @@ func (c *Call) Run() {
 	}
 	p := r.entry()
 	c.Output = p.Output
+	commands, sources := len(c.Effects.Commands), len(c.Effects.Sources)
 	r.act()
+	for _, level := range r.levels {
+		if level.First != nil {
+			level.First(c)
+		}
+	}
 	if p.Run != nil {
 		p.Run(c)
+	}
+	if c.envFiles != nil {
+		c.loadEnvFiles(c.Effects.Commands[commands:], c.Effects.Sources[sources:])
+	}
+}
+
+// loadEnvFiles records the env files as loaded, or as read if the program or
+// what it started prints variables or is inline code.
+func (c *Call) loadEnvFiles(started []*effect.Command, code []*effect.Source) {
+	op := effect.Load
+	shows := func(cmd *effect.Command) bool { return cmd.Is(effect.ShowsEnv) || cmd.Name == "printenv" }
+	inline := func(s *effect.Source) bool { return s.Script == c.Place.Script() }
+	if shows(c.Command) || slices.ContainsFunc(started, shows) || slices.ContainsFunc(code, inline) {
+		op = effect.Read
+	}
+	for _, w := range c.envFiles {
+		c.Record(effect.Access{Op: op, Word: w}, true)
 	}
 }
 

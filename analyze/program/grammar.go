@@ -49,6 +49,10 @@ func (r *reader) next() Word {
 func (r *reader) read() {
 	for len(r.rest) > 0 {
 		switch w := r.next(); {
+		case !r.ended && r.entry().Style&Plus != 0 && strings.HasPrefix(w.Text, "+"):
+			if strings.ContainsAny(w.Text, "oO") && len(r.rest) > 0 {
+				r.next()
+			}
 		case r.ended || len(w.Text) < 2 || w.Text[0] != '-':
 			r.operand(w)
 		case w.Text == "--":
@@ -75,7 +79,7 @@ func (r *reader) operand(w Word) {
 	}
 	c.Operands = append(c.Operands, w)
 	r.ended = r.ended || r.entry().Style&Ordered != 0
-	if !r.ended && strings.HasSuffix(r.operands, "command") {
+	if !r.ended && (strings.HasSuffix(r.operands, "command") || strings.HasSuffix(r.operands, "line")) {
 		r.ended = len(c.Operands) >= parseOperands(r.operands).count
 	}
 }
@@ -101,6 +105,9 @@ func (r *reader) isOneOption(word string) bool {
 
 func (r *reader) find(name string) (optionSpec, bool) {
 	for _, p := range slices.Backward(r.levels) {
+		if p.Style&Scoped != 0 && p != r.entry() {
+			continue
+		}
 		abbreviated := p.Style&Abbreviated != 0 && len(name) > 2 && name[1] == '-'
 		if spec, ok := findOption(p.Options, name, abbreviated); ok {
 			return spec, true
@@ -201,6 +208,11 @@ func (r *reader) act() {
 	roles := parseOperands(r.operands)
 	for i, w := range c.Operands {
 		role := roles.at(i, len(c.Operands))
+		c.Away = c.Away || role&roleAway != 0
+		if role&roleLine != 0 {
+			c.Bash(Join(c.Operands[i:]))
+			return
+		}
 		if role&roleCommand != 0 {
 			c.Exec(c.Operands[i:])
 			return

@@ -37,10 +37,14 @@ import (
 //	path      read if it is a path, as for a program with no entry
 //	read, load, list, write, delete
 //	          a file with that access; with +tree, all below it too
+//	change    a file rewritten to the same effect, or a directory written into
+//	envfile   loaded, or read if what the program starts could show the values
 //	dir       the directory to work in
 //	env       NAME=value for the command that it starts
 //	bash, sql code in that language
 //	command   this word and the rest are a command to run
+//	line      this word and the rest, joined by spaces, are shell code
+//	away      before command or line: it runs on another machine
 type Program struct {
 	Names    string // separated by spaces; "python*" also takes a version, as in python3.12
 	Options  string
@@ -48,6 +52,9 @@ type Program struct {
 	Subs     []Program // a subcommand also takes the options of those above it
 	Style    Style
 	Traits   effect.Trait
+
+	// First is like Run, but is also called for each subcommand, before its own.
+	First func(*Call)
 
 	// Run adds what the declarations cannot say. It follows the roles.
 	Run func(*Call)
@@ -66,6 +73,8 @@ const (
 	Ordered                       // the first operand ends the options
 	SingleDash                    // -name is one option, not four
 	Bare                          // no options: every argument is an operand
+	Scoped                        // its subcommands do not take its options
+	Plus                          // +x and +o name turn a shell's option off, and are skipped
 )
 
 // silent is the Output of a program that prints nothing.

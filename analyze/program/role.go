@@ -8,7 +8,7 @@ import (
 )
 
 // A role is the set of things that a program does with one word.
-type role uint16
+type role uint32
 
 const (
 	roleText role = 1 << iota
@@ -25,11 +25,16 @@ const (
 	roleBash
 	roleSQL
 	roleCommand
+	roleLine
+	roleAway
+	roleChange
+	roleEnvFile
 )
 
 // roleNames is in the order of the constants.
 var roleNames = [...]string{
 	"text", "prose", "path", "read", "load", "list", "write", "delete", "tree", "dir", "env", "bash", "sql", "command",
+	"line", "away", "change", "envfile",
 }
 
 // parseRole reads "read+tree". It returns 0 for a name that is no role.
@@ -97,6 +102,12 @@ func (c *Call) apply(r role, w Word) {
 	}
 	if r&roleSQL != 0 {
 		c.Query(effect.SQL, w)
+	}
+	if r&roleChange != 0 && w.Text != "-" {
+		c.Record(effect.Access{Op: effect.Write, Word: w}, true)
+	}
+	if r&roleEnvFile != 0 {
+		c.envFiles = append(c.envFiles, w)
 	}
 	for op := effect.Read; op <= effect.Delete; op++ {
 		switch {
