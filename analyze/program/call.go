@@ -27,6 +27,8 @@ type World struct {
 	Spawn func(c *Call, argv []Word)
 	// Interpret runs shell code in a new shell, likewise. args starts with $0.
 	Interpret func(c *Call, code *effect.Source, args []Word)
+	// Parses reports whether text is valid bash.
+	Parses func(text string) bool
 
 	// Descriptors holds the text behind /dev/fd/N, by that name.
 	Descriptors map[string]string

@@ -44,7 +44,7 @@ import (
 //	bash, sql code in that language
 //	command   this word and the rest are a command to run
 //	line      this word and the rest, joined by spaces, are shell code
-//	away      before command or line: it runs on another machine
+//	away      before bash, line or command: it runs on another machine
 type Program struct {
 	Names    string // separated by spaces; "python*" also takes a version, as in python3.12
 	Options  string

@@ -122,6 +122,7 @@ func (c *Call) apply(r role, w Word) {
 			c.Record(effect.Access{Op: op, Word: w}, true)
 		}
 	}
+	c.Away = c.Away || r&roleAway != 0
 	if r&roleBash != 0 {
 		c.Bash(w)
 	}

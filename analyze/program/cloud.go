@@ -1,0 +1,134 @@
+package program
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/paths"
+)
+
+var cloudPrograms = []Program{
+	{
+		Names: "aws awslocal", Run: awsFiles,
+		Options: `--region=text --profile=text --output=text --query=prose --endpoint-url=text --color=text --ca-bundle=load
+			--cli-read-timeout=text --cli-connect-timeout=text --cli-binary-format=text --body=read --dry-run|--dryrun:dry`,
+		Subs: []Program{{
+			Names: "s3", Operands: "text...",
+			Options: `--exclude=text --include=text --acl=text --storage-class=text --sse=text --sse-kms-key-id=text --content-type=text
+				--content-encoding=text --cache-control=text --metadata=text --metadata-directive=text --expires=text --source-region=text`,
+			Subs: []Program{{Names: "cp", Run: awsCopy}, {Names: "mv", Run: awsCopy}, {Names: "sync", Run: awsCopy}},
+		}},
+	},
+	{
+		Names: "gcloud", Operands: "text...",
+		Options: `--project=text --account=text --configuration=text --format=text --filter=prose --verbosity=text --region=text --zone=text
+			--impersonate-service-account=text --key-file|--cred-file|--data-file|--env-vars-file|--ssh-key-file=load --dry-run:dry
+			--command=away+bash`,
+		Subs: []Program{{Names: "storage", Operands: "text...", Subs: []Program{{Names: "cp mv rsync", Run: runScp}}}},
+	},
+	{
+		Names: "gsutil", Style: Scoped, Options: "-o=text -h=text -u=text -i=text", Operands: "text...",
+		Subs: []Program{{Names: "cp mv", Options: "-a=text -z=text -s=text", Run: runScp}, {Names: "rsync", Options: "-x=text -n:dry", Run: runScp}},
+	},
+	{
+		Names: "az", Operands: "text...",
+		Options: `--subscription=text -g|--resource-group=text -n|--name=text -o|--output=text --query=prose -l|--location=text
+			-f|--file=path --dry-run|--dryrun|--what-if:dry`,
+	},
+	{
+		Names: "rclone", Operands: "text...",
+		Options: "-n|--dry-run:dry --config=load --exclude=text --include=text --filter=text --transfers=text --log-file=change",
+		Subs: []Program{
+			{Names: "copy copyto sync move moveto", Run: copyTrees},
+			{Names: "cat", Operands: "read+tree..."},
+			{Names: "purge", Run: rcloneDelete}, {Names: "delete deletefile", Run: rcloneDelete},
+		},
+	},
+	{
+		Names: "terraform tofu terragrunt", Style: SingleDash, Operands: "text...",
+		Options: "-chdir=dir -var=text -var-file=load -state=load -target=text -backend-config=text -out=write -destroy",
+		Subs:    []Program{{Names: "show fmt", Operands: "path..."}},
+	},
+	{Names: "pulumi", Options: "-C|--cwd=dir -s|--stack=text -m|--message=prose --preview-only:dry", Operands: "text...", Subs: []Program{{Names: "destroy down dn", Operands: "text..."}}},
+	{Names: "cdk sam serverless sls", Options: "--profile=text --region=text --stage=text -c|--context=text -a|--app=text"},
+	{Names: "firebase", Options: "-P|--project=text --token=text --account=text -m|--message=prose --only=text --dry-run:dry"},
+	{
+		Names: "vercel vc", Options: "-t|--token=text -S|--scope=text --cwd=dir -A|--local-config=read", Operands: "text...",
+		Subs: []Program{{Names: "env", Operands: "text...", Subs: []Program{{Names: "pull", Operands: "write"}}}},
+	},
+	{Names: "netlify ntl", Options: "--auth=text -s|--site=text -m|--message=prose --filter=text", Subs: []Program{{Names: "env:import", Operands: "load"}}},
+	{
+		Names: "wrangler", Options: "-c|--config=read -e|--env=text --cwd=dir --env-file=envfile --dry-run:dry",
+		Subs: []Program{
+			{Names: "d1", Operands: "text...", Options: "--command=sql --file=text --output=write", Run: queryFiles},
+			{Names: "secret", Traits: effect.Consumes, Operands: "text...", Subs: []Program{{Names: "bulk", Operands: "load"}}},
+		},
+	},
+	{
+		Names: "fly flyctl", Options: "-a|--app=text -c|--config=read -t|--access-token=text -o|--org=text", Operands: "text...",
+		Subs: []Program{{Names: "ssh", Options: "-C|--command=away+bash", Operands: "text..."}},
+	},
+	{
+		Names: "heroku", Options: "-a|--app=text -r|--remote=text", Operands: "text...",
+		Subs: []Program{
+			{Names: "run", Operands: "away+line"},
+			{Names: "pg:psql psql", Options: "-c|--command=sql -f|--file=text", Run: queryFiles},
+		},
+	},
+	{Names: "railway", Options: "-s|--service=text -e|--environment=text", Operands: "text...", Subs: []Program{{Names: "run", Operands: "command"}}},
+	{Names: "supabase", Options: "--workdir=dir --project-ref=text --db-url=text --env-file=load --dry-run:dry", Operands: "text..."},
+}
+
+// awsFiles loads the files that parameters name by URL.
+func awsFiles(c *Call) {
+	for _, w := range c.Words[1:] {
+		for _, scheme := range [...]string{"file://", "fileb://"} {
+			if _, name, ok := strings.Cut(w.Text, scheme); ok {
+				c.apply(roleLoad, w.With(name))
+			}
+		}
+	}
+}
+
+func awsCopy(c *Call) {
+	if len(c.Operands) != 2 || c.Is(effect.DryRun) {
+		return
+	}
+	from, to := c.Operands[0], c.Operands[1]
+	recursive := c.Sub[1] == "sync" || c.Has("--recursive")
+	if recursive && !isRemotePath(to.Text) {
+		c.apply(roleChange, to)
+	} else {
+		c.transfer(c.Operands, roleText)
+	}
+	if isRemotePath(from.Text) || from.Text == "-" {
+		return
+	}
+	// The last filter that matches decides.
+	files := paths.Tree{Links: true, Pick: func(e *paths.Entry) bool {
+		for _, o := range slices.Backward(c.Options) {
+			if (o.Is("--include") || o.Is("--exclude")) && paths.Wildcard(0).Match(o.Value.Text, e.Rel()) {
+				return o.Is("--include")
+			}
+		}
+		return true
+	}}
+	a := effect.Access{Op: effect.Read, Word: from}
+	if recursive {
+		a.Tree = &files
+	}
+	c.Record(a, true)
+	if c.Sub[1] == "mv" {
+		a.Op, a.Moved = effect.Delete, true
+		c.Record(a, false)
+	}
+}
+
+func rcloneDelete(c *Call) {
+	for _, w := range c.Operands {
+		if !isRemotePath(w.Text) {
+			c.apply(roleDelete|roleTree, w)
+		}
+	}
+}

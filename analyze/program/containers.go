@@ -1,0 +1,172 @@
+package program
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/paths"
+)
+
+const (
+	containerExec = "-e|--env=env --env-file=envfile -u|--user=text -w|--workdir=text --detach-keys=text --index=text "
+	containerRun  = containerExec + `-v|--volume=text --mount=text --entrypoint=text --name=text -p|--publish=text -l|--label=text
+		--label-file=read --cidfile=write -a|--attach=text -c|--cpu-shares=text -h|--hostname=text -m|--memory=text
+		--network|--net|--network-alias|--ip|--ip6|--mac-address|--add-host|--dns|--dns-search|--dns-option|--link|--expose=text
+		--platform|--pull|--restart|--runtime|--pod|--arch|--isolation|--stop-signal|--stop-timeout|--annotation|--secret=text
+		--cap-add|--cap-drop|--security-opt|--device|--gpus|--group-add|--ipc|--pid|--uts|--userns|--cgroupns|--cgroup-parent=text
+		--cpus|--cpuset-cpus|--cpu-period|--cpu-quota|--memory-swap|--memory-reservation|--shm-size|--pids-limit|--ulimit|--sysctl=text
+		--tmpfs|--volumes-from|--volume-driver|--storage-opt|--log-driver|--log-opt|--oom-score-adj=text
+		--health-cmd|--health-interval|--health-retries|--health-timeout|--health-start-period=text`
+	containerBuild = `-f|--file=read -t|--tag=text --build-arg=text --target=text --platform=text --secret=text --ssh=text
+		--label=text --cache-from=text --cache-to=text -o|--output=text --iidfile|--metadata-file=write`
+	composeOptions = `-f|--file=read -p|--project-name=text --profile=text --env-file=envfile --project-directory=text
+		--ansi=text --progress=text --parallel=text --dry-run:dry`
+	kubeOptions = `-n|--namespace=text --context|--kube-context=text --kubeconfig=load --cluster=text --user=text --as=text --token=text
+		-l|--selector=text -o|--output=text --dry-run?=text `
+)
+
+var containerPrograms = []Program{
+	{
+		Names: "docker podman nerdctl finch", Style: Scoped, Operands: "text...",
+		Options: "-H|--host=text -c|--context|--connection=text -l|--log-level=text --config=load --tlscacert|--tlscert|--tlskey=load",
+		Subs: []Program{
+			{Names: "run", Options: containerRun, Style: Ordered, Run: runContainer},
+			{Names: "create", Options: containerRun, Style: Ordered, Run: runContainer},
+			{Names: "exec", Options: containerExec, Style: Ordered, Operands: "text away+command"},
+			{Names: "cp", Run: copyTrees},
+			{Names: "container", Operands: "text...", Subs: []Program{
+				{Names: "run create", Options: containerRun, Style: Ordered, Run: runContainer},
+				{Names: "exec", Options: containerExec, Style: Ordered, Operands: "text away+command"},
+				{Names: "cp", Run: copyTrees},
+				{Names: "rm remove", Operands: "text..."},
+			}},
+			{Names: "build buildx builder", Options: containerBuild, Run: buildSecrets},
+			{Names: "compose", Options: composeOptions, Style: Scoped, Operands: "text...", Subs: composeCommands},
+			{Names: "volume", Operands: "text...", Subs: []Program{{Names: "rm remove", Operands: "text..."}}},
+			{Names: "login", Traits: effect.Consumes, Options: "-u|--username=text -p|--password=text", Operands: "text..."},
+			{Names: "save export", Options: "-o|--output=write", Operands: "text..."},
+			{Names: "load import", Options: "-i|--input=read"},
+			{Names: "secret", Traits: effect.Consumes, Operands: "text text load"},
+			{Names: "completion", Traits: effect.SetsUpEnv, Operands: "text..."},
+		},
+	},
+	{Names: "docker-compose podman-compose", Options: composeOptions, Style: Scoped, Operands: "text...", Subs: composeCommands},
+	{
+		Names: "kubectl oc", Operands: "text...", First: kubeDryRun,
+		Options: kubeOptions + `-s|--server=text --request-timeout=text -f|--filename=read -k|--kustomize=text -c|--container=text
+			--certificate-authority|--client-certificate|--client-key|--cert|--key=load --field-selector=text --grace-period=text --timeout=text`,
+		Subs: []Program{
+			{Names: "exec rsh", Operands: "text away+command"},
+			{Names: "run debug", Run: execAwayAfterDashes},
+			{Names: "logs", Options: "-f|--follow", Operands: "text..."},
+			{Names: "cp", Run: copyTrees},
+			{Names: "apply replace", Traits: effect.Consumes, Operands: "text..."},
+			{Names: "create", Traits: effect.Consumes, Options: "--from-file|--from-env-file=text --from-literal=text", Run: kubeCreate},
+			{Names: "completion", Traits: effect.SetsUpEnv, Operands: "text..."},
+		},
+	},
+	{
+		Names: "helm", Operands: "text...", First: kubeDryRun,
+		Options: kubeOptions + "-f|--values=read --set|--set-string|--set-json=text --set-file=path --version=text --ca-file|--cert-file|--key-file=load",
+		Subs: []Program{
+			{Names: "uninstall delete del un", Operands: "text..."},
+			{Names: "completion", Traits: effect.SetsUpEnv, Operands: "text..."},
+		},
+	},
+	{Names: "vagrant", Operands: "text...", Subs: []Program{{Names: "ssh", Options: "-c|--command=away+bash", Operands: "text..."}}},
+}
+
+var composeCommands = []Program{
+	{Names: "run", Options: containerRun + " --env-from-file=envfile", Style: Ordered, Run: runContainer},
+	{Names: "exec", Options: containerExec, Style: Ordered, Operands: "text away+command"},
+	{Names: "cp", Run: copyTrees},
+	{Names: "down", Options: "-v|--volumes --rmi=text -t|--timeout=text --dry-run:dry", Operands: "text..."},
+	{Names: "rm", Options: "-v|--volumes -f|--force --dry-run:dry", Operands: "text..."},
+	{Names: "config convert", Options: "-o|--output=write -q|--quiet", Run: composeConfig},
+	{Names: "up logs ps build pull push start stop restart kill", Operands: "text..."},
+}
+
+func execAwayAfterDashes(c *Call) {
+	c.Away = true
+	execAfterDashes(c)
+}
+
+// field returns the value of one of the keys in a list such as "type=bind,src=x".
+func field(list, keys string) string {
+	for pair := range strings.SplitSeq(list, ",") {
+		if key, value, _ := strings.Cut(pair, "="); hasField(keys, key) {
+			return value
+		}
+	}
+	return ""
+}
+
+func runContainer(c *Call) {
+	if len(c.Operands) == 0 {
+		return
+	}
+	argv := c.Operands[1:]
+	if entry, ok := c.Value("--entrypoint"); ok && entry.Text != "" {
+		argv = slices.Concat([]Word{entry}, argv)
+	}
+	for volume := range c.Values("--volume") {
+		source, rest, _ := strings.Cut(volume.Text, ":")
+		target, _, _ := strings.Cut(rest, ":")
+		c.mount(volume.With(source), target, argv)
+	}
+	for mount := range c.Values("--mount") {
+		c.mount(mount.With(field(mount.Text, "src source")), field(mount.Text, "dst destination target"), argv)
+	}
+	c.Away = true
+	c.Exec(argv)
+}
+
+// mount records that a local path is handed to a container. A file in it that
+// the container's command names is read.
+func (c *Call) mount(source Word, target string, argv []Word) {
+	if target == "" || !strings.HasPrefix(source.Text, ".") && !strings.Contains(source.Text, "/") {
+		return
+	}
+	c.apply(roleLoad, source)
+	target = strings.TrimSuffix(target, "/")
+	for _, arg := range argv {
+		for name := range strings.FieldsSeq(arg.Text) {
+			if paths.Within(name, target) {
+				c.Guess(arg.With(source.Text + name[len(target):]))
+			}
+		}
+	}
+}
+
+func buildSecrets(c *Call) {
+	for secret := range c.Values("--secret") {
+		c.apply(roleLoad, secret.With(field(secret.Text, "src source")))
+	}
+}
+
+// composeConfig reads the env files, whose values it prints.
+func composeConfig(c *Call) {
+	if !c.Has("--quiet", "--services", "--no-interpolate") {
+		for _, file := range c.envFiles {
+			c.Read(file)
+		}
+	}
+}
+
+func kubeDryRun(c *Call) {
+	if mode, _ := c.Value("--dry-run"); c.Has("--dry-run") && mode.Text != "none" && mode.Text != "false" {
+		c.Traits |= effect.DryRun
+	}
+}
+
+// kubeCreate loads the files of a secret, or reads them if it prints the result.
+func kubeCreate(c *Call) {
+	use := roleLoad
+	if c.Has("--output") {
+		use = roleRead
+	}
+	for file := range c.Values("--from-file") {
+		c.apply(use, file.With(file.Text[strings.IndexByte(file.Text, '=')+1:]))
+	}
+}

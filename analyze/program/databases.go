@@ -1,0 +1,168 @@
+package program
+
+import (
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+)
+
+const (
+	postgresOptions = "-h|--host=text -p|--port=text -U|--username=text -d|--dbname=text "
+	mysqlOptions    = `-h|--host=text -P|--port=text -u|--user=text -p|--password?=text -D|--database=text -S|--socket=text
+		--defaults-file|--defaults-extra-file|--ssl-ca|--ssl-cert|--ssl-key=load `
+)
+
+var databasePrograms = []Program{
+	{
+		Names: "psql pgcli", Run: runSQLClient,
+		Options: postgresOptions + `-c|--command=sql -f|--file=text -o|--output=write -L|--log-file=change -v|--set|--variable=text
+			-F|--field-separator=text -R|--record-separator=text -P|--pset=text -T|--table-attr=text`,
+	},
+	{Names: "pg_dump pg_dumpall", Options: postgresOptions + "-f|--file=write -t|--table=text -n|--schema=text -F|--format=text", Operands: "text..."},
+	{Names: "pg_restore createdb dropdb createuser dropuser", Options: postgresOptions},
+	{Names: "mysql mariadb mycli", Options: mysqlOptions + "-e|--execute=sql --init-command=sql --tee=change", Run: runSQLClient},
+	{Names: "mysqldump mariadb-dump mysqladmin mariadb-admin", Options: mysqlOptions + "-r|--result-file=write", Operands: "text..."},
+	{
+		Names: "sqlite3 sqlite duckdb litecli", Style: SingleDash, Operands: "read sql...", Run: runEmbeddedSQL,
+		Options: "-cmd=sql -c|-s=sql -init|-f|-file=text -separator=text -newline=text -nullvalue=text -vfs=text",
+	},
+	{Names: "clickhouse-client clickhouse", Options: "-q|--query=sql --queries-file|--file=text", Run: runSQLClient},
+	{Names: "cockroach cqlsh trino snowsql", Options: "-e|--execute|-q|--query=sql -f|--file|--filename=text", Run: runSQLClient},
+	{Names: "sqlcmd", Options: "-Q|-q|--query=sql -i|--file=text -o=write -S=text -U=text -P=text -d=text", Run: runSQLClient},
+	{Names: "bq", Operands: "text...", Options: "--dry_run:dry", Subs: []Program{{Names: "query", Operands: "sql..."}}},
+	{Names: "turso", Operands: "text...", Subs: []Program{{Names: "db", Operands: "text...", Subs: []Program{{Names: "shell", Operands: "text sql...", Run: runEmbeddedSQL}}}}},
+	{
+		Names: "redis-cli valkey-cli keydb-cli", Style: Ordered, Run: runRedis,
+		Options: `-h=text -p=text -s=text -a|--pass=text --user=text -u=text -n=text -r=text -i=text -t=text -d=text --pattern=text
+			--cacert|--cert|--key=load --eval=read --rdb=write`,
+	},
+	{
+		Names: "mongosh mongo", Run: runMongo,
+		Options: `--eval=text -f|--file=text --host=text --port=text -u|--username=text -p|--password=text --authenticationDatabase=text
+			--tlsCAFile|--tlsCertificateKeyFile=load`,
+	},
+}
+
+// queryFile sends a file's text to the database.
+func (c *Call) queryFile(language effect.Language, file Word) {
+	for _, s := range c.Scripts(file, false) {
+		text := Word{Text: s.Text, Place: file.Place}
+		if s.File != "" {
+			text.Place = effect.Place{Source: s, Span: effect.Span{End: len(s.Text)}}
+		}
+		c.Query(language, text)
+	}
+}
+
+// queryFiles sends the SQL in each file that --file names.
+func queryFiles(c *Call) {
+	for _, o := range c.Options {
+		if o.HasValue && (o.Is("--file") || o.Is("-file")) {
+			c.queryFile(effect.SQL, o.Value)
+		}
+	}
+}
+
+func runSQLClient(c *Call) {
+	queryFiles(c)
+	if !c.Has("--command", "--execute", "--query", "--file") {
+		c.Query(effect.SQL, c.InputWord())
+	}
+	c.followEscapes()
+}
+
+func runEmbeddedSQL(c *Call) {
+	queryFiles(c)
+	if len(c.Operands) < 2 {
+		c.Query(effect.SQL, c.InputWord())
+	}
+	c.followEscapes()
+}
+
+// followEscapes follows the ways out of SQL, to files and to the shell, in the
+// queries that the command has sent.
+func (c *Call) followEscapes() {
+	const mostFiles = 64 // a script may include itself
+	first := len(c.Effects.Queries)
+	for first > 0 && c.Effects.Queries[first-1].Command == c.Command {
+		first--
+	}
+	c.Stdin = ""
+	for i, own := first, len(c.Effects.Queries); i < min(len(c.Effects.Queries), own+mostFiles); i++ {
+		if q := c.Effects.Queries[i]; q.Command == c.Command {
+			for line := range strings.Lines(q.Text) {
+				c.clientCommand(Word{Text: strings.TrimSpace(line), Place: q.Place})
+			}
+			c.fileLiterals(Word{Text: q.Text, Place: q.Place})
+		}
+	}
+}
+
+// clientCommand follows a line that the client acts on itself.
+func (c *Call) clientCommand(line Word) {
+	name, rest, _ := strings.Cut(line.Text, " ")
+	rest = strings.TrimSpace(rest)
+	file := line.With(strings.Trim(rest, `'";`))
+	switch name {
+	case `\!`, ".shell", ".system", "system":
+		c.hook(line.With(rest))
+	case `\i`, `\ir`, `\include`, `\.`, ".read", "source":
+		c.queryFile(effect.SQL, file)
+	case `\o`, `\out`, ".output", ".once", ".save", ".backup":
+		if code, piped := strings.CutPrefix(file.Text, "|"); piped {
+			c.hook(line.With(code))
+		} else {
+			c.Write(file, c.Product())
+		}
+	case ".import":
+		for word := range strings.FieldsSeq(rest) {
+			c.Guess(line.With(strings.Trim(word, `'"`)))
+		}
+	}
+}
+
+// fileLiterals records the files named by the strings that follow a word such as readfile or outfile.
+func (c *Call) fileLiterals(sql Word) {
+	for text := sql.Text; ; {
+		before, rest, _ := strings.Cut(text, "'")
+		literal, rest, closed := strings.Cut(rest, "'")
+		if !closed {
+			return
+		}
+		text = rest
+		before = strings.TrimRight(before, "( \t\n")
+		switch word := strings.ToLower(before[strings.LastIndexAny(before, "(, \t\n")+1:]); {
+		case hasField("readfile load_file infile pg_read_file pg_read_binary_file", word), strings.HasPrefix(word, "read_"):
+			c.Read(sql.With(literal))
+		case hasField("writefile outfile dumpfile", word):
+			c.Write(sql.With(literal), c.Product())
+		case word == "from":
+			c.Guess(sql.With(literal))
+		}
+	}
+}
+
+func runRedis(c *Call) {
+	if len(c.Operands) > 0 {
+		c.Query(effect.Redis, Join(c.Operands))
+	} else {
+		c.Query(effect.Redis, c.InputWord())
+	}
+}
+
+func runMongo(c *Call) {
+	for code := range c.Values("--eval") {
+		c.Query(effect.Mongo, code)
+	}
+	for file := range c.Values("--file") {
+		c.queryFile(effect.Mongo, file)
+	}
+	for _, w := range c.Operands {
+		if strings.HasSuffix(w.Text, ".js") {
+			c.queryFile(effect.Mongo, w)
+		}
+	}
+	if !c.Has("--eval", "--file") {
+		c.Query(effect.Mongo, c.InputWord())
+	}
+}

@@ -1,0 +1,80 @@
+package program
+
+import (
+	"github.com/bulkhead/bulkhead/analyze/effect"
+)
+
+// devPrograms build, test, format and migrate. A formatter changes the files
+// that it is given; what it picks inside a directory is its own affair.
+var devPrograms = []Program{
+	{
+		Names: "go", Style: SingleDash, Options: "-C=dir -tags=text -ldflags=text -gcflags=text -mod=text", Operands: "text...",
+		Subs: []Program{
+			{Names: "build", Options: "-o=write", Operands: "text..."},
+			{
+				Names: "test", Operands: "text...",
+				Options: "-run|-skip|-bench|-fuzz|-list=prose -o|-coverprofile|-cpuprofile|-memprofile|-trace=write",
+			},
+			{Names: "run", Style: Ordered | SingleDash, Operands: "text path..."},
+			{Names: "env", Traits: effect.SetsUpEnv, Operands: "text..."},
+		},
+	},
+	{Names: "gofmt gofumpt goimports", Style: SingleDash, Options: "-r=prose -local=text -w:change...", Operands: "read..."},
+	{Names: "golangci-lint staticcheck", Options: "-c|--config=read", Operands: "text..."},
+	{
+		Names: "cargo", Operands: "text...", Style: Plus,
+		Options: "-C=dir -Z=text --config=text --manifest-path=text -p|--package=text -F|--features=text --target=text --registry=text --token=text",
+		Subs: []Program{
+			{Names: "run r"},
+			{Names: "publish", Options: "-n|--dry-run:dry", Operands: "text..."},
+		},
+	},
+	{Names: "dotnet", Options: "--filter=prose -o|--output=change -c|--configuration=text -k|--api-key=text -s|--source=text -v|--verbosity=text"},
+	{Names: "make gmake", Options: "-C|--directory=dir -f|--file|--makefile=read -n|--dry-run|--just-print:dry -j|--jobs?=text", Operands: "text..."},
+	{Names: "just task", Options: "-f|--justfile|-t|--taskfile=read -E|--dotenv-path=envfile -n|--dry-run|--dry:dry"},
+	{Names: "mvn mvnw", Options: "-f|--file=read -s|--settings=load -pl|--projects=text -P=text -D=text", Operands: "text..."},
+	{Names: "gradle gradlew", Options: "-p|--project-dir=dir --tests=prose -P=text -D=text -x=text -m|--dry-run:dry", Operands: "text..."},
+	{Names: "cc gcc g++ c++ clang clang++ rustc", Style: SingleDash, Options: "-o=write"},
+	{Names: "tsc tsgo", Options: "-p|--project=read --outDir=change --outFile=write"},
+
+	{Names: "pytest py.test", Options: "-k=prose -m=prose -p=text -o=text --ignore|--ignore-glob|--deselect=text --envfile=load --junitxml|--junit-xml=write"},
+	{Names: "jest vitest mocha playwright", Options: "-t|--testNamePattern|-g|--grep=prose --testPathPattern|--testPathIgnorePatterns|--exclude=text --outputFile=write"},
+	{Names: "uvicorn gunicorn flask hypercorn", Options: "-e|--env-file=envfile --ssl-keyfile|--ssl-certfile|--keyfile|--certfile|--cert|--key=load"},
+
+	{Names: "prettier", Options: "-w|--write:change... --config=read --ignore-path=read --parser=text --stdin-filepath=text --log-level=text"},
+	{Names: "eslint stylelint oxlint markdownlint", Options: "--fix:change... -c|--config=read -o|--output-file=write --ignore-pattern=text --rule=text --ext=text -f|--format=text"},
+	{Names: "biome", Options: "--write|--fix|--apply|--apply-unsafe:change... --config-path=text"},
+	{
+		Names: "ruff", Options: "--config=text --exclude|--extend-exclude=text --select|--ignore=text --line-length=text -o|--output-file=write",
+		Subs: []Program{
+			{Names: "format", Options: "--check|--diff:read...", Operands: "change..."},
+			{Names: "check", Options: "--fix:change..."},
+		},
+	},
+	{
+		Names: "black isort rustfmt nixfmt alejandra stylua", Operands: "change...",
+		Options: "--check|--check-only|--diff:read... --config=text --config-path=text --exclude=text -l|--line-length=text --edition=text --profile=text",
+	},
+	{Names: "clang-format autopep8 yapf", Options: "-i|--in-place:change... -style|--style=text"},
+	{Names: "shfmt", Options: "-w|--write:change... -i|--indent=text -ln=text"},
+	{Names: "rubocop", Options: "-a|-A|--autocorrect|--autocorrect-all:change... -c|--config=read --only=text"},
+
+	{Names: "prisma", Options: "--schema=read --file=text -n|--name=prose --url=text", Run: prismaExecute},
+	{Names: "rails rake django-admin alembic", Options: "-m|--message=prose --settings=text -e|--environment=text"},
+
+	{
+		Names: "bulkhead", Options: "--cwd=text --rules=text", Operands: "text...",
+		Subs: []Program{
+			{Names: "check", Traits: effect.Consumes, Operands: "prose..."},
+			{Names: "explain", Traits: effect.Consumes, Options: "--file=read", Operands: "prose..."},
+			{Names: "completion", Traits: effect.SetsUpEnv, Operands: "text..."},
+		},
+	},
+}
+
+func prismaExecute(c *Call) {
+	queryFiles(c)
+	if c.Has("--stdin") {
+		c.Query(effect.SQL, c.InputWord())
+	}
+}

@@ -1,0 +1,80 @@
+package program
+
+import (
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+)
+
+const forgeMessage = "-t|--title=prose -b|--body=prose -F|--body-file=read "
+
+// forgePrograms talk to code hosts and issue trackers, and so carry much prose.
+var forgePrograms = []Program{
+	{
+		Names: "gh", Operands: "text...", Options: "-R|--repo=text --hostname=text --json=text -q|--jq=prose --template=prose",
+		Subs: []Program{
+			{
+				Names: "pr issue discussion", Traits: effect.Consumes, Operands: "text...",
+				Options: forgeMessage + "--subject=prose --comment?=prose -S|--search=prose -l|--label=text -B|--base=text -H|--head=text --dry-run:dry",
+				Subs:    []Program{{Names: "close reopen", Options: "-c|--comment=prose", Operands: "text..."}},
+			},
+			{
+				Names: "api", Traits: effect.Downloads | effect.Consumes, Run: forgeFields,
+				Options: "-X|--method=text -f|--raw-field=prose -F|--field=prose -H|--header=text --input=read -t=prose -p|--preview=text --cache=text",
+			},
+			{
+				Names: "release", Traits: effect.Consumes, Operands: "text...",
+				Options: "-t|--title=prose -n|--notes=prose -F|--notes-file=read --target=text --notes-start-tag=text --discussion-category=text",
+				Subs: []Program{
+					{Names: "create new", Run: releaseAssets},
+					{Names: "upload", Run: releaseAssets},
+					{Names: "download", Options: "-O|--output=write -D|--dir=change -p|--pattern=text", Operands: "text...", Traits: effect.Downloads},
+				},
+			},
+			{
+				Names: "gist", Traits: effect.Consumes, Options: "-d|--desc=prose -f|--filename=text -a|--add=read", Operands: "text...",
+				Subs: []Program{
+					{Names: "create new", Operands: "read..."},
+					{Names: "edit", Operands: "text read"},
+					{Names: "view", Traits: effect.Downloads, Operands: "text..."},
+				},
+			},
+			{Names: "secret variable", Traits: effect.Consumes, Options: "-b|--body=prose -f|--env-file=load -e|--env=text -o|--org=text -a|--app=text", Operands: "text..."},
+			{Names: "repo label", Options: "-d|--description=prose", Operands: "text..."},
+			{Names: "run", Options: "-D|--dir=change", Operands: "text..."},
+			{Names: "workflow", Options: "-f|--raw-field=text -F|--field=text -r|--ref=text", Run: forgeFields},
+			{Names: "search", Operands: "text prose..."},
+			{Names: "auth", Traits: effect.Consumes, Options: "-h=text -u|--user=text -t|--show-token", Operands: "text..."},
+			{Names: "ssh-key gpg-key", Options: "-t|--title=prose", Subs: []Program{{Names: "add", Operands: "load"}}},
+			{Names: "completion", Traits: effect.SetsUpEnv, Operands: "text..."},
+		},
+	},
+	{
+		Names: "glab", Operands: "text...", Options: "-R|--repo=text --hostname=text",
+		Subs: []Program{
+			{Names: "mr issue", Options: "-t|--title=prose -d|--description=prose -m|--message=prose --search=prose", Operands: "text..."},
+			{Names: "api", Traits: effect.Downloads | effect.Consumes, Options: "-X|--method=text -f|--raw-field=prose -F|--field=prose -H|--header=text --input=read", Run: forgeFields},
+			{Names: "release", Options: "-n|--name=prose -N|--notes=prose -F|--notes-file=read -r|--ref=text", Subs: []Program{{Names: "create upload", Run: releaseAssets}}},
+			{Names: "snippet", Options: "-t|--title=prose -d|--description=prose -f|--filename=text"},
+		},
+	},
+	{
+		Names: "bd", Traits: effect.Consumes, Operands: "prose...",
+		Options: `--title=prose -d|--description=prose --notes|--append-notes=prose --design=prose --acceptance=prose -r|--reason=prose
+			-f|--file|--body-file=read -i|--input=read -o|--output=write`,
+	},
+}
+
+func forgeFields(c *Call) {
+	for field := range c.Values("--field") {
+		c.readAfter(field, "=@")
+	}
+}
+
+// releaseAssets reads the operands after the tag, each "file" or "file#label".
+func releaseAssets(c *Call) {
+	for _, asset := range c.Operands[min(1, len(c.Operands)):] {
+		name, _, _ := strings.Cut(asset.Text, "#")
+		c.Read(asset.With(name))
+	}
+}

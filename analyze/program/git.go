@@ -1,0 +1,103 @@
+package program
+
+import "github.com/bulkhead/bulkhead/analyze/effect"
+
+// Options that several of git's subcommands share.
+const (
+	gitPathspecFile = " --pathspec-from-file=read "
+	gitMessage      = " -m|--message=prose -F|--file=read --cleanup=text "
+	gitStrategy     = " -s|--strategy=text -X|--strategy-option=text -S|--gpg-sign?=text "
+	gitTransfer     = ` -u|--upload-pack=bash --depth=text --deepen=text --shallow-since=text --shallow-exclude=text
+		--filter=text -j|--jobs=text --server-option=text `
+	gitDiffOptions = ` -S=prose -G=prose -I|--ignore-matching-lines=prose -O=read -U|--unified?=text -M?=text -C?=text -B?=text
+		--output=write --diff-filter=text --word-diff-regex=prose --src-prefix=text --dst-prefix=text --cached|--staged
+		-p|-u|--patch -s|--no-patch `
+	gitLogOptions = gitDiffOptions + ` --grep=prose --author=prose --committer=prose --format|--pretty?=prose -L=text
+		-n|--max-count=text --skip=text --since|--after=text --until|--before=text --date=text `
+)
+
+var gitPrograms = []Program{
+	{
+		Names: "git", Style: Scoped | Ordered, First: gitSettings, Run: gitAlias,
+		Options: "-C=dir -c|--config=text --config-env=text --git-dir=text --work-tree=text --namespace=text --attr-source=text",
+		Subs: []Program{
+			{Names: "status", Operands: "text..."},
+			{Names: "diff diff-index diff-files", Options: gitDiffOptions, Run: gitDiff},
+			{Names: "difftool", Options: "-x|--extcmd=bash -t|--tool=text" + gitDiffOptions, Run: gitDiff},
+			{Names: "log whatchanged diff-tree rev-list shortlog", Options: gitLogOptions, Run: gitLog},
+			{Names: "show", Options: gitLogOptions, Run: gitShow},
+			{Names: "add stage", Style: Abbreviated, Run: gitAdd, Options: gitPathspecFile +
+				"-n|--dry-run:dry -f|--force -A|--all -u|--update -N|--intent-to-add --chmod=text"},
+			{Names: "commit", Traits: effect.Consumes, Run: gitCommit, Options: gitMessage + gitPathspecFile +
+				`-C|--reuse-message=text -c|--reedit-message=text --fixup=text --squash=text --author=prose --date=text
+				-t|--template=read --trailer=prose -S|--gpg-sign?=text -u|--untracked-files?=text -n|--no-verify -a|--all --dry-run:dry`},
+			{Names: "push", Style: Abbreviated, Operands: "text...", Options: `-f|--force --force-with-lease?=text --force-if-includes
+				-d|--delete --mirror --prune --all --tags -n|--dry-run:dry -u|--set-upstream -o|--push-option=text --repo=text
+				--receive-pack|--exec=text --no-verify`},
+			{Names: "fetch pull ls-remote", Options: "--upload-pack=bash --dry-run:dry -f|--force", Operands: "text..."},
+			{Names: "branch", Style: Abbreviated, Operands: "text...", Options: `-d|--delete -D -f|--force -m|--move -M -c|--copy -C
+				-r|--remotes -a|--all -l|--list -u|--set-upstream-to=text --format=prose --sort=text --points-at=text`},
+			{Names: "checkout", Style: Abbreviated, Run: gitCheckout, Options: gitPathspecFile +
+				"-b=text -B=text --orphan=text -d|--detach -t|--track?=text -f|--force -p|--patch -2|--ours -3|--theirs --conflict=text"},
+			{Names: "switch", Style: Abbreviated, Operands: "text...",
+				Options: "-c|--create=text -C|--force-create=text --orphan=text -f|--force|--discard-changes -d|--detach --conflict=text"},
+			{Names: "restore", Style: Abbreviated, Run: gitRestore, Options: gitPathspecFile +
+				"-s|--source=text -S|--staged -W|--worktree -2|--ours -3|--theirs --conflict=text"},
+			{Names: "checkout-index", Options: "-f|--force -a|--all --prefix=text", Run: gitCheckoutIndex},
+			{Names: "reset", Style: Abbreviated, Options: "--hard --soft --mixed --merge --keep" + gitPathspecFile, Operands: "text..."},
+			{Names: "rm", Style: Abbreviated, Options: "-f|--force -n|--dry-run:dry -r --cached" + gitPathspecFile, Run: gitRemove},
+			{Names: "mv", Style: Abbreviated, Options: "-f|--force -n|--dry-run:dry", Run: gitMove},
+			{Names: "clean", Style: Abbreviated, Options: "-f|--force -n|--dry-run:dry -i|--interactive -d -x -X -e|--exclude=text", Run: gitClean},
+			{
+				Names: "stash", Options: "-m|--message=prose -u|--include-untracked -a|--all" + gitPathspecFile, Run: gitStash,
+				Subs: []Program{
+					{Names: "push", Run: gitStash},
+					{Names: "save", Operands: "prose...", Run: func(c *Call) { c.stashIgnored() }},
+					{Names: "drop", Operands: "text..."},
+					{Names: "clear", Operands: "text..."},
+				},
+			},
+			{Names: "grep", Run: gitGrep, Options: `-e=prose -f=read -A|--after-context=text -B|--before-context=text -C|--context=text
+				-m|--max-count=text --max-depth=text --threads=text -O|--open-files-in-pager?=bash`},
+			{Names: "blame annotate", Options: "-L=text -S=read --contents=read --ignore-rev=text --ignore-revs-file=read -M?=text -C?=text", Run: gitBlame},
+			{Names: "cat-file", Run: gitCatFile},
+			{Names: "ls-files", Run: func(*Call) {}, Output: gitFilesOutput, Options: `-c|--cached -o|--others -m|--modified -d|--deleted
+				-i|--ignored -s|--stage -u|--unmerged -x|--exclude=text -X|--exclude-from=read --format=text`},
+			{Names: "rev-parse", Options: "--git-path=text", Operands: "text...", Output: gitRevParseOutput},
+			{Names: "hash-object", Options: "-t=text --path=text", Operands: "read..."},
+			{Names: "update-index", Options: "--cacheinfo=text --chmod=text --add:read...", Operands: "text..."},
+			{Names: "archive", Options: "-o|--output=write --format=text --prefix=text --remote=text --add-file=read", Run: gitArchive},
+			{Names: "apply am", Traits: effect.Consumes, Run: gitApply,
+				Options: "--check|--stat|--numstat|--summary --apply --cached -p=text -C=text --directory=text --exclude=text --include=text"},
+			{Names: "format-patch", Options: "-o|--output-directory=change" + gitLogOptions, Operands: "text..."},
+			{Names: "bundle", Subs: []Program{{Names: "create", Operands: "write"}}},
+			{Names: "merge-file", Options: "-L=text -p|--stdout:read...", Operands: "read+change read..."},
+			{Names: "merge", Options: gitMessage + gitStrategy, Operands: "text..."},
+			{Names: "tag notes commit-tree", Options: gitMessage + "-d|--delete -f|--force -u|--local-user=text", Operands: "text...", Traits: effect.Consumes},
+			{Names: "rebase", Options: "-x|--exec=bash --onto=text" + gitStrategy, Operands: "text..."},
+			{Names: "bisect", Operands: "text...", Subs: []Program{{Names: "run", Operands: "command"}}},
+			{Names: "submodule", Operands: "text...", Subs: []Program{{Names: "foreach", Style: Ordered, Run: gitForEach}}},
+			{Names: "filter-branch", Operands: "text...", Options: `--tree-filter=text --index-filter=text --env-filter=text --msg-filter=text`},
+			{Names: "gc", Style: Abbreviated, Options: "--prune?=text --no-prune", Operands: "text..."},
+			{Names: "reflog prune filter-repo", Options: "-n|--dry-run|--analyze:dry", Operands: "text..."},
+			{Names: "config", Run: gitConfig, Options: "-f|--file=text -t|--type=text --default=text --comment=prose --blob=text -e|--edit -l|--list"},
+			{Names: "clone", Traits: effect.Downloads, Operands: "text change", Options: gitTransfer +
+				"-b|--branch=text -o|--origin=text -c|--config=text --reference=text --template=text --separate-git-dir=change"},
+			{Names: "init", Options: "-b|--initial-branch=text --template=text --separate-git-dir=change --object-format=text", Run: gitInit},
+			{
+				Names: "worktree", Options: "-f|--force -n|--dry-run:dry", Operands: "text...",
+				Subs: []Program{
+					{Names: "add", Options: "-b=text -B=text --reason=prose", Operands: "change"},
+					{Names: "remove", Operands: "text..."},
+				},
+			},
+			{Names: "credential", Operands: "text..."},
+			{
+				// These name refs, or ask only about the names of files.
+				Names: `remote cherry-pick revert merge-base describe show-ref for-each-ref symbolic-ref update-ref ls-tree check-ignore
+					check-attr fsck count-objects name-rev cherry range-diff read-tree write-tree sparse-checkout maintenance lfs help version`,
+				Operands: "text...",
+			},
+		},
+	},
+}

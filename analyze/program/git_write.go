@@ -1,0 +1,194 @@
+package program
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/paths"
+)
+
+func gitCheckout(c *Call) {
+	source, specs := c.Operands, c.afterDashes()
+	switch {
+	case c.Dashes >= 0:
+		source = source[:c.Dashes]
+	case c.Has("-b", "-B", "--orphan", "--detach", "--track"):
+		return
+	case len(source) > 0 && c.namesPath(source[0].Text):
+		source, specs = nil, source
+	case len(source) > 0:
+		source, specs = source[:1], source[1:]
+	}
+	otherwise := ""
+	if c.Has("-p") {
+		otherwise = "."
+	}
+	c.overwrite(Join(source).Text, c.pathspecs(specs, otherwise))
+}
+
+// namesPath reports whether checkout takes its first operand for a path. As in
+// git, a branch of the same name wins.
+func (c *Call) namesPath(name string) bool {
+	if c.holdsList(name) || c.Has("--ours", "--theirs") {
+		return true
+	}
+	if name == "" || name == "-" || isRevision(name) {
+		return false
+	}
+	// No branch can have such a name.
+	if strings.IndexByte(":./", name[0]) >= 0 || strings.ContainsAny(name, "*?[ ") || strings.HasSuffix(name, "/") {
+		return true
+	}
+	if !effect.IsKnown(name) {
+		return false
+	}
+	// The index is worth opening only for a name that looks like a deleted file's.
+	if c.Kind(name) == paths.Missing && (path.Ext(name) == "" || !c.View.Tracked(path.Clean(c.Path(name)))) {
+		return false
+	}
+	dir, ref := c.gitRoot()+"/.git/", "refs/heads/"+name
+	return c.Kind(dir+ref) != paths.File && !strings.Contains(c.Text(dir+"packed-refs"), " "+ref+"\n")
+}
+
+func gitRestore(c *Call) {
+	if c.Has("--worktree") || !c.Has("--staged") {
+		source, _ := c.Value("--source")
+		c.overwrite(source.Text, c.pathspecs(c.Operands, ""))
+	}
+}
+
+func gitCheckoutIndex(c *Call) {
+	otherwise := ""
+	if c.Has("--all") {
+		otherwise = "."
+	}
+	if c.Has("--force") && !c.Has("--prefix") {
+		c.overwrite("", c.pathspecs(c.Operands, otherwise))
+	}
+}
+
+// overwrite records that files are put back as they are in a commit, or in the index.
+func (c *Call) overwrite(source string, specs pathspecs) {
+	if specs.include != nil && !c.Has("--ours", "--theirs") {
+		c.Traits |= effect.Discards
+	}
+	files := trackedFiles()
+	if source == "" || source == "HEAD" || source == "@" {
+		files = c.changedFiles()
+	}
+	c.reach(effect.Access{Op: effect.Write}, specs, files)
+}
+
+func gitRemove(c *Call) {
+	if c.Has("--cached") {
+		return
+	}
+	specs := c.pathspecs(c.Operands, "")
+	if c.Has("--force") && slices.ContainsFunc(specs.include, func(p pathspec) bool { return c.hasChanges(specs, p) }) {
+		c.Traits |= effect.Discards
+	}
+	c.reach(effect.Access{Op: effect.Delete}, specs, trackedFiles())
+}
+
+// hasChanges reports whether p selects a file that differs from the index.
+func (c *Call) hasChanges(specs pathspecs, p pathspec) (found bool) {
+	tree := specs.narrow(p, c.changedFiles())
+	if tree.Root = c.resolve(p.root.Text, false)[0].Path; effect.IsKnown(tree.Root) {
+		c.View.Walk(&tree, paths.Search{Found: func(*paths.Entry) bool {
+			found = true
+			return false
+		}})
+	}
+	return found
+}
+
+func gitClean(c *Call) {
+	if !c.Has("--force", "--interactive") {
+		return
+	}
+	set := untracked
+	if c.Has("-X") {
+		set = ignored
+	} else if c.Has("-x") {
+		set |= ignored
+	}
+	files := set.files()
+	enter, pick := files.Enter, files.Pick
+	descends := c.Has("-d") || len(c.Operands) > 0
+	// -e adds to what is ignored, and with -X that is what goes.
+	spared := func(e *paths.Entry) bool {
+		for pattern := range c.Values("--exclude") {
+			if set != ignored && paths.MatchIgnore(pattern.Text, e.Rel(), e.Kind == paths.Dir) {
+				return true
+			}
+		}
+		return false
+	}
+	files.Enter = func(e *paths.Entry) bool {
+		return e.Depth == 0 || enter(e) && !spared(e) && (descends || e.Tracked() || set == ignored && !e.Ignored())
+	}
+	files.Pick = func(e *paths.Entry) bool { return pick(e) && !spared(e) }
+	specs := c.pathspecs(c.Operands, ".")
+	for _, p := range specs.include {
+		c.Sweep(effect.Delete, p.root, specs.narrow(p, files))
+	}
+}
+
+func gitStash(c *Call) {
+	words := c.afterDashes()
+	if len(c.Sub) > 1 {
+		words = c.Operands
+	}
+	specs := c.pathspecs(words, "")
+	if specs.include == nil {
+		c.stashIgnored()
+		return
+	}
+	c.reach(effect.Access{Op: effect.Write}, specs, c.changedFiles())
+	if c.Has("--all") {
+		c.stashAway(specs, untracked|ignored)
+	} else if c.Has("--include-untracked") {
+		c.stashAway(specs, untracked)
+	}
+}
+
+// stashIgnored records what a stash of everything takes that git does not otherwise keep.
+func (c *Call) stashIgnored() {
+	if c.Has("--all") {
+		c.stashAway(c.pathspecs(nil, ":/"), ignored)
+	}
+}
+
+func (c *Call) stashAway(specs pathspecs, set workingSet) {
+	for _, p := range specs.include {
+		tree := specs.narrow(p, set.files())
+		c.Record(effect.Access{Op: effect.Delete, Word: p.root, Tree: &tree, Moved: true}, false)
+	}
+}
+
+func gitInit(c *Call) {
+	for _, dir := range c.Operands {
+		c.Change(c.Record(effect.Access{Op: effect.Write, Word: dir}, true), paths.View.Mkdir)
+	}
+}
+
+func gitForEach(c *Call) {
+	c.Dir = c.gitRoot() + "/" + c.Product()
+	if len(c.Operands) > 0 {
+		c.bashWith(c.Operands[0], c.Operands[1:])
+	}
+}
+
+func gitMove(c *Call) {
+	if !c.Is(effect.DryRun) {
+		c.Exec(slices.Concat([]Word{c.Words[0].With("mv"), c.Words[0].With("--")}, c.Operands))
+	}
+}
+
+func gitApply(c *Call) {
+	for _, w := range c.Operands {
+		c.apply(roleRead, w)
+	}
+}

@@ -1,0 +1,81 @@
+package program
+
+import (
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+)
+
+// keyPrograms make and use keys. Using a key is a load, and printing it is a read.
+var keyPrograms = []Program{
+	{
+		Names: "ssh-keygen", Run: runSSHKeygen,
+		Options: "-f=text -t=text -b=text -C=prose -N=text -P=text -m=text -E=text -F=text -R=text -s=load -I=text -n=text -V=text -Y=text -a=text -O=text",
+	},
+	{Names: "ssh-add", Options: "-t=text -E=text -S=text", Operands: "load..."},
+	{Names: "ssh-keyscan", Options: "-f=read", Operands: "text..."},
+	{
+		Names: "openssl", Style: SingleDash, First: opensslFiles,
+		Options: `-in=text -out|-keyout|-sess_out|-writerand=write -config|-extfile=read -passin|-passout|-pass=text -subj=text -addext=text
+			-key|-inkey|-signkey|-CA|-CAkey|-CAfile|-CApath|-cert|-certfile|-cert_chain|-untrusted|-sign|-prverify|-kfile|-peerkey=load
+			-connect=text -servername=text -days=text -newkey=text -k=text -K=text -iv=text -hmac=text -signature=read`,
+		Subs: []Program{
+			{Names: "verify", Operands: "load..."},
+			{Names: "dgst sha256 sha512 sha1 md5", Options: "-verify=load", Operands: "read..."},
+			{Names: "pkeyutl rsautl smime cms", Options: "-sign"},
+			{Names: "s_client", Traits: effect.Downloads, Operands: "text..."},
+		},
+	},
+	{
+		Names: "gpg gpg2 gpgv",
+		Options: `-o|--output=write -r|--recipient=text -u|--local-user=text --default-key=text --passphrase=text
+			--passphrase-file|--keyring|--homedir=load --import:load... -k|-K|--list-keys|--list-secret-keys|--export:text...`,
+		First: gpgExport,
+	},
+	{Names: "age rage", Options: "-o|--output=write -i|--identity=load -R|--recipients-file=load -r|--recipient=text", Operands: "read"},
+	{Names: "age-keygen", Options: "-o|--output=write", Operands: "load"},
+	{
+		Names: "sops", Operands: "read",
+		Options: `-i|--in-place:read+change --output=write --config=load --input-type=text --output-type=text --extract=text
+			-a|--age=text -k|--kms=text -p|--pgp=text --set=text:change`,
+		Subs: []Program{
+			{Names: "encrypt decrypt rotate", Operands: "read"},
+			{Names: "edit set unset updatekeys", Operands: "change"},
+			{Names: "exec-env exec-file", Operands: "envfile bash"},
+		},
+	},
+	{Names: "mkcert", Style: SingleDash, Options: "-cert-file|-key-file|-p12-file=write -csr=load", Operands: "text..."},
+	{Names: "keytool", Style: SingleDash, Options: "-keystore|-srckeystore|-file=load -destkeystore=change", Operands: "text..."},
+	{Names: "cosign minisign", Options: "--key|-s|--cert|--certificate=load"},
+}
+
+func runSSHKeygen(c *Call) {
+	use := roleWrite
+	if c.Has("-l", "-y", "-e", "-i", "-B", "-L", "-F", "-Q", "-Y", "-s") {
+		use = roleLoad
+	}
+	for file := range c.Values("-f") {
+		c.apply(use, file)
+	}
+}
+
+// opensslFiles records the input, which is a load if only public parts of it come out.
+func opensslFiles(c *Call) {
+	use := roleRead
+	if len(c.Operands) > 0 && hasField("x509 req crl", c.Operands[0].Text) || c.Has("-pubout", "-export") || c.Has("-noout") && !c.Has("-text") {
+		use = roleLoad
+	}
+	for _, o := range c.Options {
+		if o.Is("-in") {
+			c.apply(use, o.Value)
+		} else if name, ok := strings.CutPrefix(o.Value.Text, "file:"); ok {
+			c.apply(roleLoad, o.Value.With(name))
+		}
+	}
+}
+
+func gpgExport(c *Call) {
+	if c.Has("--export-secret-keys", "--export-secret-key", "--export-secret-subkeys") {
+		c.Read(c.Words[0].With(c.Home + "/.gnupg/private-keys-v1.d"))
+	}
+}

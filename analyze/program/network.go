@@ -1,0 +1,153 @@
+package program
+
+import (
+	"path"
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+)
+
+var networkPrograms = []Program{
+	{
+		Names: "curl", Traits: effect.Downloads, Run: runCurl,
+		Options: `-o|--output=text -O|--remote-name|--remote-name-all --output-dir=text -T|--upload-file=read -K|--config=read --url=text
+			-d|--data|--data-ascii|--data-binary|--json=text --data-raw=text --data-urlencode|--url-query|--variable=text
+			-F|--form=text --form-string=text -H|--header|--proxy-header=text -w|--write-out=text -b|--cookie=text
+			-c|--cookie-jar=write -D|--dump-header=write --trace|--trace-ascii|--stderr|--etag-save|--libcurl=write
+			-E|--cert|--key|--cacert|--capath|--crlfile|--pubkey|--pinnedpubkey|--netrc-file|--proxy-cert|--proxy-key|--proxy-cacert=load
+			-X|--request=text -u|--user=text -U|--proxy-user=text -A|--user-agent=text -e|--referer=text -x|--proxy=text
+			-m|--max-time=text -r|--range=text -C|--continue-at=text -z|--time-cond=text -Q|--quote=text -y=text -Y=text -P=text -t=text
+			--connect-timeout=text --retry=text --retry-delay=text --retry-max-time=text --max-redirs=text --limit-rate=text
+			--resolve=text --connect-to=text --unix-socket=text --interface=text --proto=text --noproxy=text --oauth2-bearer=text`,
+	},
+	{
+		Names: "wget wget2", Traits: effect.Downloads, Run: runWget,
+		Options: `-O|--output-document=write -P|--directory-prefix=text -o|--output-file=write -a|--append-output=change
+			-i|--input-file=read --post-file|--body-file=read --config=read --load-cookies=load --save-cookies=write --spider
+			--certificate|--private-key|--ca-certificate|--ca-directory=load --header=text --post-data=text --body-data=text
+			-t|--tries=text -T|--timeout=text -w|--wait=text -U|--user-agent=text -e|--execute=text -l|--level=text -n=text
+			-A|--accept=text -R|--reject=text -D|--domains=text --method=text --user=text --password=text`,
+	},
+	{
+		Names: "http https xh xhs", Traits: effect.Downloads, Run: runHTTPie,
+		Options: "-o|--output=write --cert|--cert-key|--verify=load -a|--auth=text -A|--auth-type=text -p|--print=text --session=text --raw=text",
+	},
+	{
+		Names: "aria2c axel fetch", Traits: effect.Downloads, Operands: "text...",
+		Options: `-o|--out|--output=write -d|--dir=dir -i|--input-file=read --certificate|--private-key|--ca-certificate=load`,
+	},
+	{Names: "nc ncat netcat", Traits: effect.Downloads, Operands: "text...", Options: "-o|--output=write --sh-exec=bash --ssl-cert|--ssl-key|--ssl-trustfile=load"},
+	{Names: "socat", Traits: effect.Downloads, Style: SingleDash, Run: runSocat},
+	{Names: "grpcurl", Style: SingleDash, Options: "-cacert|-cert|-key=load -d=text -H=text -proto=read -protoset=read", Operands: "text..."},
+	{Names: "ping ping6 dig host nslookup traceroute whois netstat ss", Operands: "text..."},
+}
+
+// readAfter records a read of the file that follows the first of the marks in w, as in "name=@file;type=text".
+func (c *Call) readAfter(w Word, marks ...string) {
+	for _, mark := range marks {
+		if key, name, ok := strings.Cut(w.Text, mark); ok && !strings.Contains(key, "=") {
+			name, _, _ = strings.Cut(name, ";")
+			c.apply(roleRead, w.With(strings.Trim(name, `"`)))
+			return
+		}
+	}
+}
+
+// readAt records a read if w is "@file".
+func (c *Call) readAt(w Word) {
+	if name, ok := strings.CutPrefix(w.Text, "@"); ok {
+		c.apply(roleRead, w.With(name))
+	}
+}
+
+// fileURL returns the path in a file: URL.
+func fileURL(w Word) (Word, bool) {
+	const scheme = "file:"
+	if len(w.Text) < len(scheme) || !strings.EqualFold(w.Text[:len(scheme)], scheme) {
+		return w, false
+	}
+	return w.With(strings.TrimPrefix(strings.TrimPrefix(w.Text[len(scheme):], "//"), "localhost")), true
+}
+
+// save records a download to a name, which lies in the directory that an option gives, if one does.
+func (c *Call) save(name Word, dirOption string) {
+	if dir, ok := c.Value(dirOption); ok {
+		name.Text = dir.Text + "/" + name.Text
+	}
+	c.apply(roleWrite, name)
+}
+
+// remoteName returns the last component of a URL's path.
+func remoteName(url Word) Word {
+	address, _, _ := strings.Cut(url.Text, "?")
+	address, _, _ = strings.Cut(address, "#")
+	if strings.HasSuffix(address, "/") {
+		return url.With("index.html")
+	}
+	return url.With(path.Base(address))
+}
+
+func runCurl(c *Call) {
+	urls := c.Operands
+	for _, o := range c.Options {
+		switch {
+		case o.Is("--url"):
+			urls = append(urls[:len(urls):len(urls)], o.Value)
+		case o.Is("--data"), o.Is("--header"), o.Is("--write-out"):
+			c.readAt(o.Value)
+		case o.Is("--data-urlencode"):
+			c.readAfter(o.Value, "@")
+		case o.Is("--form"):
+			c.readAfter(o.Value, "=@", "=<")
+		case o.Is("--cookie") && !strings.Contains(o.Value.Text, "="):
+			c.apply(roleLoad, o.Value)
+		case o.Is("--output"):
+			c.save(o.Value, "--output-dir")
+		}
+	}
+	for _, url := range urls {
+		if file, ok := fileURL(url); ok && c.Has("--upload-file") {
+			c.Write(file, effect.Unknown)
+		} else if ok {
+			c.Read(file)
+		}
+		if c.Has("--remote-name") {
+			c.save(remoteName(url), "--output-dir")
+		}
+	}
+}
+
+func runWget(c *Call) {
+	if !c.Has("--output-document", "--spider") {
+		for _, url := range c.Operands {
+			c.save(remoteName(url), "--directory-prefix")
+		}
+	}
+}
+
+func runHTTPie(c *Call) {
+	for _, item := range c.Operands {
+		if !strings.Contains(item.Text, "://") {
+			c.readAfter(item, "=@", "@")
+		}
+	}
+}
+
+func runSocat(c *Call) {
+	for i, address := range c.Operands {
+		spec, _, _ := strings.Cut(address.Text, ",")
+		kind, target, typed := strings.Cut(spec, ":")
+		if !typed && strings.Contains(spec, "/") {
+			kind, target = "open", spec
+		}
+		switch kind = strings.ToLower(kind); {
+		case kind == "exec" || kind == "system" || kind == "shell":
+			c.hook(address.With(target))
+		case !hasField("open gopen file create creat", kind):
+		case i == 0 != c.Has("-U") && !strings.HasPrefix(kind, "creat"):
+			c.Read(address.With(target))
+		default:
+			c.Write(address.With(target), c.Product())
+		}
+	}
+}

@@ -1,0 +1,129 @@
+package program
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/paths"
+)
+
+const (
+	npxOptions = "-p|--package=text -c|--call=bash --shell-mode:line -w|--workspace=text --registry=text --cache=text"
+	pipOptions = `-r|--requirement|--requirements=read -c|--constraint=read -i|--index-url=text --extra-index-url=text -e|--editable=text
+		-t|--target=change --cert|--client-cert=load --dry-run:dry `
+	uvRunOptions = `--env-file=envfile -w|--with=text --with-editable=text --with-requirements=read --from=text --extra=text --group=text
+		--only-group=text --no-group=text --package=text --index=text --default-index=text -m|--module -s|--script `
+	uvOptions = "--directory=dir --project=text -p|--python=text --cache-dir=text --config-file=read --color=text "
+)
+
+// packagePrograms are the package managers. The manifests, lock files and
+// directories that they keep are their own, and no access.
+var packagePrograms = []Program{
+	{
+		Names: "npm",
+		Options: `-C|--prefix=text -w|--workspace=text --registry=text --userconfig|--globalconfig|--cafile=load --loglevel=text --cache=text
+			--tag=text --access=text --otp=text -m|--message=prose --dry-run:dry`,
+		Subs: []Program{
+			{Names: "exec x", Options: npxOptions, Style: Ordered, Run: execPackage},
+			{Names: "install i add ci uninstall remove rm update up view info ls list why outdated audit", Operands: "text..."},
+			{Names: "completion", Traits: effect.SetsUpEnv, Operands: "text..."},
+		},
+	},
+	{Names: "npx pnpx bunx", Options: npxOptions, Style: Ordered, Run: execPackage},
+	{
+		Names: "pnpm yarn", Style: Ordered, Run: runScriptOrTool,
+		Options: "-C|--dir|--cwd=dir -F|--filter=text --registry=text --reporter=text --loglevel=text --tag=text --access=text --otp=text --dry-run:dry",
+		Subs: []Program{
+			{Names: "exec dlx", Options: "--package=text -p=text -c|--shell-mode:line", Style: Ordered, Run: execPackage},
+			{Names: "run", Style: Ordered, Run: runScriptOrTool},
+			{Names: "workspace", Style: Ordered, Run: yarnWorkspace},
+			{Names: "install i add remove rm uninstall update up upgrade view info ls list why outdated audit", Operands: "text..."},
+			{Names: "publish", Operands: "text..."},
+			{Names: "npm", Operands: "text..."},
+		},
+	},
+	{Names: "corepack", Operands: "text...", Subs: []Program{{Names: "pnpm yarn npm npx", Style: Bare, Run: func(c *Call) { c.Exec(c.Words[1:]) }}}},
+
+	{Names: "pip*", Options: pipOptions, Operands: "text..."},
+	{
+		Names: "uv", Options: uvOptions + "--dry-run:dry", Operands: "text...",
+		Subs: []Program{
+			{Names: "run", Options: uvRunOptions, Style: Ordered, Run: uvRun},
+			{Names: "tool", Operands: "text...", Subs: []Program{{Names: "run", Options: uvRunOptions, Style: Ordered, Run: execPackage}}},
+			{Names: "pip add export", Options: pipOptions + "-o|--output-file=write", Operands: "text..."},
+			{Names: "generate-shell-completion", Traits: effect.SetsUpEnv, Operands: "text..."},
+		},
+	},
+	{Names: "uvx", Options: uvOptions + uvRunOptions, Style: Ordered, Run: execPackage},
+	{Names: "pipx", Operands: "text...", Subs: []Program{{Names: "run", Options: "--spec=text --python=text", Style: Ordered, Run: execPackage}}},
+	{
+		Names: "poetry pipenv pdm hatch rye", Options: "-C|--directory=dir -P|--project=text --dry-run:dry", Operands: "text...",
+		Subs: []Program{
+			{Names: "run", Operands: "command"},
+			{Names: "env venv completions", Traits: effect.SetsUpEnv, Operands: "text..."},
+		},
+	},
+	{Names: "twine", Options: "-r|--repository=text -u|--username=text -p|--password=text --config-file|--cert|--client-cert=load"},
+
+	{Names: "bundle bundler", Operands: "text...", Subs: []Program{{Names: "exec e", Operands: "command"}}},
+	{Names: "gem", Options: "-v|--version=text -k|--key=text --host=text -s|--source=text"},
+	{Names: "composer", Options: "-d|--working-dir=dir --dry-run:dry", Operands: "text...", Subs: []Program{{Names: "exec", Operands: "command"}}},
+	{Names: "brew", Options: "--file=read -n|--dry-run:dry", Operands: "text...", Subs: []Program{{Names: "shellenv", Traits: effect.SetsUpEnv, Operands: "text..."}}},
+	{Names: "apt apt-get apt-cache dnf yum apk pacman zypper snap port", Options: "-o|--option=text --simulate|--dry-run:dry", Operands: "text..."},
+}
+
+// execPackage runs the program of a package such as @scope/name@1.2.
+func execPackage(c *Call) {
+	if len(c.Operands) == 0 || c.Is(effect.Wraps) {
+		return
+	}
+	name, args := c.Operands[0], c.Operands[1:]
+	if strings.HasPrefix(name.Text, "@") {
+		name.Text = path.Base(name.Text)
+	}
+	if i := strings.IndexAny(name.Text, "@=["); i > 0 {
+		name.Text = name.Text[:i]
+	}
+	if len(args) > 0 && args[0].Text == "--" {
+		args = args[1:]
+	}
+	c.Exec(slices.Concat([]Word{name}, args))
+}
+
+// runScriptOrTool handles a name that is one of the project's scripts, or else an installed tool.
+func runScriptOrTool(c *Call) {
+	const tools = `rimraf del-cli shx prisma drizzle-kit sequelize knex typeorm prettier eslint biome dotenv dotenvx cross-env concurrently ` +
+		`node tsx ts-node jest vitest playwright wrangler vercel netlify firebase supabase cdk serverless sls lerna changeset vsce`
+	if len(c.Operands) == 0 {
+		return
+	}
+	if name := c.Operands[0].Text; hasField(tools, name) || c.Kind("node_modules/.bin/"+name) == paths.File {
+		execPackage(c)
+		return
+	}
+	for _, w := range c.Operands[1:] {
+		c.Guess(w)
+	}
+}
+
+func yarnWorkspace(c *Call) {
+	if len(c.Operands) > 1 {
+		c.Exec(slices.Concat(c.Words[:1], c.Operands[1:]))
+	}
+}
+
+func uvRun(c *Call) {
+	if len(c.Operands) == 0 {
+		return
+	}
+	var prefix []Word
+	switch first := c.Operands[0]; {
+	case c.Has("--module"):
+		prefix = []Word{first.With("python"), first.With("-m")}
+	case c.Has("--script"), first.Text == "-", strings.HasSuffix(first.Text, ".py"):
+		prefix = []Word{first.With("python")}
+	}
+	c.Exec(slices.Concat(prefix, c.Operands))
+}

@@ -1,0 +1,116 @@
+package program
+
+import (
+	"slices"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+)
+
+var shellPrograms = []Program{
+	{
+		Names: "sh bash* dash ash zsh ksh* mksh rbash", Style: Ordered | Plus, Run: runShell,
+		Options: "-c -s -n -o=text -O=text --rcfile|--init-file=read --emulate=text",
+	},
+	{
+		Names: "fish csh tcsh nu elvish xonsh", Style: Ordered, Run: runForeignShell,
+		Options: "-c|--command|--commands=text -C|--init-command=text -n|--no-execute:dry",
+	},
+}
+
+func runShell(c *Call) {
+	args := c.Operands
+	if len(args) > 0 && args[0].Text == "-" {
+		args = args[1:]
+	}
+	if file, ok := c.Getenv("BASH_ENV"); ok {
+		c.Read(c.Words[0].With(file))
+	}
+	c.ShellOptions = shellOptions(c)
+	switch {
+	case c.Has("-n") || slices.Contains(c.ShellOptions, "noexec"):
+		if len(args) > 0 && !c.Has("-c") {
+			c.Read(args[0])
+		}
+	case c.Has("-c"):
+		if len(args) > 0 {
+			c.Bash(args[0], args[1:]...)
+		}
+	case len(args) > 0 && !c.Has("-s"):
+		c.BashFile(args[0], args[1:]...)
+	default:
+		c.bashInput(slices.Concat(c.Words[:1], args)...)
+	}
+}
+
+func shellOptions(c *Call) (names []string) {
+	for _, o := range c.Options {
+		switch o.Name {
+		case "-o", "-O":
+			names = append(names, o.Value.Text)
+		case "-e":
+			names = append(names, "errexit")
+		case "-f":
+			names = append(names, "noglob")
+		case "-u":
+			names = append(names, "nounset")
+		}
+	}
+	return names
+}
+
+// runForeignShell follows the code of a shell with another syntax as far as it
+// reads like bash, which simple commands do.
+func runForeignShell(c *Call) {
+	if c.Is(effect.DryRun) {
+		return
+	}
+	code := slices.Concat(slices.Collect(c.Values("-C")), slices.Collect(c.Values("-c")))
+	switch {
+	case c.Has("-c"):
+	case len(c.Operands) > 0:
+		c.Read(c.Operands[0])
+	case c.Stdin != "":
+		code = append(code, c.InputWord())
+	}
+	for _, w := range code {
+		if !c.tryBash(w) {
+			c.Gap(effect.UnknownCode, w, "the code is in "+c.Name+"'s own syntax")
+		}
+	}
+}
+
+// tryBash runs text that may not be meant for bash, and reports whether it parsed.
+func (c *Call) tryBash(code Word) bool {
+	if !c.Parses(c.Effects.Force(code.Text)) {
+		return false
+	}
+	c.Bash(code)
+	return true
+}
+
+// bashInput runs standard input, if there is any, in a new shell. args starts with $0.
+func (c *Call) bashInput(args ...Word) {
+	if c.Stdin != "" {
+		code := c.InputWord()
+		c.Stdin = ""
+		c.Bash(code, args...)
+	}
+}
+
+// bashWith runs code with args as further words of its last command.
+func (c *Call) bashWith(code Word, args []Word) {
+	c.Bash(code.With(code.Text+` "$@"`), slices.Concat(c.Words[:1], args)...)
+}
+
+// shellIfIdle is the Run of a wrapper that opens a shell when it is given no command.
+func shellIfIdle(c *Call) {
+	if !c.Is(effect.Wraps) {
+		c.bashInput()
+	}
+}
+
+// remoteShellIfIdle is [shellIfIdle] on another machine.
+func remoteShellIfIdle(c *Call) {
+	c.Away = true
+	shellIfIdle(c)
+}

@@ -1,0 +1,48 @@
+package program
+
+import (
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+)
+
+// systemPrograms look at and control processes, services and the machine.
+var systemPrograms = []Program{
+	{Names: "pkill killall", Options: "--signal=text", Operands: "text..."},
+	{Names: "pgrep pidof", Operands: "prose..."},
+	{Names: "ps top lsof fuser uptime free vmstat uname hostname whoami id groups nproc sysctl sw_vers sleep uuidgen", Operands: "text..."},
+	{Names: "systemctl", Options: "-H|--host=text -M|--machine=text -t|--type=text -p|--property=text --dry-run:dry", Operands: "text..."},
+	{Names: "journalctl", Options: "-g|--grep=prose -u|--unit=text --file=read", Operands: "text..."},
+	{Names: "service launchctl", Operands: "text..."},
+	{Names: "shutdown", Options: "-c|-k|--show:dry", Operands: "text prose..."},
+	{Names: "reboot halt poweroff", Options: "-w|--wtmp-only:dry", Operands: "text..."},
+	{Names: "crontab", Options: "-u=text", Run: runCrontab},
+	{Names: "notify-send say logger wall", Options: "-f|--file|--input-file=read", Operands: "prose..."},
+}
+
+// runCrontab follows each job of a new table: like a trap, it counts where it is set.
+func runCrontab(c *Call) {
+	if c.Has("-l", "-r", "-e") {
+		return
+	}
+	table := c.InputWord()
+	if len(c.Operands) > 0 && c.Operands[0].Text != "-" {
+		file := c.Operands[0]
+		c.Read(file)
+		table = file.With(c.Text(file.Text))
+	}
+	c.Dir, c.Stdin = c.Home, ""
+	for line := range strings.Lines(table.Text) {
+		line = strings.TrimSpace(line)
+		timeFields := 5
+		if strings.HasPrefix(line, "@") {
+			timeFields = 1
+		} else if effect.KnownPrefix(line) == "" || strings.IndexByte("*0123456789", line[0]) < 0 {
+			continue
+		}
+		for range timeFields {
+			line = strings.TrimLeft(line[strings.IndexAny(line, " \t")+1:], " \t")
+		}
+		c.tryBash(table.With(line))
+	}
+}

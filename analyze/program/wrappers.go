@@ -1,0 +1,245 @@
+package program
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+)
+
+// wrapperPrograms start another command as someone else, elsewhere or under watch.
+var wrapperPrograms = []Program{
+	{
+		Names: "sudo doas run0 pkexec", Style: Ordered, Run: runSudo,
+		Options: `-u|--user=text -g|--group=text -C|--close-from=text -D|--chdir=dir --host=text -p|--prompt=prose
+			-R|--chroot=text -r|--role=text -t|--type=text -T|--command-timeout=text -U|--other-user=text -a=text
+			-e|--edit -l|--list -s|--shell -i|--login`,
+	},
+	{Names: "sudoedit", Operands: "write..."},
+	{
+		Names: "su runuser", Run: runSu,
+		Options: `-c|--command|--session-command=bash -u|--user=text:command -s|--shell=text -g|--group=text
+			-G|--supp-group=text -w|--whitelist-environment=text`,
+	},
+	{Names: "gosu su-exec", Operands: "text command"},
+	{
+		Names: "env genv", Style: Ordered, Run: runEnv,
+		Options: `-i|--ignore-environment -u|--unset=text -C|--chdir=dir -S|--split-string=text:end -P=text -a|--argv0=text`,
+	},
+	{Names: "printenv", Run: runPrintenv},
+
+	{Names: "timeout gtimeout", Options: "-s|--signal=text -k|--kill-after=text", Operands: "text command"},
+	{Names: "nice gnice", Options: "-n|--adjustment=text", Operands: "command"},
+	{Names: "ionice", Options: "-c|--class=text -n|--classdata=text -p|--pid|-P|--pgid|-u|--uid:text...", Operands: "command"},
+	{Names: "taskset chrt", Options: "-p|--pid:text...", Operands: "text command"},
+	{Names: "nohup setsid unbuffer chronic ifne fakeroot busybox toybox tini dumb-init torsocks prlimit", Operands: "command"},
+	{Names: "proxychains proxychains4", Options: "-f=load", Operands: "command"},
+	{Names: "stdbuf gstdbuf", Options: "-i|--input=text -o|--output=text -e|--error=text", Operands: "command"},
+	{Names: "time gtime", Options: "-f|--format=prose -o|--output=write", Operands: "command"},
+	{Names: "caffeinate", Options: "-t=text -w=text", Operands: "command"},
+	{Names: "arch", Style: SingleDash, Options: "-arch=text -d=text -e=env", Operands: "command"},
+	{Names: "xcrun", Style: SingleDash, Options: "-sdk=text -toolchain=text -f|-find:text...", Operands: "command"},
+	{Names: "sandbox-exec", Options: "-f=load -n=text -p=text -D=text", Operands: "command"},
+	{Names: "xvfb-run", Options: "-n|--server-num=text -s|--server-args=text -f|--auth-file=text -e|--error-file=write -w|--wait=text", Operands: "command"},
+	{Names: "sshpass", Options: "-p=text -f=load -d=text -P=text", Operands: "command"},
+	{Names: "systemd-run", Options: "-u|--unit=text -p|--property=text -E|--setenv=env --working-directory=dir --uid=text --gid=text", Operands: "command"},
+	{Names: "unshare", Options: "-w|--wd=dir -R|--root=text -S|--setuid=text -G|--setgid=text", Operands: "command", Run: shellIfIdle},
+	{Names: "chroot", Options: "--userspec=text --groups=text -u=text -g=text -G=text", Style: Ordered, Run: runChroot},
+	{Names: "nsenter", Options: "-t|--target=text -S|--setuid=text -G|--setgid=text", Operands: "away+command", Run: remoteShellIfIdle},
+	{Names: "flock", Options: "-w|--wait|--timeout=text -E|--conflict-exit-code=text -c|--command=bash", Operands: "text command"},
+	{
+		Names: "script", Operands: "write command",
+		Options: "-c|--command=bash -O|--log-out=write -I|--log-in=write -B|--log-io=write -T|--log-timing=write -E|--echo=text",
+	},
+	{
+		Names: "strace ltrace dtruss", Operands: "command",
+		Options: `-o|--output=write -e=text -p|--attach=text -s|--string-limit=text -E|--env=env -u|--user=text -a=text
+			-b=text -I=text -O=text -P|--trace-path=text -S=text -X=text`,
+	},
+	{Names: "valgrind", Options: "--log-file=write", Operands: "command"},
+
+	{Names: "watch", Options: "-n|--interval=text -q|--equexit=text -d|--differences?=text -x|--exec:command", Operands: "line"},
+	{Names: "entr", Options: "-s:line", Operands: "command"},
+	{
+		Names: "watchexec", Operands: "line",
+		Options: `-w|--watch=text -e|--exts=text -f|--filter=text -i|--ignore=text -d|--debounce=text -s|--signal=text
+			--shell=text -E|--env=env --workdir=dir -n:command`,
+	},
+	{
+		Names: "hyperfine", Operands: "bash...",
+		Options: `-w|--warmup=text -m|--min-runs=text -M|--max-runs=text -r|--runs=text -s|--setup=bash -p|--prepare=bash
+			-C|--conclude=bash -c|--cleanup=bash --reference=bash -P|--parameter-scan=text,text,text -D=text
+			-L|--parameter-list=text,text -S|--shell=text -n|--command-name=prose -u|--time-unit=text --style=text --sort=text
+			--input=read --output=text --export-json|--export-csv|--export-markdown|--export-asciidoc|--export-orgmode=write`,
+	},
+	{
+		Names: "concurrently conc", Operands: "bash...",
+		Options: `-n|--names=text -c|--prefix-colors=text -p|--prefix=text -s|--success=text -m|--max-processes=text
+			-l|--prefix-length=text -t|--timestamp-format=text --restart-tries=text --restart-after=text --hide=text`,
+	},
+	{Names: "at batch", Options: "-f=text -q=text -t=text", Run: runAt},
+
+	{
+		Names: "rtk", Operands: "command", Style: Scoped,
+		Subs: []Program{
+			{Names: "proxy", Operands: "command"},
+			{Names: "test err summary", Operands: "line"},
+			{Names: "read smart json log", Options: "-l|--level=text -m|--max-lines=text -d|--depth=text", Operands: "read..."},
+			{Names: "env", Traits: effect.ShowsEnv, Operands: "text..."},
+			{Names: "gain init config discover", Operands: "text..."},
+		},
+	},
+
+	{
+		Names: "tmux", Style: Scoped | Ordered, Options: "-L=text -S=text -f=load -T=text -c=bash", Operands: "text...", First: tmuxNext,
+		Subs: []Program{
+			{
+				Names: "new-session new", Style: Ordered, Run: tmuxStart,
+				Options: "-c=dir -e=env -F=text -f=text -n=text -s=text -t=text -x=text -y=text",
+			},
+			{
+				Names: "new-window neww split-window splitw respawn-pane respawnp respawn-window respawnw", Style: Ordered, Run: tmuxStart,
+				Options: "-c=dir -e=env -F=text -l=text -n=text -p=text -t=text",
+			},
+			{Names: "run-shell run pipe-pane pipep", Style: Ordered, Options: "-c=dir -d=text -t=text", Run: tmuxStart},
+			{Names: "send-keys send", Style: Ordered, Options: "-c=text -N=text -t=text", Run: tmuxSendKeys},
+			{Names: "load-buffer loadb source-file source", Style: Ordered, Options: "-b=text -t=text", Operands: "read"},
+			{Names: "save-buffer saveb", Style: Ordered, Options: "-b=text", Operands: "write"},
+		},
+	},
+	{Names: "screen", Style: Ordered, Options: "-S=text -c=load -e=text -h=text -p=text -s=text -t=text -T=text -Logfile=write -ls|-list -X", Run: runScreen},
+}
+
+// assign moves leading NAME=value words to the environment, and returns the rest.
+func (c *Call) assign(words []Word) []Word {
+	for len(words) > 0 && strings.Contains(words[0].Text, "=") {
+		c.Env = append(c.Env, words[0].Text)
+		words = words[1:]
+	}
+	return words
+}
+
+func runSudo(c *Call) {
+	switch argv := c.assign(c.Operands); {
+	case c.Has("-l"):
+	case c.Has("-e"):
+		for _, file := range argv {
+			c.Write(file, c.Product())
+		}
+	case len(argv) == 0 && c.Has("-s", "-i"):
+		c.bashInput()
+	default:
+		c.Exec(argv)
+	}
+}
+
+func runSu(c *Call) {
+	// What follows the user's name and "--" is for the shell.
+	if c.Dashes >= 0 && c.Dashes < len(c.Operands) && !c.Is(effect.Wraps) {
+		c.Exec(slices.Concat([]Word{c.Words[0].With("sh")}, c.Operands[c.Dashes:]))
+	}
+	shellIfIdle(c)
+}
+
+func runEnv(c *Call) {
+	argv := c.Operands
+	cleared := c.Has("-i")
+	if len(argv) > 0 && argv[0].Text == "-" {
+		argv, cleared = argv[1:], true
+	}
+	if cleared {
+		c.Env = append(c.Env, "")
+	}
+	for name := range c.Values("-u") {
+		c.Env = append(c.Env, name.Text)
+	}
+	if line, ok := c.Value("-S"); ok {
+		c.bashWith(line.With("env "+line.Text), argv)
+		return
+	}
+	if argv = c.assign(argv); len(argv) == 0 && !cleared {
+		c.Traits |= effect.ShowsEnv
+	}
+	c.Exec(argv)
+}
+
+func runPrintenv(c *Call) {
+	if len(c.Operands) == 0 {
+		c.Traits |= effect.ShowsEnv
+	}
+	c.Vars = append(c.Vars, c.Operands...)
+	if len(c.Operands) != 1 {
+		return
+	}
+	if value, ok := c.Getenv(c.Operands[0].Text); ok {
+		c.Output = func(*Call) string { return value + "\n" }
+	}
+}
+
+func runChroot(c *Call) {
+	if len(c.Operands) > 0 {
+		c.Away = c.Operands[0].Text != "/"
+		c.Exec(c.Operands[1:])
+		shellIfIdle(c)
+	}
+}
+
+func runAt(c *Call) {
+	if file, ok := c.Value("-f"); ok {
+		c.BashFile(file)
+	}
+	shellIfIdle(c)
+}
+
+// tmuxNext runs the commands that follow a ";", and leaves c only its own operands.
+func tmuxNext(c *Call) {
+	if i := slices.IndexFunc(c.Operands, func(w Word) bool { return w.Text == ";" }); i >= 0 {
+		c.Exec(slices.Concat(c.Words[:1], c.Operands[i+1:]))
+		c.Operands = c.Operands[:i]
+	}
+}
+
+func tmuxStart(c *Call) {
+	if len(c.Operands) == 1 {
+		c.Bash(c.Operands[0])
+		return
+	}
+	c.Exec(c.Operands)
+}
+
+func tmuxSendKeys(c *Call) {
+	var typed strings.Builder
+	for _, key := range c.Operands {
+		switch {
+		case c.Has("-l"):
+			typed.WriteString(key.Text)
+		case key.Text == "Space":
+			typed.WriteByte(' ')
+		case hasField("Enter ENTER enter KPEnter Escape", key.Text), len(key.Text) == len("C-c") && key.Text[1] == '-':
+			typed.WriteByte('\n')
+		default:
+			typed.WriteString(key.Text)
+		}
+	}
+	c.typeKeys(Join(c.Operands).With(typed.String()))
+}
+
+// typeKeys follows text typed into a terminal. What runs there need not be a
+// shell, so text that is not a known command is no gap.
+func (c *Call) typeKeys(keys Word) {
+	if strings.TrimSpace(effect.KnownPrefix(c.Effects.Force(keys.Text))) != "" {
+		c.tryBash(keys)
+	}
+}
+
+func runScreen(c *Call) {
+	switch {
+	case c.Has("-X"):
+		if len(c.Operands) == 2 && c.Operands[0].Text == "stuff" {
+			keys := c.Operands[1]
+			c.typeKeys(keys.With(strings.NewReplacer(`\n`, "\n", `\r`, "\n", "^M", "\n", "\r", "\n").Replace(keys.Text)))
+		}
+	case !c.Has("-r", "-x", "-ls"):
+		c.Exec(c.Operands)
+	}
+}
