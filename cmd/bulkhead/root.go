@@ -60,10 +60,12 @@ or block. It guards against mistakes. It is not a sandbox.`,
 		// check, explain
 
 		// install, uninstall, doctor
+		newInstallCommand, newUninstallCommand, newDoctorCommand,
 
 		// init, rules
 
 		// trust, allow, log, replay, hook
+		newTrustCommand, newAllowCommand, newLogCommand, newReplayCommand, newHookCommand,
 
 		// serve
 	} {

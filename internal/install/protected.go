@@ -3,10 +3,10 @@
 package install
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 
+	"github.com/bulkhead/bulkhead/internal/hook"
 	"github.com/bulkhead/bulkhead/internal/state"
 )
 
@@ -19,6 +19,9 @@ func Protected(home, dir string, getenv func(string) string) (own, settings []st
 	}
 	if binary, err := os.Executable(); err == nil {
 		own = append(own, binary)
+		if called := os.Args[0]; called != binary && filepath.IsAbs(called) {
+			own = append(own, called) // a link, which the agent follows anew at each call
+		}
 		if root, ok := piPackage(PiAgentDir(home, getenv), binary); ok {
 			own = append(own, root)
 		}
@@ -30,10 +33,8 @@ func Protected(home, dir string, getenv func(string) string) (own, settings []st
 			gemini+"/settings.json", pi+"/settings.json")
 		own = append(own, Pi(pi, false).Dir)
 	}
-	add(filepath.Clean(cmp.Or(getenv("CLAUDE_CONFIG_DIR"), home+"/.claude")),
-		filepath.Clean(cmp.Or(getenv("CODEX_HOME"), home+"/.codex")),
-		filepath.Clean(cmp.Or(getenv("GEMINI_CLI_HOME"), home)+"/.gemini"),
-		PiAgentDir(home, getenv))
+	user := Site{Home: home, Getenv: getenv}.UserDir
+	add(user(string(hook.ClaudeCode)), user(string(hook.Codex)), user(string(hook.Gemini)), user(PiName))
 	// The project's root is not known yet, but it is dir or lies above it.
 	for ; dir != home && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		add(dir+"/.claude", dir+"/.codex", dir+"/.gemini", dir+"/.pi")

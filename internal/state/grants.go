@@ -22,6 +22,15 @@ func (d Dir) Grants(project string) ([]Grant, error) {
 	return slices.DeleteFunc(grants, func(g Grant) bool { return g.Project != project || g.expired() }), err
 }
 
+// Granted returns the patterns of [Dir.Grants]. A damaged file grants nothing.
+func (d Dir) Granted(project string) (patterns []string) {
+	grants, _ := d.Grants(project)
+	for _, g := range grants {
+		patterns = append(patterns, g.Pattern)
+	}
+	return patterns
+}
+
 // Grant stores g, in place of any earlier grant of its pattern in its project.
 func (d Dir) Grant(g Grant) error {
 	return update(d, grantsFile, func(grants []Grant) []Grant {

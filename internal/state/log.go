@@ -137,3 +137,8 @@ func (d Dir) Entries() (entries []Entry, unread int, err error) {
 	}
 	return entries, unread, err
 }
+
+// CheckLog returns the reason why the log cannot be written, if there is one.
+func (d Dir) CheckLog() error {
+	return d.locked(func() error { return d.appendLine(nil) })
+}

@@ -22,27 +22,28 @@ func (d Dir) Pins() ([]Pin, error) { return load[Pin](d, trustFile) }
 // this content. A damaged store trusts nothing.
 func (d Dir) Trusted(path string, content []byte) bool {
 	pins, _ := d.Pins()
-	i := slices.IndexFunc(pins, pinOf(path))
+	i := slices.IndexFunc(pins, PinOf(path))
 	return i >= 0 && bytes.Equal(pins[i].Content, content)
 }
 
 // Trust pins the content of the rules file at path, in place of any earlier pin.
 func (d Dir) Trust(path string, content []byte) error {
 	return update(d, trustFile, func(pins []Pin) []Pin {
-		return append(slices.DeleteFunc(pins, pinOf(path)), Pin{pinPath(path), content})
+		return append(slices.DeleteFunc(pins, PinOf(path)), Pin{pinPath(path), content})
 	})
 }
 
 // Distrust removes the pin of the rules file at path, and reports whether there was one.
 func (d Dir) Distrust(path string) (found bool, err error) {
 	err = update(d, trustFile, func(pins []Pin) []Pin {
-		found = slices.ContainsFunc(pins, pinOf(path))
-		return slices.DeleteFunc(pins, pinOf(path))
+		found = slices.ContainsFunc(pins, PinOf(path))
+		return slices.DeleteFunc(pins, PinOf(path))
 	})
 	return found, err
 }
 
-func pinOf(path string) func(Pin) bool {
+// PinOf returns a test for the pin of the rules file at path.
+func PinOf(path string) func(Pin) bool {
 	path = pinPath(path)
 	return func(p Pin) bool { return p.Path == path }
 }

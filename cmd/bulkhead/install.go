@@ -1,0 +1,192 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/bulkhead/bulkhead/internal/hook"
+	"github.com/bulkhead/bulkhead/internal/install"
+)
+
+// A scope says where an agent is guarded.
+type scope struct{ project, hub bool }
+
+func (s *scope) addFlags(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&s.project, "project", false, "for this project, not for the user")
+	cmd.Flags().BoolVar(&s.hub, "hub", false, "pi: both entries, where agent-hub looks for them in this project")
+}
+
+// site returns the place to work in, if the scope suits it and the agent.
+func (s scope) site(opts *options, agent string) (install.Site, error) {
+	site, err := opts.site()
+	switch {
+	case err != nil:
+		return site, err
+	case s.hub && agent != install.PiName:
+		return site, errors.New("--hub is for pi only")
+	case (s.project || s.hub) && !site.InProject():
+		return site, fmt.Errorf("%s is not a project: run this in one", site.Project)
+	}
+	return site, nil
+}
+
+func (s scope) piExtension(site install.Site, hardStop bool) install.PiExtension {
+	flag := ""
+	if s.hub {
+		flag = "--hub"
+	} else if s.project {
+		flag = "--project"
+	}
+	places := site.PiPlaces(hardStop)
+	return places[slices.IndexFunc(places, func(p install.PiPlace) bool { return p.Flag == flag })].PiExtension
+}
+
+func newInstallCommand(opts *options) *cobra.Command {
+	var where scope
+	var hardStop bool
+	cmd := &cobra.Command{
+		Use:   "install [AGENT]",
+		Short: "Guard an agent: pi, claude-code, codex or gemini",
+		Long: `Install registers bulkhead with an agent, and keeps all of its other settings.
+It is safe to run again. With no agent named, it lists those that it finds.
+
+A hook is registered with the --rules and --no-defaults that are given here.`,
+		Example: `  bulkhead install
+  bulkhead install claude-code
+  bulkhead install codex --project
+  bulkhead install pi --hard-stop`,
+		ValidArgs: install.Agents(),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return listAgents(cmd, opts)
+			}
+			if err := oneAgent(cmd, args); err != nil {
+				return err
+			}
+			site, err := where.site(opts, args[0])
+			if err != nil {
+				return err
+			}
+			flags, err := ruleFlags(opts)
+			switch pi := args[0] == install.PiName; {
+			case err != nil:
+				return err
+			case pi && len(flags) > 0:
+				return errors.New("pi takes its rules from the discovered files: leave out --rules and --no-defaults")
+			case pi:
+				return installPi(cmd, site, where, hardStop)
+			case hardStop:
+				return errors.New("--hard-stop is for pi only")
+			}
+			return installHook(cmd, site.HookFile(hook.Agent(args[0]), where.project), flags)
+		},
+	}
+	where.addFlags(cmd)
+	cmd.Flags().BoolVar(&hardStop, "hard-stop", false, "pi: end the turn at a block, and do not carry on")
+	return cmd
+}
+
+// ruleFlags returns the flags that choose the same rules from any directory.
+func ruleFlags(opts *options) (flags []string, err error) {
+	for _, file := range opts.rulesFiles {
+		if file, err = filepath.Abs(file); err != nil {
+			return nil, err
+		}
+		flags = append(flags, "--rules", file)
+	}
+	if len(flags) > 0 { // a broken file would block every call
+		_, err = opts.loadRules()
+	}
+	if opts.noDefaults {
+		flags = append(flags, "--no-defaults")
+	}
+	return flags, err
+}
+
+func listAgents(cmd *cobra.Command, opts *options) error {
+	site, err := opts.site()
+	if err != nil {
+		return err
+	}
+	type agent struct {
+		Name      string   `json:"agent"`
+		Installed []string `json:"installed"`
+	}
+	found := []agent{}
+	for _, name := range install.Agents() {
+		a := agent{name, append([]string{}, site.Installed(name)...)}
+		if used, onPath := site.Found(name); used || onPath || len(a.Installed) > 0 {
+			found = append(found, a)
+		}
+	}
+	if opts.json {
+		return printJSON(cmd, found)
+	}
+	if len(found) == 0 {
+		say(cmd, "No agent was found. Name one to install for it anyway: see bulkhead install --help.")
+	}
+	for _, a := range found {
+		if len(a.Installed) == 0 {
+			say(cmd, "%-12s not guarded: run bulkhead install %[1]s", a.Name)
+		}
+		for _, file := range a.Installed {
+			say(cmd, "%-12s installed in %s", a.Name, file)
+		}
+	}
+	return nil
+}
+
+func installHook(cmd *cobra.Command, file install.HookFile, flags []string) error {
+	changed, replaced, err := file.Install(flags...)
+	if err != nil {
+		return err
+	}
+	if changed {
+		say(cmd, "Installed the %s hook in %s.", file.Agent, file.Path)
+	} else {
+		say(cmd, "The %s hook is already installed in %s.", file.Agent, file.Path)
+	}
+	for _, old := range replaced {
+		say(cmd, "It replaces: %s", old.Command)
+	}
+	if file.Project {
+		say(cmd, "The entry names this machine's binary. Before you commit it, change that to plain bulkhead.")
+	}
+	switch file.Agent {
+	case hook.ClaudeCode:
+		say(cmd, "Next: restart Claude Code.")
+	case hook.Codex:
+		if file.Project {
+			say(cmd, "Codex reads this file only in a project that it trusts.")
+		}
+		say(cmd, "Next: start Codex, enter /hooks, and trust the hook. Until then Codex skips it, with no warning.")
+	case hook.Gemini:
+		say(cmd, "Next: restart Gemini CLI. It runs hooks only in folders that it trusts.")
+	}
+	say(cmd, "Then check with: bulkhead doctor")
+	return nil
+}
+
+func installPi(cmd *cobra.Command, site install.Site, where scope, hardStop bool) error {
+	extension := where.piExtension(site, hardStop)
+	backups, err := extension.Install(site.Binary)
+	for _, backup := range backups {
+		say(cmd, "Set aside, for uninstall to put back: %s", backup)
+	}
+	if err != nil {
+		return err
+	}
+	for _, entry := range extension.Entries() {
+		say(cmd, "Installed the pi extension in %s.", entry)
+	}
+	if where.project && !where.hub {
+		say(cmd, "pi loads it only once you have trusted this project.")
+	}
+	say(cmd, "Next: restart pi, or enter /reload.")
+	say(cmd, "Then check with: bulkhead doctor")
+	return nil
+}

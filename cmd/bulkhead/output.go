@@ -1,0 +1,44 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+
+	"github.com/spf13/cobra"
+
+	"github.com/bulkhead/bulkhead/feedback"
+)
+
+// shownCall is how many bytes of a call a listing shows. Its JSON form has more.
+const shownCall = 200
+
+// say prints a line for a person. Control characters in its arguments are escaped.
+func say(cmd *cobra.Command, format string, args ...any) {
+	for i, arg := range args {
+		if v := reflect.ValueOf(arg); v.Kind() == reflect.String {
+			args[i] = feedback.Escape(v.String())
+		}
+	}
+	_, _ = fmt.Fprintf(cmd.OutOrStdout(), format+"\n", args...) // there is nowhere left to report to
+}
+
+// printJSON prints v on one line.
+func printJSON(cmd *cobra.Command, v any) error {
+	enc := json.NewEncoder(cmd.OutOrStdout())
+	enc.SetEscapeHTML(false)
+	return enc.Encode(v)
+}
+
+// count returns n with its noun, in the plural if need be.
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// completeFlag has the shell offer values for a flag.
+func completeFlag(cmd *cobra.Command, name string, values ...string) {
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)))
+}

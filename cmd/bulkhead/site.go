@@ -1,0 +1,33 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+
+	"github.com/bulkhead/bulkhead/internal/install"
+	"github.com/bulkhead/bulkhead/paths"
+	"github.com/bulkhead/bulkhead/rules"
+)
+
+// site returns the user's account and the current project. It loads no rules,
+// so that the commands that repair a set-up work while those are broken.
+func (o *options) site() (install.Site, error) {
+	dir, err := filepath.Abs(o.dir)
+	if err != nil {
+		return install.Site{}, err
+	}
+	return install.NewSite(paths.ProjectRoot(paths.Real(dir), paths.Real(os.Getenv("HOME")), ".git", rules.FileName))
+}
+
+// loadRules returns the rules in force.
+func (o *options) loadRules() (*rules.Set, error) {
+	dir, err := filepath.Abs(o.dir)
+	if err != nil {
+		return nil, err
+	}
+	cfg := o.guardConfig()
+	return rules.Load(rules.Config{
+		Dir: paths.Real(dir), Home: paths.Real(os.Getenv("HOME")), TempDir: os.Getenv("TMPDIR"),
+		Files: cfg.RulesFiles, NoDefaults: cfg.NoDefaults, Trusted: cfg.Trusted, Own: cfg.Own, Settings: cfg.Settings,
+	})
+}

@@ -1,0 +1,126 @@
+// Package doctor checks that the guard is really in place: each agent's
+// registration, the rule files and their trust, and the state directory.
+package doctor
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/bulkhead/bulkhead/internal/hook"
+	"github.com/bulkhead/bulkhead/internal/install"
+	"github.com/bulkhead/bulkhead/internal/state"
+	"github.com/bulkhead/bulkhead/rules"
+)
+
+// A Status is the outcome of a check.
+type Status string
+
+// The outcomes. A note is worth knowing, but needs no action.
+const (
+	OK      Status = "ok"
+	Note    Status = "note"
+	Problem Status = "problem"
+)
+
+// A Check is one thing that was looked at. Every problem has a fix.
+type Check struct {
+	Status  Status `json:"status"`
+	Subject string `json:"subject"` // an agent's name, "agents", "rules" or "state"
+	Detail  string `json:"detail"`
+	Fix     string `json:"fix,omitempty"`
+}
+
+// An exam collects the checks of one site.
+type exam struct {
+	install.Site
+	subject string
+	checks  []Check
+}
+
+func (e *exam) report(status Status, fix, format string, args ...any) {
+	e.checks = append(e.checks, Check{status, e.subject, fmt.Sprintf(format, args...), fix})
+}
+
+// Run examines the site, whose rules are given by load.
+func Run(site install.Site, load func() (*rules.Set, error)) []Check {
+	e := &exam{Site: site}
+	for _, agent := range install.Agents() {
+		e.subject = agent
+		e.agent(agent)
+	}
+	if !slices.ContainsFunc(e.checks, func(c Check) bool { return c.Status != Note }) {
+		e.subject = "agents"
+		e.report(Problem, "bulkhead install AGENT", "no agent is guarded")
+	}
+	e.subject = "rules"
+	e.rules(load())
+	e.subject = "state"
+	e.state(state.Find(site.Getenv))
+	return e.checks
+}
+
+func (e *exam) agent(name string) {
+	before := len(e.checks)
+	if name == install.PiName {
+		e.pi()
+	} else {
+		e.hooks(hook.Agent(name))
+	}
+	if len(e.checks) > before {
+		return
+	}
+	if used, onPath := e.Found(name); used {
+		e.report(Problem, "bulkhead install "+name, "it has settings in %s, but is not guarded", e.UserDir(name))
+	} else if onPath {
+		e.report(Note, "bulkhead install "+name, "it is on the PATH, has never been used, and is not guarded")
+	}
+}
+
+func (e *exam) rules(set *rules.Set, err error) {
+	if err != nil {
+		fix := "mend the file"
+		if fault, ok := errors.AsType[*rules.FileError](err); ok {
+			fix = "mend " + fault.Path
+		}
+		e.report(Problem, fix+"; until then every call is blocked", "%v", err)
+		return
+	}
+	files := set.Files()
+	if len(files) == 0 {
+		e.report(OK, "", "no rules file; the built-in rules hold")
+	}
+	pins, _ := state.Find(e.Getenv).Pins() // the state checks report the error
+	for _, f := range files {
+		const fix = "bulkhead trust"
+		switch {
+		case !f.Project || len(f.Loosens) == 0:
+			e.report(OK, "", "%s loads", f.Path)
+		case f.Trusted:
+			e.report(OK, "", "%s loads, and is trusted", f.Path)
+		case slices.ContainsFunc(pins, state.PinOf(f.Path)):
+			e.report(Problem, fix, "%s has changed since it was trusted, so what it loosens is ignored", f.Path)
+		default:
+			e.report(Problem, fix, "%s is not trusted, so what it loosens is ignored", f.Path)
+		}
+	}
+}
+
+func (e *exam) state(dir state.Dir) {
+	before := len(e.checks)
+	if _, err := dir.Pins(); err != nil {
+		e.report(Problem, "mend or delete the file, then run bulkhead trust again", "nothing is trusted: %v", err)
+	}
+	if _, err := dir.Grants(e.Project); err != nil {
+		e.report(Problem, "mend or delete the file, then run bulkhead allow again", "nothing is granted: %v", err)
+	}
+	if err := dir.CheckLog(); err != nil {
+		e.report(Problem, "make "+string(dir)+" writable, or set XDG_STATE_HOME", "stops are not logged: %v", err)
+	} else if info, err := os.Stat(string(dir)); err == nil && info.Mode().Perm()&0o077 != 0 {
+		e.report(Problem, "chmod 700 "+string(dir), "%s is open to other users", dir)
+	}
+	if len(e.checks) == before {
+		e.report(OK, "", "%s is private and writable", dir)
+	}
+}

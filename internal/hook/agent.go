@@ -1,0 +1,143 @@
+package hook
+
+import (
+	"cmp"
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bulkhead/bulkhead/guard"
+)
+
+// An Agent is a coding agent that starts a hook process before each tool call.
+type Agent string
+
+// The agents, by their names on the command line.
+const (
+	ClaudeCode Agent = "claude-code"
+	Codex      Agent = "codex"
+	Gemini     Agent = "gemini"
+)
+
+// Agents lists every [Agent].
+var Agents = []Agent{ClaudeCode, Codex, Gemini}
+
+// Event returns the agent's name for the moment before a tool call.
+func (a Agent) Event() string {
+	if a == Gemini {
+		return "BeforeTool"
+	}
+	return "PreToolUse"
+}
+
+// UsesZsh reports whether the agent has zsh run its commands. Claude Code and
+// Codex take the user's shell, and Gemini always takes bash.
+func (a Agent) UsesZsh(getenv func(string) string) bool {
+	shell := getenv("SHELL")
+	if a == ClaudeCode {
+		shell = cmp.Or(getenv("CLAUDE_CODE_SHELL"), shell)
+	}
+	return a != Gemini && strings.HasPrefix(filepath.Base(shell), "zsh")
+}
+
+// startDir returns where the agent started, or "" for this process's directory.
+// Only Gemini's cwd stays there: Claude Code's follows cd, and Codex's is the call's own.
+func (a Agent) startDir(e *event, getenv func(string) string) string {
+	switch a {
+	case ClaudeCode:
+		return cmp.Or(getenv("CLAUDE_PROJECT_DIR"), e.Dir)
+	case Codex:
+		return "" // Codex starts its hooks in the session's directory
+	}
+	return e.Dir
+}
+
+// canAsk reports whether the agent would put a question to a person.
+func (a Agent) canAsk(e *event, getenv func(string) string) bool {
+	switch a {
+	case ClaudeCode:
+		printMode := getenv("CLAUDE_CODE_ENTRYPOINT") == "sdk-cli" && getenv("CLAUDE_CODE_SESSION_ATTENDED") == "0"
+		return !printMode && e.PermissionMode != "dontAsk"
+	case Gemini:
+		// A headless Gemini ends its run at a question, and neither the event
+		// nor the environment says that it is headless. Its process does.
+		parent, _ := exec.Command("ps", "-ww", "-o", "tty=", "-o", "args=", "-p", strconv.Itoa(os.Getppid())).Output()
+		return !isHeadlessGemini(string(parent))
+	}
+	return false // Codex takes an ask for a broken hook
+}
+
+// isHeadlessGemini reads a line of ps: a terminal's name, then a command.
+func isHeadlessGemini(process string) bool {
+	words := strings.Fields(process)
+	isGemini := slices.ContainsFunc(words, func(word string) bool {
+		return strings.HasSuffix(word, "/gemini") || strings.HasSuffix(word, "/gemini.js")
+	})
+	has := func(flags ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool {
+			name, _, _ := strings.Cut(word, "=")
+			return slices.Contains(flags, name)
+		})
+	}
+	// Under ACP an editor shows the questions, and needs no terminal.
+	return isGemini && !has("--acp", "--experimental-acp") && (words[0][0] == '?' || has("-p", "--prompt"))
+}
+
+// An answer is the union of the agents' formats. Codex runs a call whose denial
+// holds a key that it does not know, so every unused key is left out.
+type answer struct {
+	Specific      *specificAnswer `json:"hookSpecificOutput,omitempty"`
+	Decision      string          `json:"decision,omitempty"`
+	Reason        string          `json:"reason,omitempty"`
+	SystemMessage string          `json:"systemMessage,omitempty"`
+}
+
+type specificAnswer struct {
+	Event    string `json:"hookEventName"`
+	Decision string `json:"permissionDecision"`
+	Reason   string `json:"permissionDecisionReason"`
+}
+
+// answer returns the agent's JSON for a stop.
+func (a Agent) answer(v guard.Verdict) answer {
+	decision := "deny"
+	if v.Decision == guard.Ask {
+		decision = "ask"
+	}
+	switch {
+	case a != Gemini:
+		return answer{Specific: &specificAnswer{a.Event(), decision, v.Advice}}
+	case v.Decision == guard.Ask:
+		return answer{Decision: decision, SystemMessage: v.Advice}
+	}
+	return answer{Decision: decision, Reason: v.Advice}
+}
+
+// Probe returns the event that the agent sends before it runs command in dir.
+func (a Agent) Probe(dir, command string) ([]byte, error) {
+	tool := "Bash"
+	if a == Gemini {
+		tool = "run_shell_command"
+	}
+	input, err := json.Marshal(map[string]string{"command": command})
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(event{Name: a.Event(), Tool: tool, Input: input, Dir: dir, Session: probeSession})
+}
+
+// Denial returns the reason in a hook's output, if the agent would take it for a denial.
+func (a Agent) Denial(output []byte) (reason string, ok bool) {
+	var got answer
+	if json.Unmarshal(output, &got) != nil {
+		return "", false
+	}
+	if a != Gemini && got.Specific != nil {
+		return got.Specific.Reason, got.Specific.Decision == "deny"
+	}
+	return got.Reason, a == Gemini && got.Decision == "deny"
+}

@@ -1,0 +1,33 @@
+package state
+
+import (
+	"cmp"
+	"encoding/json"
+
+	"github.com/bulkhead/bulkhead/guard"
+)
+
+// Stop returns the log entry for a call that the verdict stopped.
+func Stop(agent, project string, call guard.Call, v guard.Verdict) Entry {
+	e := Entry{Agent: agent, Action: v.Decision.String(), Project: project, Tool: call.Tool, Call: Describe(call, v)}
+	for _, f := range v.Findings {
+		e.Findings = append(e.Findings, Finding{string(f.Category), f.Rule, f.Source, f.Reason, f.Path})
+	}
+	return e
+}
+
+// Describe returns a stopped call's command, or else its tool and the file that
+// stopped it. The rest of a tool's input is left out: it may be a secret's text.
+func Describe(call guard.Call, v guard.Verdict) string {
+	var input struct{ Command string }
+	if call.Tool != "apply_patch" { // whose command is the patch
+		_ = json.Unmarshal(call.Input, &input) // most tools have no command
+	}
+	if command := cmp.Or(call.Command, input.Command); command != "" {
+		return command
+	}
+	if len(v.Findings) > 0 && v.Findings[0].Path != "" {
+		return call.Tool + " " + v.Findings[0].Path
+	}
+	return call.Tool
+}
