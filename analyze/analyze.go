@@ -1,0 +1,85 @@
+// Package analyze works out what shell text would do, without running it.
+//
+// It is an abstract interpreter over the syntax tree. It follows every branch,
+// keeps each variable as the set of values that it may have, matches globs
+// against the real disk, and asks package program what each command does with
+// its arguments. It starts no program, writes nothing and knows no rules.
+package analyze
+
+import (
+	"time"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/analyze/program"
+	"github.com/bulkhead/bulkhead/paths"
+)
+
+// Config is the world that the text would run in.
+type Config struct {
+	Dir  string   // where it starts, with links resolved
+	Home string   // the user's home directory
+	Env  []string // the caller's environment, as KEY=value
+	Zsh  bool     // zsh runs it, not bash
+
+	// Disk is the file system; nil is an empty one. Its deadline bounds the
+	// whole analysis.
+	Disk *paths.Disk
+}
+
+// Bash returns all that the text may do. It never fails: what cannot be worked
+// out is among the result's Gaps.
+func Bash(text string, cfg Config) *effect.Effects {
+	in := &interp{fx: new(effect.Effects)}
+	in.world = program.World{
+		Effects: in.fx, Home: cfg.Home, Start: cfg.Dir,
+		Getenv: in.getenv, Spawn: in.spawn, Interpret: in.interpret,
+	}
+	if in.world.Start == "" {
+		in.world.Start = "/"
+	}
+	if cfg.Disk != nil {
+		in.deadline = cfg.Disk.Deadline
+	}
+	in.view, in.env, in.zsh = cfg.Disk.View(), cfg.Env, cfg.Zsh
+	in.subshell(func() outcome { return in.run(&effect.Source{Text: text}) })
+	return in.fx
+}
+
+// An interp is one analysis under way.
+type interp struct {
+	state // what commands change, and branches fork
+	frame // what enclosing constructs set, and put back
+
+	fx    *effect.Effects
+	world program.World
+
+	choices  choices
+	revealed []effect.Word  // the variables that the current command's words show
+	captures []*effect.Pipe // the substitutions in those words
+
+	outside   map[string]string // the hole that stands for each variable that is not known
+	fallbacks map[rune]string   // what a hole comes to if no variable is set beyond the known ones
+
+	steps     int
+	nextCheck int // the step at which to look at the clock
+	depth     int
+	deadline  time.Time
+	halted    bool
+}
+
+// A frame is the context that a command runs in.
+type frame struct {
+	source *effect.Source
+	parent *effect.Command // what started this shell
+	env    []string
+	remote bool
+	zsh    bool
+	streams
+
+	shell    *shell
+	function *activation
+	loop     *loop
+	forked   bool // in a pipeline or the background, since the function began
+	tested   bool // the status is looked at, so set -e does not apply
+	lastWord bool // the source uses $_
+}

@@ -1,0 +1,180 @@
+package analyze
+
+import (
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/analyze/parse"
+)
+
+// A number is the result of arithmetic. The zero number is unknown.
+type number struct {
+	value int
+	known bool
+}
+
+func exactly(n int) number { return number{n, true} }
+
+func (n number) String() string {
+	if !n.known {
+		return effect.Unknown
+	}
+	return strconv.Itoa(n.value)
+}
+
+// calculate is ((…)) and let.
+func (in *interp) calculate(exprs ...syntax.ArithmExpr) outcome {
+	return in.each(func() outcome {
+		in.choices.loose = true
+		for _, expr := range exprs {
+			in.arithm(expr)
+		}
+		return in.either()
+	})
+}
+
+func (in *interp) arithm(expr syntax.ArithmExpr) number {
+	if expr == nil {
+		return exactly(0)
+	}
+	if !in.descend() {
+		return number{}
+	}
+	defer in.ascend()
+	switch expr := expr.(type) {
+	case *syntax.Word:
+		return in.arithmText(effect.Word{Text: in.literal(expr), Place: in.place(expr)})
+	case *syntax.ParenArithm:
+		return in.arithm(expr.X)
+	case *syntax.UnaryArithm:
+		return in.unaryArithm(expr)
+	case *syntax.BinaryArithm:
+		return in.binaryArithm(expr)
+	}
+	return number{}
+}
+
+// arithmText evaluates a string, as bash does with any value used as a number.
+// A subscript in it can run commands.
+func (in *interp) arithmText(w effect.Word) number {
+	s := strings.TrimSpace(w.Text)
+	if n, err := strconv.ParseInt(s, 0, 64); err == nil || s == "" {
+		return exactly(int(n))
+	}
+	// Variables can name each other in a ring, which bash gives up on too.
+	if in.depth > maxDepth/2 {
+		in.evaluate(w)
+		return number{}
+	}
+	if !in.descend() {
+		return number{}
+	}
+	defer in.ascend()
+	if syntax.ValidName(s) {
+		return in.arithmText(w.With(in.settle(in.lookup(s).first())))
+	}
+	if !strings.ContainsAny(s, "+-*/%=<>&|^!~?,[(`") {
+		return number{}
+	}
+	expr, err := parse.Arithm(s)
+	if _, isWord := expr.(*syntax.Word); err != nil || expr == nil || isWord && !strings.Contains(s, "[") {
+		in.evaluate(w)
+		return number{}
+	}
+	source := in.source
+	in.source = &effect.Source{Text: s, Parent: w.Place, Script: source.Script}
+	n := in.arithm(expr)
+	in.source = source
+	return n
+}
+
+func (in *interp) unaryArithm(expr *syntax.UnaryArithm) number {
+	n := in.arithm(expr.X)
+	old := n
+	switch expr.Op {
+	case syntax.Minus:
+		n.value = -n.value
+	case syntax.BitNegation:
+		n.value = ^n.value
+	case syntax.Not:
+		n.value = bit(n.value == 0)
+	case syntax.Inc, syntax.Dec:
+		n.value += 2*bit(expr.Op == syntax.Inc) - 1
+		if in.assignNumber(expr.X, n); expr.Post {
+			return old
+		}
+	}
+	return n
+}
+
+func (in *interp) binaryArithm(expr *syntax.BinaryArithm) number {
+	op := expr.Op.String()
+	if expr.Op == syntax.Assgn {
+		n := in.arithm(expr.Y)
+		in.assignNumber(expr.X, n)
+		return n
+	}
+	x := in.arithm(expr.X)
+	if arms, ok := expr.Y.(*syntax.BinaryArithm); ok && expr.Op == syntax.TernQuest {
+		yes, no := in.arithm(arms.X), in.arithm(arms.Y)
+		if x.known && x.value != 0 || !x.known && in.flip() {
+			return yes
+		}
+		return no
+	}
+	y := in.arithm(expr.Y)
+	assigns := strings.HasSuffix(op, "=") &&
+		op != "==" && op != "!=" && op != "<=" && op != ">="
+	if assigns {
+		op = strings.TrimSuffix(op, "=")
+	}
+	var n number
+	if x.known && y.known {
+		n = apply(op, x.value, y.value)
+	}
+	if assigns {
+		in.assignNumber(expr.X, n)
+	}
+	return n
+}
+
+func apply(op string, x, y int) number {
+	switch {
+	case op == "+":
+		return exactly(x + y)
+	case op == "-":
+		return exactly(x - y)
+	case op == "*":
+		return exactly(x * y)
+	case op == "/" && y != 0:
+		return exactly(x / y)
+	case op == "%" && y != 0:
+		return exactly(x % y)
+	case op == ",":
+		return exactly(y)
+	}
+	// The rest decide branches, all of which count, and hardly ever name a file.
+	return number{}
+}
+
+func bit(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+func (in *interp) assignNumber(to syntax.ArithmExpr, n number) {
+	w, ok := to.(*syntax.Word)
+	if !ok || len(w.Parts) != 1 {
+		return
+	}
+	if pe, ok := w.Parts[0].(*syntax.ParamExp); ok && pe.Index != nil && pe.Param != nil {
+		in.assignText(target{pe.Param.Value, in.subscript(in.lookup(pe.Param.Value), pe.Index), true}, n.String(), 0)
+	} else if name := in.literal(w); syntax.ValidName(name) {
+		in.assignText(target{name: name}, n.String(), 0)
+	}
+}

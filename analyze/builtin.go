@@ -1,0 +1,255 @@
+package analyze
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/analyze/program"
+)
+
+// builtin runs a builtin that changes the shell, or else a program.
+func (in *interp) builtin(c *program.Call) outcome {
+	run := findBuiltin(c.Words[0].Text)
+	if run == nil {
+		return in.external(c)
+	}
+	c.Parse()
+	return run(in, c)
+}
+
+func findBuiltin(name string) func(*interp, *program.Call) outcome {
+	switch name {
+	case "cd", "pushd":
+		return (*interp).cd
+	case "popd":
+		return (*interp).popd
+	case "declare", "typeset", "local", "export", "readonly":
+		return func(in *interp, c *program.Call) outcome { return in.declare(c, nil) }
+	case "unset":
+		return (*interp).unset
+	case "set":
+		return (*interp).setBuiltin
+	case "shopt":
+		return (*interp).shopt
+	case "shift":
+		return (*interp).shift
+	case "read":
+		return (*interp).read
+	case "mapfile", "readarray":
+		return (*interp).mapfile
+	case "getopts":
+		return (*interp).getopts
+	case "printf":
+		return (*interp).printf
+	case "let":
+		return (*interp).let
+	case "test", "[":
+		return (*interp).testCommand
+	case "eval":
+		return (*interp).eval
+	case "source", ".":
+		return (*interp).sourceFile
+	case "trap":
+		return (*interp).trap
+	case "alias":
+		return (*interp).alias
+	case "command", "builtin", "exec":
+		return (*interp).command
+	case "break", "continue":
+		return func(in *interp, c *program.Call) outcome { return in.leaveLoop(c.Name == "continue", c.Operands) }
+	case "return":
+		return func(in *interp, _ *program.Call) outcome { return in.leaveFunction() }
+	case "exit", "logout":
+		return func(in *interp, _ *program.Call) outcome { return in.exit() }
+	}
+	return nil
+}
+
+// setBuiltin is set: options, then the new arguments.
+func (in *interp) setBuiltin(c *program.Call) outcome {
+	args := c.Words[1:]
+	if len(args) == 0 {
+		c.Traits |= effect.ShowsEnv
+	}
+	for len(args) > 0 {
+		flags := args[0].Text
+		if flags == "--" || flags == "" || flags[0] != '-' && flags[0] != '+' {
+			if flags == "--" {
+				args = args[1:]
+			}
+			in.setArguments(args)
+			break
+		}
+		args = args[1:]
+		for _, letter := range flags[1:] {
+			if i := strings.IndexRune("aef", letter); i >= 0 {
+				in.setOption([...]string{"allexport", "errexit", "noglob"}[i], flags[0] == '-')
+			} else if letter == 'o' && len(args) > 0 {
+				in.setOption(args[0].Text, flags[0] == '-')
+				args = args[1:]
+			}
+		}
+	}
+	return in.either()
+}
+
+func (in *interp) shopt(c *program.Call) outcome {
+	if c.Has("-s", "-u") {
+		for _, w := range c.Operands {
+			in.setOption(w.Text, c.Has("-s"))
+		}
+	}
+	return in.either()
+}
+
+func (in *interp) shift(c *program.Call) outcome {
+	v := in.lookup(keyArguments)
+	if len(c.Operands) > 0 && !effect.IsKnown(c.Operands[0].Text) {
+		n, _ := in.choose(len(v.items) + 1)
+		v.items = v.items[n:]
+	} else if n := count(c.Operands, 1); 0 <= n && n <= len(v.items) {
+		v.items = v.items[n:]
+	}
+	v.used = nil
+	in.set(keyArguments, v)
+	return in.either()
+}
+
+// getopts gives the option any letter, and its value any of the arguments.
+func (in *interp) getopts(c *program.Call) outcome {
+	if len(c.Operands) < 2 {
+		return in.either()
+	}
+	values := binding{text("")}
+	for _, arg := range in.lookup(keyArguments).items {
+		if !strings.HasPrefix(arg, "-") {
+			values = values.union(binding{text(arg)})
+		}
+	}
+	in.assignText(in.target(c.Operands[1]), effect.Unknown, 0)
+	in.assignText(target{name: "OPTIND"}, effect.Unknown, 0)
+	in.vars = in.vars.with("OPTARG", values)
+	return in.either()
+}
+
+func (in *interp) printf(c *program.Call) outcome {
+	if name, ok := c.Value("-v"); ok {
+		c.Traits &^= effect.Prints
+		in.assignText(in.target(name), in.keep(in.fx.Force(c.Stdout())), 0)
+	} else {
+		in.print(c)
+	}
+	return in.either()
+}
+
+// print adds what a command prints to the output, if anything will read it.
+func (in *interp) print(c *program.Call) {
+	if in.sink.kept {
+		in.out = in.out.then(c.Stdout())
+	}
+}
+
+func (in *interp) let(c *program.Call) outcome {
+	for _, w := range c.Operands {
+		in.arithmText(w)
+	}
+	return in.either()
+}
+
+func (in *interp) testCommand(c *program.Call) outcome {
+	args := c.Operands
+	if c.Name == "[" && len(args) > 0 {
+		args = args[:len(args)-1]
+	}
+	if t := in.testBuiltin(args); in.choices.sawItem {
+		return in.verdict(t)
+	}
+	return in.either()
+}
+
+// within runs something on behalf of a builtin.
+func (in *interp) within(c *program.Call, run func() outcome) outcome {
+	c.Traits |= effect.Wraps
+	parent := in.parent
+	in.parent = c.Command
+	o := run()
+	in.parent = parent
+	return o
+}
+
+func (in *interp) eval(c *program.Call) outcome {
+	return in.within(c, func() outcome { return in.run(c.Code(program.Join(c.Operands))) })
+}
+
+func (in *interp) sourceFile(c *program.Call) outcome {
+	if len(c.Operands) == 0 {
+		return in.either()
+	}
+	file, args := c.Operands[0], c.Operands[1:]
+	scripts := c.Scripts(file, true)
+	if len(scripts) == 0 {
+		return in.either()
+	}
+	i, _ := in.choose(len(scripts))
+	return in.within(c, func() outcome {
+		return in.activate(new(activation), func() outcome {
+			in.shadow("BASH_SOURCE")
+			in.set("BASH_SOURCE", text(file.Text))
+			if len(args) > 0 {
+				in.shadow(keyArguments)
+				in.setArguments(args)
+			}
+			return in.run(scripts[i])
+		})
+	})
+}
+
+// trap counts a handler whether or not its signal comes. It runs when the shell
+// ends; one that can run at any command runs where it is set as well.
+func (in *interp) trap(c *program.Call) outcome {
+	if len(c.Operands) < 2 || c.Has("-p", "-l") || c.Operands[0].Text == "-" {
+		return in.either()
+	}
+	handler := c.Code(c.Operands[0])
+	c.Traits |= effect.Wraps
+	only := func(signals ...string) bool {
+		return !slices.ContainsFunc(c.Operands[1:], func(w effect.Word) bool { return !slices.Contains(signals, strings.ToUpper(w.Text)) })
+	}
+	if !only("RETURN") && !slices.ContainsFunc(in.shell.traps, func(s *effect.Source) bool { return s.Text == handler.Text }) {
+		in.shell.traps = append(in.shell.traps, handler)
+	}
+	if slices.ContainsFunc(c.Operands[1:], func(w effect.Word) bool {
+		return slices.Contains([]string{"ERR", "DEBUG", "RETURN"}, strings.ToUpper(w.Text))
+	}) {
+		return in.background(func() outcome { return in.run(handler) })
+	}
+	return in.either()
+}
+
+func (in *interp) alias(c *program.Call) outcome {
+	for _, w := range c.Operands {
+		if name, code, ok := strings.Cut(w.Text, "="); ok {
+			in.set(keyAlias+name, text(code))
+		}
+	}
+	return in.either()
+}
+
+// command is command, builtin and exec, which pass over functions.
+func (in *interp) command(c *program.Call) outcome {
+	switch {
+	case len(c.Operands) == 0:
+		return in.either()
+	case c.Has("-v", "-V"):
+		c.Output = func(c *program.Call) string { return effect.Unknown + "/" + path.Base(c.Operands[0].Text) + "\n" }
+		in.print(c)
+		return in.either()
+	}
+	if !in.descend() {
+		return in.either()
+	}
+	defer in.ascend()
+	return in.within(c, func() outcome { return in.builtin(in.inner(c, c.Operands)) })
+}

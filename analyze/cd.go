@@ -1,0 +1,108 @@
+package analyze
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/analyze/program"
+	"github.com/bulkhead/bulkhead/paths"
+)
+
+// dir returns the real working directory in this replay.
+func (in *interp) dir() string {
+	if v := in.pick(keyDir); v.shape != inherited {
+		return v.items[0]
+	}
+	return in.world.Start
+}
+
+// shownDir returns the working directory by the name that it was entered under.
+func (in *interp) shownDir() string {
+	if v := in.pick(keyDir); v.shape != inherited {
+		return v.items[len(v.items)-1]
+	}
+	return in.world.Start
+}
+
+func (in *interp) setDir(real, shown string) {
+	in.set(keyDir, value{shape: scalar, items: []string{real, shown}})
+}
+
+// cd is cd and pushd.
+func (in *interp) cd(c *program.Call) outcome {
+	var to string
+	switch stack := in.pick(keyDirStack).items; {
+	case len(c.Operands) == 0 && c.Name == "pushd" && len(stack) > 0:
+		to = stack[len(stack)-1]
+		in.set(keyDirStack, array(stack[:len(stack)-1]))
+	case len(c.Operands) == 0:
+		to = in.settle(in.lookup("HOME").first())
+	case c.Operands[0].Text == "-":
+		to = in.settle(in.lookup("OLDPWD").first())
+	default:
+		to = in.searchCDPath(c, in.member(c.Operands[0].Text))
+	}
+	from := in.shownDir()
+	o := in.enter(c, to)
+	if c.Name == "pushd" {
+		stack := append(slices.Clip(in.pick(keyDirStack).items), from)
+		o.ok.vars = o.ok.vars.with(keyDirStack, binding{array(stack)})
+	}
+	return o
+}
+
+func (in *interp) popd(c *program.Call) outcome {
+	stack := in.pick(keyDirStack).items
+	if len(stack) == 0 {
+		return in.either()
+	}
+	in.set(keyDirStack, array(stack[:len(stack)-1]))
+	o := in.enter(c, stack[len(stack)-1])
+	o.fail = o.fail.atMost(unlikely) // it has been there before
+	return o
+}
+
+func (in *interp) searchCDPath(c *program.Call, to string) string {
+	if dirs, ok := in.vars.get("CDPATH"), !strings.HasPrefix(to, "/") && !strings.HasPrefix(to, "."); dirs != nil && ok {
+		for dir := range strings.SplitSeq(in.pick("CDPATH").first(), ":") {
+			if below := path.Join(dir, to); c.Kind(below) == paths.Dir {
+				return below
+			}
+		}
+	}
+	return to
+}
+
+// enter moves to a directory. If that may be missing, the shell may also stay
+// where it is; something that the analysis does not see may have made it.
+func (in *interp) enter(c *program.Call, to string) outcome {
+	if to == "" {
+		return in.either()
+	}
+	stayed, from := in.state, in.shownDir()
+	shown := c.Path(to)
+	if shown != to && !c.Has("-P") {
+		shown = from + "/" + to
+	}
+	// bash takes ".." as text, unless that leads nowhere.
+	if clean := path.Clean(shown); path.IsAbs(shown) && !c.Has("-P") && (!strings.Contains(to, "..") || c.Kind(clean)&paths.Dir != 0) {
+		shown = clean
+	}
+	targets := c.Resolve(shown, true)
+	i, _ := in.choose(len(targets))
+	if c.Has("-P") || strings.Contains(shown, "..") {
+		shown = targets[i].Path
+	}
+	in.setDir(targets[i].Path, shown)
+	in.set("OLDPWD", text(from))
+	if in.vars.get("PWD") != nil {
+		in.set("PWD", value{})
+	}
+	// A directory that the call may have made exists whenever the call gets this far as meant.
+	if kind := targets[i].Kind; kind&paths.Dir != 0 && (kind&paths.File == 0 || effect.IsKnown(shown)) || to == ".." {
+		stayed = stayed.atMost(unlikely)
+	}
+	return outcome{in.state, stayed}
+}

@@ -1,0 +1,144 @@
+package analyze
+
+import (
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/analyze/program"
+)
+
+// Expansion never handles a set of values. Where there are several it chooses
+// one, and the command is replayed until every combination has had its turn.
+// A variable keeps its chosen value for the rest of the replay, so that
+// mv "$f" "$f.bak" never mixes two files.
+
+// choices is the combination that the current replay follows.
+type choices struct {
+	picks   []pick
+	made    int // how many of picks this replay has used
+	product int // how many combinations those allow
+
+	assumed assumption
+	loose   bool // the words are only text, so a flood of combinations may be left unknown
+	sawItem bool // a loop's item was expanded
+}
+
+type pick struct{ index, count int }
+
+// An assumption is what a replay takes variables that are set nowhere to hold.
+// All go together, so that any number of them costs one more replay.
+type assumption uint8
+
+const (
+	undecided assumption = iota
+	anything
+	nothing
+)
+
+// looseCombinations bounds the replays of a command whose words are only text.
+const looseCombinations = 64
+
+// each runs a command once for every combination of the choices that it makes.
+func (in *interp) each(run func() outcome) outcome {
+	start, outer := in.state, in.choices
+	in.choices = choices{product: 1, assumed: outer.assumed}
+	result := run()
+	for picks := advance(in.choices.picks); len(picks) > 0 && !in.halted; picks = advance(in.choices.picks) {
+		in.state, in.choices = start, choices{picks: picks, product: 1, assumed: outer.assumed}
+		result = in.joinOutcomes(result, run())
+	}
+	in.choices = outer
+	return result
+}
+
+// advance returns the next combination, or none after the last.
+func advance(picks []pick) []pick {
+	for len(picks) > 0 {
+		last := &picks[len(picks)-1]
+		if last.index++; last.index < last.count {
+			break
+		}
+		picks = picks[:len(picks)-1]
+	}
+	return picks
+}
+
+// choose returns which of count alternatives this replay follows. It reports
+// false if there are too many, and the caller must then assume anything.
+func (in *interp) choose(count int) (index int, ok bool) {
+	c := &in.choices
+	switch {
+	case count == 1:
+		return 0, true
+	case c.loose && c.product > 1 && c.product*count > looseCombinations:
+		return 0, false
+	case c.product*count > program.MaxValues:
+		in.tooMany(in.here())
+		return 0, false
+	}
+	if c.made == len(c.picks) {
+		c.picks = append(c.picks, pick{0, count})
+	}
+	c.made++
+	c.product *= count
+	// A replay can see more of the disk than the one before, and so other counts.
+	return min(c.picks[c.made-1].index, count-1), true
+}
+
+// chooseText returns one of the texts, or a hole.
+func (in *interp) chooseText(texts []string) string {
+	if i, ok := in.choose(len(texts)); ok {
+		return texts[i]
+	}
+	return effect.Unknown
+}
+
+// flip returns false in one replay and true in another.
+func (in *interp) flip() bool {
+	i, _ := in.choose(2)
+	return i == 1
+}
+
+// withFallback returns a hole that may be anything, but is fallback if no
+// variable is set beyond the known ones.
+func (in *interp) withFallback(label, fallback string) string {
+	hole := in.fx.NewHole(effect.Hole{Label: label})
+	if in.fallbacks == nil {
+		in.fallbacks = make(map[rune]string)
+	}
+	if hole != effect.Unknown {
+		in.fallbacks[[]rune(hole)[0]] = fallback
+	}
+	return hole
+}
+
+func (in *interp) hasFallback(r rune) bool {
+	_, ok := in.fallbacks[r]
+	return ok
+}
+
+// settle returns s under this replay's assumption.
+func (in *interp) settle(s string) string {
+	if effect.IsKnown(s) || !strings.ContainsFunc(s, in.hasFallback) {
+		return s
+	}
+	if in.choices.assumed == undecided {
+		in.choices.assumed = anything
+		if in.flip() {
+			in.choices.assumed = nothing
+		}
+	}
+	if in.choices.assumed == anything {
+		return s
+	}
+	return in.fallBack(s)
+}
+
+func (in *interp) fallBack(s string) string {
+	return effect.ReplaceHoles(s, func(r rune) string {
+		if fallback, ok := in.fallbacks[r]; ok {
+			return fallback
+		}
+		return string(r)
+	})
+}

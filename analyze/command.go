@@ -1,0 +1,192 @@
+package analyze
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/analyze/program"
+	"github.com/bulkhead/bulkhead/paths"
+)
+
+// simple runs one replay of a simple command, in bash's order: words,
+// redirections, assignments.
+func (in *interp) simple(st *syntax.Stmt, call *syntax.CallExpr) outcome {
+	revealed, captures := in.revealed, in.captures
+	in.revealed, in.captures = nil, nil
+	defer func() { in.revealed, in.captures = revealed, captures }()
+
+	in.choices.loose = len(call.Args) == 0 || takesOnlyText(call.Args[0].Lit())
+	words := in.fields(call.Args)
+	if len(words) == 0 {
+		for _, a := range call.Assigns {
+			in.assign(a, 0)
+		}
+		return in.restore(in.redirect(st.Redirs, nil), in.either())
+	}
+
+	c := in.newCall(words, in.commandPlace(st, call))
+	r := in.redirect(st.Redirs, c)
+	c.Vars = in.revealed
+	for _, pipe := range in.captures {
+		pipe.Readers = append(pipe.Readers, c.Command)
+	}
+	var shadowed []shadow
+	for _, a := range call.Assigns {
+		shadowed = append(shadowed, shadow{a.Name.Value, in.vars.get(a.Name.Value)})
+		in.assign(a, exported)
+	}
+	in.connect(c)
+	o := unshadow(in.dispatch(c), shadowed)
+	if in.lastWord {
+		o = o.changed(func(s state) state {
+			s.vars = s.vars.with("_", binding{text(words[len(words)-1].Text)})
+			return s
+		})
+	}
+	if len(words) == 1 && words[0].Text == "exec" {
+		r.streams.inputs = in.inputs
+	}
+	return in.restore(r, o)
+}
+
+func takesOnlyText(name string) bool {
+	switch name {
+	case "echo", "printf", "test", "[", ":":
+		return true
+	}
+	return false
+}
+
+// commandPlace spans a command with its redirections, but not a here-document's body.
+func (in *interp) commandPlace(st *syntax.Stmt, call *syntax.CallExpr) effect.Place {
+	from, to := call.Pos(), call.End()
+	if n := len(st.Redirs); n > 0 {
+		if first := st.Redirs[0].Pos(); from.After(first) {
+			from = first
+		}
+		if last := st.Redirs[n-1].Word.End(); last.After(to) {
+			to = last
+		}
+	}
+	return in.between(from, to)
+}
+
+func (in *interp) newCall(words []effect.Word, at effect.Place) *program.Call {
+	both := &struct {
+		call    program.Call
+		command effect.Command
+	}{}
+	both.command = effect.Command{Words: words, Place: at, Dir: in.dir(), Parent: in.parent}
+	if in.remote {
+		both.command.Traits = effect.Remote
+	}
+	both.call = program.Call{Command: &both.command, World: &in.world, View: in.view}
+	return &both.call
+}
+
+// connect gives a call its input and output, and lists it.
+func (in *interp) connect(c *program.Call) {
+	in.spend(commandSteps)
+	c.View = in.view
+	if stdin := in.stdin(); stdin != nil {
+		c.Stdin, c.Here, c.In = in.unread(stdin), stdin.here, stdin.pipe
+	}
+	if c.In != nil {
+		c.In.Readers = append(c.In.Readers, c.Command)
+	}
+	if c.Out = in.sink.pipe; c.Out != nil {
+		c.Out.Writers = append(c.Out.Writers, c.Command)
+	}
+	in.fx.Commands = append(in.fx.Commands, c.Command)
+}
+
+// dispatch runs an alias, a function, a builtin or a program, as the shell would pick.
+func (in *interp) dispatch(c *program.Call) outcome {
+	if name := c.Words[0].Text; in.vars != nil {
+		if alias := in.pick(keyAlias + name); alias.shape == scalar && (in.zsh || in.option("expand_aliases")) {
+			return in.expandAlias(alias.first(), c)
+		}
+		if f := in.pick(keyFunction + name).function; f != nil {
+			return in.call(f, c)
+		}
+	}
+	return in.builtin(c)
+}
+
+func (in *interp) expandAlias(code string, c *program.Call) outcome {
+	c.Name = c.Words[0].Text
+	c.Traits |= effect.Wraps | effect.Function
+	for _, w := range c.Words[1:] {
+		code += " " + program.Quote(w.Text)
+	}
+	// An alias is not expanded within itself.
+	key := keyAlias + c.Name
+	shadowed := []shadow{{key, in.vars.get(key)}}
+	in.set(key, value{})
+	return unshadow(in.run(c.Code(effect.Word{Text: code, Place: c.Place})), shadowed)
+}
+
+// external runs a program.
+func (in *interp) external(c *program.Call) outcome {
+	name := c.Words[0]
+	if _, ok := in.world.FirstList(name.Text); ok {
+		c.Parse()
+		for _, words := range c.Cases(c.Words) {
+			c.Exec(words)
+		}
+	} else {
+		if !effect.IsKnown(path.Base(name.Text)) {
+			in.unknownProgram(c)
+		}
+		c.File = in.onPath(c)
+		c.Run()
+	}
+	in.view = c.View
+	in.print(c)
+	return in.either()
+}
+
+func (in *interp) unknownProgram(c *program.Call) {
+	name := c.Words[0]
+	gap := effect.Gap{
+		Kind: effect.UnknownProgram, Detail: "the name of the program is not known",
+		Place: name.Place, Command: c.Command, From: in.fx.Producers(name.Text),
+	}
+	// A line of nested code that is one hole may be any code at all.
+	if len(c.Words) == 1 && c.Parent != nil && !effect.IsKnown(name.Place.Raw()) {
+		gap.Kind, gap.Detail, gap.Command = effect.UnknownCode, "the code that it runs is not known", c.Parent
+	}
+	in.gap(gap)
+}
+
+// onPath returns the file that a program's name leads to, where the call itself
+// has a hand in that: it set PATH, or wrote the file.
+func (in *interp) onPath(c *program.Call) string {
+	name := c.Words[0].Text
+	if strings.Contains(name, "/") {
+		return name
+	}
+	set := in.vars.get("PATH")
+	if set == nil && (!in.view.HasChanges() || program.HasEntry(name)) {
+		return ""
+	}
+	outer, _ := in.environ("PATH")
+	dirs := strings.Split(outer, ":")
+	if set != nil {
+		for dir := range strings.SplitSeq(set[len(set)-1].first(), ":") {
+			if file := path.Join(dir, name); !slices.Contains(dirs, dir) && effect.IsKnown(file) && c.Kind(file)&paths.File != 0 {
+				return c.Path(file)
+			}
+		}
+	}
+	for _, dir := range dirs {
+		if path.IsAbs(dir) && in.view.Changed(dir+"/"+name) {
+			return dir + "/" + name
+		}
+	}
+	return ""
+}

@@ -1,0 +1,160 @@
+package analyze
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/analyze/program"
+)
+
+// A declaration is what the flags of declare, export, local and their kin ask for.
+type declaration struct {
+	add, remove attr
+	shape       shape
+	local       bool
+	functions   bool
+	prints      bool
+}
+
+// declClause runs a declaration whose assignments the parser has taken apart.
+func (in *interp) declClause(clause *syntax.DeclClause) outcome {
+	in.choices.loose = true
+	words := []effect.Word{{Text: clause.Variant.Value, Place: in.place(clause.Variant)}}
+	var assigns []*syntax.Assign
+	for _, a := range clause.Args {
+		switch {
+		case !a.Naked:
+			assigns = append(assigns, a)
+		case a.Name != nil:
+			words = append(words, effect.Word{Text: a.Name.Value, Place: in.place(a)})
+		default:
+			words = append(words, in.fields([]*syntax.Word{a.Value})...)
+		}
+	}
+	for _, a := range clause.Assigns {
+		in.assign(a, 0)
+	}
+	c := in.newCall(words, in.place(clause))
+	in.connect(c)
+	c.Parse()
+	return in.declare(c, assigns)
+}
+
+func (in *interp) declare(c *program.Call, assigns []*syntax.Assign) outcome {
+	d, names := parseDeclaration(c.Words)
+	switch {
+	case d.functions:
+		for _, w := range names {
+			in.changeAttrs(keyFunction+w.Text, d)
+		}
+		return in.either()
+	case len(names)+len(assigns) == 0 && c.Name != "local" && c.Name != "readonly":
+		c.Traits |= effect.ShowsEnv
+	case d.prints:
+		c.Traits, c.Vars = c.Traits|effect.Prints, names
+		return in.either()
+	}
+	for _, w := range names {
+		name, s, isAssignment := strings.Cut(w.Text, "=")
+		name, appends := strings.CutSuffix(name, "+")
+		t := in.target(w.With(name))
+		in.introduce(t.name, d, isAssignment, func() {
+			switch {
+			case !isAssignment:
+			case d.shape != inherited && strings.HasPrefix(s, "("):
+				in.state = in.after(in.run(c.Code(w)))
+			case appends:
+				in.assignText(t, in.own(t.name).first()+s, 0)
+			default:
+				in.assignText(t, s, 0)
+			}
+		})
+	}
+	for _, a := range assigns {
+		in.introduce(a.Name.Value, d, true, func() { in.assign(a, d.add) })
+	}
+	return in.either()
+}
+
+func parseDeclaration(words []effect.Word) (d declaration, names []effect.Word) {
+	variant := words[0].Text
+	d.local = variant != "export" && variant != "readonly"
+	if variant == "export" {
+		d.add = exported
+	}
+	for names = words[1:]; len(names) > 0 && len(names[0].Text) > 1 && strings.Contains("-+", names[0].Text[:1]); names = names[1:] {
+		flags := names[0].Text
+		attrs := &d.add
+		if flags[0] == '+' {
+			attrs = &d.remove
+		}
+		for _, letter := range flags[1:] {
+			switch letter {
+			case 'x', 'i', 'l', 'u':
+				*attrs |= [...]attr{exported, integer, lowercase, uppercase}[strings.IndexRune("xilu", letter)]
+			case 'n':
+				if d.local {
+					*attrs |= reference
+				} else {
+					d.remove = exported
+				}
+			case 'a':
+				d.shape = indexed
+			case 'A':
+				d.shape = associative
+			case 'g':
+				d.local = false
+			case 'f', 'F':
+				d.functions = true
+			case 'p':
+				d.prints = true
+			}
+		}
+	}
+	return d, names
+}
+
+// introduce declares one name, around the assignment that gives it a value.
+func (in *interp) introduce(name string, d declaration, assigned bool, assign func()) {
+	// An assignment may use the outer value: local dir=$dir.
+	fresh := d.local && in.shadow(name)
+	switch {
+	case d.shape != inherited && (fresh || !in.pick(name).isArray()):
+		in.set(name, value{shape: d.shape})
+	case fresh && !assigned:
+		in.set(name, value{shape: unset})
+	}
+	assign()
+	in.changeAttrs(name, d)
+}
+
+func (in *interp) changeAttrs(name string, d declaration) {
+	if d.add == 0 && d.remove == 0 {
+		return
+	}
+	b := slices.Clone(in.vars.get(name).values())
+	for i := range b {
+		b[i].attrs = (b[i].attrs | d.add) &^ d.remove
+	}
+	in.vars = in.vars.with(name, b)
+}
+
+func (in *interp) unset(c *program.Call) outcome {
+	for _, w := range c.Operands {
+		t := in.target(w)
+		switch {
+		case c.Has("-f"), !c.Has("-v") && in.vars.get(t.name) == nil && in.vars.get(keyFunction+t.name) != nil:
+			in.set(keyFunction+t.name, value{})
+		case t.hasKey && t.key != "@" && t.key != "*":
+			in.set(t.name, in.own(t.name).without(t.key))
+		case c.Has("-n"):
+			in.set(t.name, value{shape: unset})
+		default:
+			in.set(in.referent(t.name), value{shape: unset})
+		}
+	}
+	return in.either()
+}

@@ -1,0 +1,110 @@
+package analyze
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/paths"
+)
+
+// environ returns a variable of the environment that this shell started with.
+func (in *interp) environ(name string) (string, bool) {
+	for _, entry := range slices.Backward(in.env) {
+		if len(entry) > len(name) && entry[len(name)] == '=' && entry[:len(name)] == name {
+			return entry[len(name)+1:], true
+		}
+	}
+	return "", false
+}
+
+// inherit returns the value of a variable that the command has not set.
+func (in *interp) inherit(name string) value {
+	switch name {
+	case keyArguments:
+		return array(nil)
+	case keyName:
+		return text("bash")
+	case "HOME":
+		return text(in.world.Home)
+	case "PWD":
+		return text(in.shownDir())
+	case "IFS":
+		return text(defaultIFS)
+	case "BASH":
+		return text("/bin/bash")
+	case "BASH_SOURCE":
+		return array(nil)
+	case "$", "!", "?", "-", "_", "RANDOM", "SRANDOM", "SECONDS", "EPOCHSECONDS", "EPOCHREALTIME", "LINENO", "BASHPID",
+		"PPID", "UID", "EUID", "HOSTNAME", "OSTYPE", "BASH_VERSION", "BASH_REMATCH", "PIPESTATUS", "FUNCNAME":
+		return text(in.outsideHole(name, false))
+	}
+	s, ok := in.environ(name)
+	switch {
+	case ok && name == "TMPDIR":
+		return text(s)
+	case ok:
+		in.fx.Hide(name, s)
+	case name == "TMPDIR":
+		// Taking it for anything would make ${TMPDIR:-/tmp} no temp directory.
+		return value{shape: unset}
+	default:
+		s = in.outsideHole(name, true)
+	}
+	v := text(s)
+	v.origins = []string{name}
+	return v
+}
+
+// outsideHole returns the hole for a variable that is not known. It is the same
+// each time, so that a file written as /tmp/x$$ is found again.
+func (in *interp) outsideHole(name string, mayBeEmpty bool) string {
+	hole, ok := in.outside[name]
+	if ok {
+		return hole
+	}
+	if mayBeEmpty {
+		hole = in.withFallback("$"+name, "")
+	} else {
+		hole = in.fx.NewHole(effect.Hole{Label: "$" + name})
+	}
+	if in.outside == nil {
+		in.outside = make(map[string]string)
+	}
+	in.outside[name] = hole
+	return hole
+}
+
+// getenv implements [program.World.Getenv].
+func (in *interp) getenv(name string) (string, bool) {
+	v := in.pick(name)
+	if v.shape == inherited {
+		if _, ok := in.environ(name); !ok && name != "HOME" && name != "PWD" {
+			return "", false
+		}
+		v = in.inherit(name)
+	} else if v.shape == unset || v.attrs&exported == 0 {
+		return "", false
+	}
+	return in.settle(v.first()), true
+}
+
+// changeEnv applies one entry of [program.Call.Env].
+func (in *interp) changeEnv(change string) {
+	switch name, s, isSet := strings.Cut(change, "="); {
+	case change == "":
+		in.vars, in.env = (*table)(nil).with(keyDir, in.vars.get(keyDir)), nil
+	case isSet:
+		in.store(name, text(s), exported)
+	default:
+		in.set(name, value{shape: unset})
+	}
+}
+
+// goAway moves to another machine, of whose disk and variables nothing is known.
+func (in *interp) goAway() {
+	in.vars, in.env, in.remote, in.zsh = nil, nil, true, false
+	in.view = (*paths.Disk)(nil).View()
+	dir := in.outsideHole("PWD", false)
+	in.setDir(dir, dir)
+}

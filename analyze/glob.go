@@ -1,0 +1,141 @@
+package analyze
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/analyze/program"
+	"github.com/bulkhead/bulkhead/paths"
+)
+
+// glob returns the paths that a pattern matches, or else its text.
+func (in *interp) glob(pattern, literal string) []string {
+	if !isPattern(pattern) {
+		return []string{literal}
+	}
+	g := globber{in: in, dir: in.dir() + "/", flags: paths.Extended | paths.Period, star: in.zsh || in.option("globstar")}
+	if strings.HasPrefix(pattern, "/") {
+		g.dir = ""
+	} else if !strings.HasPrefix(g.dir, "/") || effect.KnownPrefix(pattern) == "" {
+		return []string{literal}
+	}
+	ignored := in.pick("GLOBIGNORE").first()
+	if in.option("dotglob") || ignored != "" {
+		g.flags &^= paths.Period
+	}
+	if in.option("nocaseglob") {
+		g.flags |= paths.FoldCase
+	}
+	matches := g.match(strings.Split(pattern, "/"))
+	for skip := range strings.SplitSeq(ignored, ":") {
+		matches = slices.DeleteFunc(matches, func(m string) bool { return (paths.Extended | paths.Pathname).Match(skip, m) })
+	}
+	if len(matches) == 0 && (!in.option("nullglob") || !effect.IsKnown(g.dir+literal)) {
+		return []string{literal}
+	}
+	return matches
+}
+
+// isPattern reports whether the text has an active wildcard.
+func isPattern(s string) bool {
+	for i := 0; i < len(s); i++ {
+		switch s[i] {
+		case '\\':
+			i++
+		case '*', '?':
+			return true
+		case '[':
+			return strings.Contains(s[i:], "]") || strings.ContainsAny(s[i:], "*?(")
+		case '(':
+			if i > 0 && strings.IndexByte("+@!", s[i-1]) >= 0 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func unescape(pattern string) string {
+	var b strings.Builder
+	for i := 0; i < len(pattern); i++ {
+		if pattern[i] == '\\' && i+1 < len(pattern) {
+			i++
+		}
+		b.WriteByte(pattern[i])
+	}
+	return b.String()
+}
+
+type globber struct {
+	in    *interp
+	dir   string // what makes a match absolute
+	flags paths.Wildcard
+	star  bool // ** descends
+}
+
+// match follows the pattern one segment at a time. Each match on the way ends in a slash.
+func (g *globber) match(segments []string) []string {
+	matches := []string{""}
+	for i, segment := range segments {
+		end := "/"
+		if i == len(segments)-1 {
+			end = ""
+		}
+		var next []string
+		for _, prefix := range matches {
+			switch {
+			case !g.in.spend(1), end == "" && len(next) > program.MaxValues:
+				return next
+			case segment == "**" && g.star:
+				next = g.below(next, prefix, end == "")
+			case isPattern(segment):
+				next = g.inside(next, prefix, segment, end)
+			case end != "" || g.exists(prefix+unescape(segment)):
+				next = append(next, prefix+unescape(segment)+end)
+			}
+		}
+		matches = next
+	}
+	return matches
+}
+
+func (g *globber) exists(name string) bool {
+	return slices.ContainsFunc(g.in.view.Resolve(g.dir+name, false), func(t paths.Target) bool { return t.Kind != paths.Missing })
+}
+
+func (g *globber) inside(matches []string, prefix, segment, end string) []string {
+	entries := g.in.view.ReadDir(g.dir + prefix)
+	g.in.spend(len(entries) / 4)
+	for _, e := range entries {
+		if g.flags.Match(segment, e.Name) && (end == "" || g.isDir(prefix, &e)) {
+			matches = append(matches, prefix+e.Name+end)
+		}
+	}
+	return matches
+}
+
+func (g *globber) isDir(prefix string, e *paths.Entry) bool {
+	return e.Kind&paths.Dir != 0 || e.Kind&paths.Link != 0 && g.in.view.Kind(g.dir+prefix+e.Name)&paths.Dir != 0
+}
+
+// below adds prefix and each directory under it, and with files everything else too.
+func (g *globber) below(matches []string, prefix string, files bool) []string {
+	if prefix != "" || !files {
+		matches = append(matches, prefix)
+	}
+	visible := func(e *paths.Entry) bool { return e.Depth == 0 || g.flags.Match("*", e.Name) }
+	for _, root := range g.in.view.Resolve(g.dir+prefix, true) {
+		g.in.view.Walk(&paths.Tree{Root: root.Path, Enter: visible, Pick: visible}, paths.Search{Found: func(e *paths.Entry) bool {
+			switch {
+			case e.Depth == 0:
+			case files:
+				matches = append(matches, prefix+e.Rel())
+			case e.Kind&paths.Dir != 0 || e.Kind&paths.Link != 0 && g.in.view.Kind(e.Path())&paths.Dir != 0:
+				matches = append(matches, prefix+e.Rel()+"/")
+			}
+			return !files || len(matches) <= program.MaxValues
+		}})
+	}
+	return matches
+}

@@ -1,0 +1,189 @@
+package analyze
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+)
+
+// A loop collects the states in which control leaves its body early.
+type loop struct {
+	outer           *loop
+	broken, resumed state
+}
+
+const (
+	// exactPasses is how often a loop of unknown length is followed before the
+	// variables that keep changing are taken to be anything.
+	exactPasses = 3
+	// maxShifts is how often it is followed while it works through its arguments.
+	maxShifts = 64
+	// maxListed is the most files of a list that a loop goes through one by
+	// one. A longer list stays one word, which stands for them all.
+	maxListed = 1000
+)
+
+// looping runs a whole loop, and adds the states in which it was broken.
+func (in *interp) looping(run func()) outcome {
+	l := &loop{outer: in.loop, broken: nowhere, resumed: nowhere}
+	in.loop = l
+	run()
+	in.loop = l.outer
+	in.state = in.join(in.state, l.broken)
+	return in.either()
+}
+
+// pass runs the body once.
+func (in *interp) pass(body []*syntax.Stmt) {
+	end := in.after(in.list(body))
+	in.state, in.loop.resumed = in.join(end, in.loop.resumed), nowhere
+}
+
+// leaveLoop is break and continue.
+func (in *interp) leaveLoop(resume bool, args []effect.Word) outcome {
+	l := in.loop
+	if l == nil {
+		return in.either()
+	}
+	for n := count(args, 1); n > 1 && l.outer != nil; n-- {
+		l = l.outer
+	}
+	if resume {
+		l.resumed = in.join(l.resumed, in.state)
+	} else {
+		l.broken = in.join(l.broken, in.state)
+	}
+	return outcome{nowhere, nowhere}
+}
+
+// count returns the number that is a builtin's first operand.
+func count(args []effect.Word, fallback int) int {
+	if len(args) > 0 {
+		if n, err := strconv.Atoi(args[0].Text); err == nil {
+			return n
+		}
+	}
+	return fallback
+}
+
+func (in *interp) forClause(clause *syntax.ForClause) outcome {
+	if c, ok := clause.Loop.(*syntax.CStyleLoop); ok {
+		in.state = in.after(in.calculate(c.Init))
+		return in.repeat(func() outcome { return in.calculate(c.Cond) }, clause.Do, c.Post)
+	}
+	iter := clause.Loop.(*syntax.WordIter)
+	names := iter.Names
+	if iter.Name != nil {
+		names = []*syntax.Lit{iter.Name}
+	}
+	return in.each(func() outcome {
+		items := in.loopItems(iter)
+		return in.looping(func() {
+			for i := 0; i < len(items) && in.reach != never; i++ {
+				item := items[i]
+				if in.steps > loopSteps {
+					if slices.ContainsFunc(items[i:], isNotNumber) {
+						in.tooMany(in.place(iter))
+					}
+					item, i = effect.Unknown, len(items)
+				}
+				for _, name := range names {
+					in.assignItem(target{name: name.Value}, item)
+				}
+				if clause.Select {
+					// Any item may be picked, whatever an earlier pick would have led to.
+					in.loop.resumed = in.state
+				}
+				in.pass(clause.Do)
+			}
+		})
+	})
+}
+
+func isNotNumber(s string) bool { return strings.Trim(s, "0123456789") != "" }
+
+func (in *interp) loopItems(iter *syntax.WordIter) []string {
+	if !iter.InPos.IsValid() && !iter.Lparen.IsValid() && len(iter.Items) == 0 {
+		return in.lookup(keyArguments).items
+	}
+	var items []string
+	for _, w := range in.fields(iter.Items) {
+		items = append(items, in.spellOut(w.Text)...)
+	}
+	return items
+}
+
+// spellOut returns s once for each file of the list in it, if there are few.
+// An empty list stays as it is too, so that a loop's body still counts.
+func (in *interp) spellOut(s string) []string {
+	if hole, ok := in.world.FirstList(s); ok {
+		if members, ok := in.world.Members(hole, maxListed); ok && len(members) > 0 {
+			for i, member := range members {
+				members[i] = strings.ReplaceAll(s, hole, member)
+			}
+			return members
+		}
+	}
+	return []string{s}
+}
+
+func (in *interp) whileClause(clause *syntax.WhileClause) outcome {
+	return in.repeat(func() outcome {
+		o := in.condition(func() outcome { return in.list(clause.Cond) })
+		if clause.Until {
+			return o.negated()
+		}
+		return o
+	}, clause.Do, nil)
+}
+
+// repeat follows a loop of unknown length until a pass changes nothing. A pass
+// that takes a line of known input, or shifts an argument, does not count.
+func (in *interp) repeat(cond func() outcome, body []*syntax.Stmt, step syntax.ArithmExpr) outcome {
+	return in.looping(func() {
+		done := nowhere
+		for passes, shifts := 0, 0; in.reach != never && !in.halted; {
+			before := in.state
+			o := cond()
+			done, in.state = in.join(done, o.fail), o.ok
+			in.pass(body)
+			if step != nil {
+				in.state = in.after(in.calculate(step))
+			}
+			changed := changedNames(before.vars, in.vars)
+			switch {
+			case in.hasRead(before.vars):
+				continue
+			case slices.Contains(changed, keyArguments) && shifts < maxShifts:
+				shifts++
+				continue
+			case passes > exactPasses, len(changed) == 0 && (passes > 0 || before.view == in.view):
+				if in.reach != never {
+					done = in.join(done, cond().fail)
+				}
+				in.state = nowhere
+			case passes == exactPasses:
+				for _, name := range changed {
+					b := in.vars.get(name).values()
+					in.vars = in.vars.with(name, b.union(binding{b[0].widened()}))
+				}
+			}
+			passes++
+		}
+		in.state = done
+	})
+}
+
+func changedNames(before, after *table) []string {
+	var names []string
+	before.differences(after, func(name string) {
+		if !strings.HasPrefix(name, keyInput) && !before.get(name).equal(after.get(name)) {
+			names = append(names, name)
+		}
+	})
+	return names
+}

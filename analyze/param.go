@@ -1,0 +1,273 @@
+package analyze
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/analyze/program"
+)
+
+// A parameter is what $name, $1 or ${name[key]} refers to, before any operator.
+type parameter struct {
+	target
+	items   []string // none if it is unset
+	spread  string   // "@" or "*" if it is all of an array
+	origins []string
+}
+
+func (e *expansion) param(pe *syntax.ParamExp, ctx context) {
+	in := e.in
+	if pe.Param == nil || pe.Flags != nil || len(pe.Modifiers) > 0 {
+		e.zshParam(pe, ctx)
+		return
+	}
+	p := in.parameter(pe)
+	if e.mode == asValue && e.keepUnsettled(pe, p) {
+		return
+	}
+	if slices.ContainsFunc(p.items, func(s string) bool { return !effect.IsKnown(s) }) {
+		p.items = mapped(p.items, in.settle)
+	}
+	if pe.Exp != nil && pe.Exp.Op <= syntax.AssignUnsetOrNull && e.alternative(pe, &p, ctx) {
+		return
+	}
+	if pe.Length {
+		e.result(p.length(), ctx)
+		return
+	}
+	items := in.operate(pe, p)
+	if !isGlimpse(pe, items) {
+		in.reveal(pe, p)
+	}
+	e.spread(items, p.spread, ctx)
+}
+
+func mapped(items []string, f func(string) string) []string {
+	out := make([]string, len(items))
+	for i, s := range items {
+		out[i] = f(s)
+	}
+	return out
+}
+
+// parameter looks up what an expansion names.
+func (in *interp) parameter(pe *syntax.ParamExp) parameter {
+	t := target{name: pe.Param.Value}
+	if pe.Names != 0 {
+		return parameter{items: in.namesStarting(t.name), spread: pe.Names.String()}
+	}
+	if pe.Index != nil {
+		t.key, t.hasKey = in.subscript(in.lookup(t.name), pe.Index), true
+	}
+	p := in.fetch(t)
+	switch {
+	case !pe.Excl:
+		return p
+	case p.spread != "" && t.hasKey:
+		return parameter{items: in.lookup(t.name).allKeys(), spread: p.spread}
+	case len(p.items) == 0:
+		return p
+	case !effect.IsKnown(p.items[0]):
+		return parameter{items: []string{effect.Unknown}}
+	}
+	return in.fetch(in.target(effect.Word{Text: p.items[0], Place: in.place(pe)}))
+}
+
+func (in *interp) namesStarting(prefix string) []string {
+	var names []string
+	in.vars.differences(nil, func(name string) {
+		if in.spend(1) && strings.HasPrefix(name, prefix) {
+			names = append(names, name)
+		}
+	})
+	slices.Sort(names)
+	return names
+}
+
+func (in *interp) fetch(t target) parameter {
+	name, key := t.name, t.element()
+	switch n, err := strconv.Atoi(name); {
+	case name == "@", name == "*":
+		name, key = keyArguments, name
+	case name == "#":
+		args := parameter{items: in.lookup(keyArguments).items, spread: "@"}
+		return parameter{items: []string{args.length()}}
+	case err == nil && n > 0:
+		name, key = keyArguments, strconv.Itoa(n-1)
+	}
+	v := in.lookup(name)
+	in.choices.sawItem = in.choices.sawItem || v.attrs&loopItem != 0
+	p := parameter{target: t, origins: v.origins}
+	if in.zsh && v.isArray() && name != keyArguments {
+		// zsh counts from 1, and a bare name is the whole array.
+		if n, err := strconv.Atoi(key); !t.hasKey {
+			key = "@"
+		} else if err == nil && v.shape == indexed {
+			key = strconv.Itoa(max(n-1, 0))
+		}
+	}
+	switch i := v.index(key); {
+	case key == "@", key == "*":
+		p.items, p.spread = v.items, key
+	case !effect.IsKnown(key) && len(v.items) > 0:
+		p.items = []string{in.chooseText(v.items)}
+	case i >= 0:
+		p.items = v.items[i : i+1]
+	default:
+		// An unknown element may be many, and an unknown key may be this one.
+		for i, item := range v.items {
+			if effect.KnownPrefix(item) == "" && item != "" && name != keyArguments || !effect.IsKnown(v.key(i)) {
+				p.items = v.items[i : i+1]
+			}
+		}
+		in.spend(len(v.items) / bytesPerStep)
+	}
+	return p
+}
+
+func (p parameter) length() string {
+	switch {
+	case slices.ContainsFunc(p.items, func(s string) bool { return !effect.IsKnown(s) }):
+		return effect.Unknown
+	case p.spread != "" || len(p.items) == 0:
+		return strconv.Itoa(len(p.items))
+	}
+	return strconv.Itoa(utf8.RuneCountInString(p.items[0]))
+}
+
+// keepUnsettled copies a value into another variable with its fallbacks intact,
+// so that dir=${DIR:-out} is one value and not two.
+func (e *expansion) keepUnsettled(pe *syntax.ParamExp, p parameter) bool {
+	in := e.in
+	if len(p.items) != 1 || in.choices.assumed != undecided || pe.Length || pe.Slice != nil || pe.Repl != nil {
+		return false
+	}
+	s := p.items[0]
+	if pe.Exp != nil {
+		isDefault := pe.Exp.Op == syntax.DefaultUnset || pe.Exp.Op == syntax.DefaultUnsetOrNull
+		if !isDefault || s == "" || in.fallBack(s) != "" {
+			return false
+		}
+		s = in.withFallback(in.place(pe).Raw(), in.fallBack(in.assignedText(pe.Exp.Word)))
+	}
+	in.reveal(pe, p)
+	e.add(s, true)
+	return true
+}
+
+// alternative handles ${v:-word} and its kin. It reports whether it has added the result.
+func (e *expansion) alternative(pe *syntax.ParamExp, p *parameter, ctx context) bool {
+	in, op, word := e.in, pe.Exp.Op, pe.Exp.Word
+	all := strings.Join(p.items, " ")
+	absent := len(p.items) == 0
+	switch {
+	case all == "":
+		// An empty value may stand for a variable that is set nowhere.
+		absent = absent || strings.HasPrefix(op.String(), ":") || in.choices.assumed == nothing && p.origins != nil
+	case !strings.ContainsFunc(all, func(r rune) bool { return !effect.IsHole(r) || in.hasFallback(r) }):
+		absent = in.flip()
+	}
+	switch op {
+	case syntax.ErrorUnset, syntax.ErrorUnsetOrNull:
+		in.literal(word)
+		if absent {
+			// The shell stops here, so nothing goes on with the empty value.
+			p.items = []string{in.outsideHole(p.name+":?", false)}
+		}
+		return false
+	case syntax.AssignUnset, syntax.AssignUnsetOrNull:
+		if absent {
+			p.items, p.origins = []string{in.literal(word)}, nil
+			in.assignText(p.target, p.items[0], 0)
+		}
+		return false
+	case syntax.DefaultUnset, syntax.DefaultUnsetOrNull:
+		if !absent {
+			return false
+		}
+	default:
+		if absent {
+			word = nil
+		}
+	}
+	switch {
+	case ctx >= inQuotes:
+		e.add("", true)
+		if word != nil {
+			e.parts(word.Parts, ctx)
+		}
+	case word != nil:
+		e.parts(e.tilde(word.Parts, false), inOperand)
+	}
+	return true
+}
+
+// isGlimpse reports whether a slice shows too little of a value to give it away.
+func isGlimpse(pe *syntax.ParamExp, items []string) bool {
+	const few = 10
+	if pe.Slice == nil || len(items) != 1 {
+		return false
+	}
+	length, ok := pe.Slice.Length.(*syntax.Word)
+	if !ok {
+		return false
+	}
+	n, err := strconv.Atoi(length.Lit())
+	return err == nil && 0 <= n && n <= few
+}
+
+// reveal notes the variables whose values an expansion shows, where the call does not spell them out.
+func (in *interp) reveal(pe *syntax.ParamExp, p parameter) {
+	names := p.origins
+	if len(p.items) == 1 && !effect.IsKnown(p.items[0]) && !slices.Contains(names, p.name) && syntax.ValidName(p.name) {
+		names = append(slices.Clip(names), p.name)
+	}
+	for _, name := range names {
+		in.revealed = append(in.revealed, effect.Word{Text: name, Place: in.place(pe)})
+	}
+}
+
+// spread adds a parameter's items: "$@" as a field each, the others joined.
+func (e *expansion) spread(items []string, how string, ctx context) {
+	if how == "" || e.mode != asFields || how == "*" && ctx >= inQuotes {
+		separator := " "
+		if how == "*" {
+			ifs := e.in.ifs()
+			separator = ifs[:min(1, len(ifs))]
+		}
+		e.in.spend(len(items) / 4)
+		e.result(strings.Join(items, separator), ctx)
+		return
+	}
+	for i, item := range items {
+		if len(e.fields) > program.MaxValues {
+			return
+		}
+		if i > 0 {
+			e.finish()
+		}
+		e.result(item, ctx)
+	}
+}
+
+// zshParam handles zsh's flags, modifiers and nested expansions. It follows
+// what they run, and gives both the plain value and an unknown one.
+func (e *expansion) zshParam(pe *syntax.ParamExp, ctx context) {
+	switch {
+	case e.in.flip():
+		e.result(effect.Unknown, ctx)
+	case pe.NestedParam != nil:
+		e.parts([]syntax.WordPart{pe.NestedParam}, ctx)
+	case pe.Param != nil:
+		bare := *pe
+		bare.Flags, bare.Modifiers = nil, nil
+		e.param(&bare, ctx)
+	case pe.Exp != nil && pe.Exp.Word != nil:
+		e.parts(pe.Exp.Word.Parts, ctx)
+	}
+}

@@ -1,0 +1,142 @@
+package analyze
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/analyze/program"
+)
+
+// unread returns the part of an input that read has not taken.
+func (in *interp) unread(from *input) string {
+	if from.key == "" {
+		return from.text
+	}
+	offset, _ := strconv.Atoi(in.pick(from.key).first())
+	return from.text[offset:]
+}
+
+// hasRead reports whether any open input has been read further since then.
+func (in *interp) hasRead(then *table) bool {
+	for d := in.inputs; d != nil; d = d.older {
+		if d.input != nil && d.input.key != "" && !then.get(d.input.key).equal(in.vars.get(d.input.key)) {
+			return true
+		}
+	}
+	return false
+}
+
+// records prepares the input of read or mapfile, and returns it with the delimiter.
+// The input is nil if nothing is known of it.
+func (in *interp) records(c *program.Call) (*input, string) {
+	delimiter := "\n"
+	if w, ok := c.Value("-d"); ok {
+		delimiter = cmp.Or(w.Text, "\x00")[:1]
+	}
+	number, _ := c.Value("-u")
+	from := in.input(cmp.Or(number.Text, "0"))
+	if from != nil && from.key == "" {
+		from.key = keyInput + strconv.Itoa(in.steps)
+		from.text = in.keep(in.spellOutRecords(in.fx.Force(from.text), delimiter))
+	}
+	return from, delimiter
+}
+
+func (in *interp) spellOutRecords(s, delimiter string) string {
+	if effect.IsKnown(s) {
+		return s
+	}
+	var b strings.Builder
+	for record := range strings.SplitAfterSeq(s, delimiter) {
+		for _, spelled := range in.spellOut(record) {
+			b.WriteString(spelled)
+		}
+	}
+	return b.String()
+}
+
+// read takes one record. On known input it is known to succeed or fail, so that
+// a loop around it sees each line once.
+func (in *interp) read(c *program.Call) outcome {
+	from, delimiter := in.records(c)
+	if from == nil || c.Has("-n", "-N") {
+		in.assignFields(c, effect.Unknown)
+		return in.either()
+	}
+	rest := in.unread(from)
+	record, after, complete := strings.Cut(rest, delimiter)
+	if in.steps > loopSteps && after != "" {
+		in.tooMany(c.Place)
+		record, after = effect.Unknown, ""
+	}
+	before := in.state
+	in.set(from.key, text(strconv.Itoa(len(from.text)-len(after))))
+	if !c.Has("-r") {
+		record = unescape(record)
+	}
+	in.assignFields(c, record)
+	if !effect.IsKnown(record) {
+		return outcome{in.state, in.join(before, in.state)}
+	}
+	return in.decided(complete)
+}
+
+// assignFields shares a record among read's variables.
+func (in *interp) assignFields(c *program.Call, record string) {
+	if len(c.Operands) == 0 && !c.Has("-a") {
+		in.assignItem(target{name: "REPLY"}, record)
+		return
+	}
+	ifs := in.ifs()
+	isSpace := func(r rune) bool { return r <= ' ' && strings.ContainsRune(ifs, r) }
+	record = strings.TrimFunc(record, isSpace)
+	if name, ok := c.Value("-a"); ok {
+		var items []string
+		for record != "" {
+			var item string
+			item, record, _ = cutField(record, ifs)
+			items = append(items, item)
+		}
+		in.store(name.Text, array(items), 0)
+		return
+	}
+	for i, name := range c.Operands {
+		field, rest, _ := cutField(record, ifs)
+		if i == len(c.Operands)-1 && rest != "" {
+			field = record
+		}
+		in.assignItem(in.target(name), field)
+		// Unknown text may hold the other fields too.
+		if _, isList := in.fx.Files(field); rest == "" && !effect.IsKnown(field) && !isList {
+			rest = effect.Unknown
+		}
+		record = rest
+	}
+}
+
+func (in *interp) mapfile(c *program.Call) outcome {
+	from, delimiter := in.records(c)
+	items := []string{effect.Unknown}
+	if from != nil {
+		items = nil
+		for record := range strings.SplitAfterSeq(in.unread(from), delimiter) {
+			if c.Has("-t") || delimiter == "\x00" {
+				record = strings.TrimSuffix(record, delimiter)
+			}
+			if in.spend(1) && record != "" {
+				items = append(items, record)
+			}
+		}
+	}
+	name := "MAPFILE"
+	if len(c.Operands) > 0 {
+		name = c.Operands[0].Text
+	}
+	in.store(in.referent(name), array(items), 0)
+	if callback, ok := c.Value("-C"); ok {
+		return in.within(c, func() outcome { return in.run(c.Code(callback)) })
+	}
+	return in.either()
+}

@@ -1,0 +1,201 @@
+package analyze
+
+import (
+	"cmp"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/analyze/program"
+	"github.com/bulkhead/bulkhead/paths"
+)
+
+// streams are a shell's open descriptors.
+type streams struct {
+	inputs *descriptor
+	sink   sink // standard output
+}
+
+// A descriptor is an input under its number. A newer one hides an older.
+type descriptor struct {
+	number string
+	input  *input
+	older  *descriptor
+}
+
+// An input is text to be read.
+type input struct {
+	text string
+	pipe *effect.Pipe // the commands that write it
+	here effect.Place // the here-document that it is
+	key  string       // the name in the table for how far read has got
+}
+
+// A sink is where output goes. The zero sink is the agent.
+type sink struct {
+	pipe *effect.Pipe
+	kept bool // something may read the text
+}
+
+func sinkTo(pipe *effect.Pipe) sink { return sink{pipe, true} }
+
+func (in *interp) input(number string) *input {
+	for d := in.inputs; d != nil; d = d.older {
+		if d.number == number {
+			return d.input
+		}
+	}
+	return nil
+}
+
+func (in *interp) stdin() *input { return in.input("0") }
+
+func (in *interp) open(number string, to *input) {
+	older := in.inputs
+	if older != nil && older.number == number {
+		older = older.older
+	}
+	in.inputs = &descriptor{number, to, older}
+}
+
+// feed replaces standard input.
+func (in *interp) feed(to *input) { in.open("0", to) }
+
+// A redirection is what has to be undone after a command.
+type redirection struct {
+	streams streams
+	moved   bool           // standard output goes elsewhere
+	earlier *output        // what was printed before
+	files   []paths.Target // where it goes
+}
+
+// redirect opens a command's files. c is nil if there is no simple command.
+func (in *interp) redirect(redirs []*syntax.Redirect, c *program.Call) redirection {
+	r := redirection{streams: in.streams}
+	if len(redirs) == 0 {
+		return r
+	}
+	opener := c
+	if c == nil {
+		opener = in.newCall(nil, effect.Place{})
+	}
+	for _, redir := range redirs {
+		in.redirectOne(redir, opener, &r)
+	}
+	if r.moved {
+		r.earlier, in.out = in.out, nil
+	}
+	return r
+}
+
+func (in *interp) redirectOne(redir *syntax.Redirect, c *program.Call, r *redirection) {
+	var number string
+	if redir.N != nil {
+		number = redir.N.Value
+	}
+	switch redir.Op {
+	case syntax.Hdoc, syntax.DashHdoc:
+		in.open(cmp.Or(number, "0"), in.hereDocument(redir))
+		return
+	case syntax.WordHdoc:
+		in.open(cmp.Or(number, "0"), &input{text: in.literal(redir.Word) + "\n", here: in.place(redir.Word)})
+		return
+	}
+	if lit := redir.Word.Lit(); number == "2" && (lit == "/dev/null" || lit == "1" && redir.Op == syntax.DplOut) {
+		return // by far the most common, and of no consequence
+	}
+	for _, w := range in.fields([]*syntax.Word{redir.Word}) {
+		c.View = in.view
+		switch isDescriptor := !isNotNumber(strings.TrimSuffix(w.Text, "-")); {
+		case redir.Op == syntax.DplIn:
+			in.open(cmp.Or(number, "0"), in.input(w.Text))
+		case redir.Op == syntax.DplOut && isDescriptor:
+			if cmp.Or(number, "1") == "1" && w.Text != "1" {
+				in.sink, r.moved, r.files = sink{}, true, nil
+			}
+		case redir.Op == syntax.RdrIn:
+			in.open(cmp.Or(number, "0"), in.readFile(c, w))
+		case redir.Op == syntax.RdrInOut:
+			in.open(cmp.Or(number, "0"), in.readFile(c, w))
+			c.Append(w, "")
+		default:
+			in.writeFile(c, w, redir.Op, cmp.Or(number, "1") == "1", r)
+		}
+		in.view = c.View
+	}
+}
+
+func (in *interp) readFile(c *program.Call, w effect.Word) *input {
+	if w.Text == "/dev/stdin" {
+		return in.stdin()
+	}
+	c.Read(w)
+	then := *c // the command itself may go on to change the file, or its own directory
+	name := w.Text
+	if name == "-" || !strings.HasPrefix(name, "/") {
+		name = c.Path(name)
+	}
+	return &input{text: in.fx.NewHole(effect.Hole{
+		Label: "$(< " + w.Text + ")",
+		Text:  func() string { return then.Text(name) },
+	})}
+}
+
+func (in *interp) writeFile(c *program.Call, w effect.Word, op syntax.RedirOperator, isStdout bool, r *redirection) {
+	files := c.Record(effect.Access{Op: effect.Write, Word: w}, true)
+	change := paths.View.Write
+	if op == syntax.AppOut || op == syntax.AppAll || op == syntax.AppClob || op == syntax.AppAllClob {
+		change = paths.View.Append
+	}
+	content := effect.Unknown
+	if isStdout {
+		content = ""
+	}
+	c.Change(files, func(v paths.View, path string) paths.View { return change(v, path, content) })
+	switch {
+	case !isStdout, w.Text == "/dev/stdout", w.Text == "/dev/fd/1":
+	case w.Text == "/dev/stderr", w.Text == "/dev/tty", w.Text == "/dev/fd/2":
+		in.sink, r.moved, r.files = sink{}, true, nil
+	default:
+		in.sink, r.moved, r.files = sink{new(effect.Pipe), len(files) > 0}, true, files
+	}
+}
+
+// restore closes a command's files, which now hold what it printed.
+func (in *interp) restore(r redirection, o outcome) outcome {
+	in.streams = r.streams
+	if !r.moved {
+		return o
+	}
+	return o.changed(func(s state) state {
+		if printed := s.out.merged(); printed != "" && s.reach != never {
+			c := program.Call{View: s.view}
+			c.Change(r.files, func(v paths.View, path string) paths.View { return v.Append(path, printed) })
+			s.view = c.View
+		}
+		s.out = r.earlier
+		return s
+	})
+}
+
+func (in *interp) hereDocument(redir *syntax.Redirect) *input {
+	if redir.Hdoc == nil {
+		return new(input)
+	}
+	loose := in.choices.loose
+	in.choices.loose = true
+	e := expansion{in: in, mode: asText}
+	e.parts(redir.Hdoc.Parts, inHereDocument)
+	in.choices.loose = loose
+
+	body := in.keep(e.string())
+	if redir.Op == syntax.DashHdoc {
+		var stripped strings.Builder
+		for line := range strings.Lines(body) {
+			stripped.WriteString(strings.TrimLeft(line, "\t"))
+		}
+		body = stripped.String()
+	}
+	return &input{text: body, here: in.place(redir.Hdoc)}
+}

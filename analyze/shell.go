@@ -1,0 +1,154 @@
+package analyze
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/analyze/parse"
+	"github.com/bulkhead/bulkhead/analyze/program"
+)
+
+// A shell is one shell process.
+type shell struct {
+	exited state            // the states in which exit was called
+	traps  []*effect.Source // the handlers to run when it ends
+}
+
+// subshell runs something in a process of its own: only its output and its
+// changes to the disk outlive it.
+func (in *interp) subshell(run func() outcome) outcome {
+	start, outer := in.state, in.frame
+	in.shell, in.loop = &shell{exited: nowhere}, nil
+	in.state = in.join(in.after(run()), in.shell.exited)
+	// A trap runs with the variables that were set after it.
+	for _, handler := range in.shell.traps {
+		in.state = in.join(in.state, in.after(in.run(handler)))
+	}
+	if in.reach == never {
+		in.state = start
+	}
+	in.vars, in.reach, in.frame = start.vars, start.reach, outer
+	return in.either()
+}
+
+func (in *interp) exit() outcome {
+	in.shell.exited = in.join(in.shell.exited, in.state)
+	in.state = in.atMost(unlikely)
+	return in.either()
+}
+
+// run parses code and runs it in the current shell.
+func (in *interp) run(code *effect.Source) outcome {
+	if !in.spend(len(code.Text) / bytesPerStep) {
+		return in.either()
+	}
+	var file parse.File
+	if in.zsh {
+		file = parse.Zsh(code.Text)
+	} else {
+		file = parse.Bash(code.Text)
+	}
+	code.Inert = file.Comments
+	in.fx.Sources = append(in.fx.Sources, code)
+
+	source, lastWord := in.source, in.lastWord
+	in.source, in.lastWord = code, strings.Contains(code.Text, "$_") || strings.Contains(code.Text, "${_")
+	o := in.list(file.Stmts)
+	in.source, in.lastWord = source, lastWord
+
+	if err := file.Err; err != nil {
+		in.gap(syntaxGap(code, err))
+	}
+	return o
+}
+
+func syntaxGap(code *effect.Source, err *parse.Error) effect.Gap {
+	start := max(0, min(err.Offset, len(code.Text)-1))
+	at := effect.Place{Source: code, Span: effect.Span{Start: start, End: min(start+1, len(code.Text))}}
+	gap := effect.Gap{Kind: effect.BadSyntax, Detail: err.Cause, Hint: err.Hint, Place: at}
+	switch {
+	case err.Limit:
+		gap.Kind = effect.TooLarge
+	case err.Hidden:
+		gap.Kind = effect.UnknownCode
+	}
+	return gap
+}
+
+// child runs something as a process that c starts.
+func (in *interp) child(c *program.Call, run func() outcome) {
+	in.view = c.View
+	local := in.view
+	in.subshell(func() outcome {
+		in.parent, in.function, in.tested = c.Command, nil, false
+		if stdin := in.stdin(); stdin == nil && c.Stdin != "" || stdin != nil && stdin.text != c.Stdin {
+			in.feed(&input{text: c.Stdin, pipe: c.In})
+		}
+		if c.Dir != in.dir() {
+			in.setDir(c.Dir, c.Dir)
+		}
+		if c.Away {
+			in.goAway()
+		}
+		for _, change := range c.Env {
+			in.changeEnv(change)
+		}
+		return run()
+	})
+	if c.Away {
+		in.view = local
+	}
+	c.View = in.view
+}
+
+// spawn implements [program.World.Spawn].
+func (in *interp) spawn(parent *program.Call, argv []effect.Word) {
+	if !in.descend() {
+		return
+	}
+	defer in.ascend()
+	in.child(parent, func() outcome {
+		return in.each(func() outcome { return in.external(in.inner(parent, argv)) })
+	})
+}
+
+// inner makes the call that a wrapper starts.
+func (in *interp) inner(wrapper *program.Call, argv []effect.Word) *program.Call {
+	c := in.newCall(argv, program.Span(argv))
+	c.Vars = wrapper.Vars
+	in.connect(c)
+	return c
+}
+
+// interpret implements [program.World.Interpret].
+func (in *interp) interpret(c *program.Call, code *effect.Source, args []effect.Word) {
+	in.child(c, func() outcome {
+		in.keepExported()
+		in.zsh = c.Name == "zsh"
+		for _, name := range c.ShellOptions {
+			in.setOption(name, true)
+		}
+		if len(args) > 0 {
+			in.set(keyName, text(args[0].Text))
+			in.setArguments(args[1:])
+		}
+		if code.File != "" && len(args) > 0 {
+			in.set("BASH_SOURCE", text(args[0].Text))
+		}
+		return in.run(code)
+	})
+}
+
+// keepExported forgets what a new shell does not inherit.
+func (in *interp) keepExported() {
+	all := in.vars
+	in.vars = nil
+	all.differences(nil, func(name string) {
+		in.spend(1)
+		b := all.get(name)
+		if name == keyDir || slices.ContainsFunc(b, func(v value) bool { return v.attrs&exported != 0 || v.shape == unset }) {
+			in.vars = in.vars.with(name, b)
+		}
+	})
+}

@@ -1,0 +1,64 @@
+package analyze
+
+import (
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+)
+
+// substitute runs $(…) and returns one of the texts that it may print.
+func (in *interp) substitute(subst *syntax.CmdSubst) string {
+	pipe := &effect.Pipe{Capture: in.place(subst)}
+	in.captures = append(in.captures, pipe)
+	printed := in.capture(pipe, func() outcome {
+		if !isFileSubstitution(subst.Stmts) {
+			return in.list(subst.Stmts)
+		}
+		return in.each(func() outcome {
+			in.redirect(subst.Stmts[0].Redirs, nil)
+			if stdin := in.stdin(); stdin != nil {
+				in.out = in.out.then(stdin.text)
+			}
+			return in.either()
+		})
+	})
+	s := in.keep(in.fx.Force(in.chooseText(printed.texts())))
+	return strings.TrimRight(strings.ReplaceAll(s, "\x00", ""), "\n")
+}
+
+// isFileSubstitution reports whether the statements are those of $(<file).
+func isFileSubstitution(stmts []*syntax.Stmt) bool {
+	return len(stmts) == 1 && stmts[0].Cmd == nil && len(stmts[0].Redirs) == 1 && stmts[0].Redirs[0].Op == syntax.RdrIn
+}
+
+// substituteProcess runs <(…) or >(…) and returns the name of its descriptor.
+func (in *interp) substituteProcess(subst *syntax.ProcSubst) string {
+	run := func() outcome { return in.list(subst.Stmts) }
+	content := effect.Unknown
+	if subst.Op == syntax.CmdOut {
+		in.background(func() outcome {
+			in.feed(&input{text: effect.Unknown})
+			return run()
+		})
+	} else {
+		content = in.capture(&effect.Pipe{Capture: in.place(subst)}, run).merged()
+	}
+	if in.world.Descriptors == nil {
+		in.world.Descriptors = make(map[string]string)
+	}
+	const first = 63 // where bash starts
+	name := "/dev/fd/" + strconv.Itoa(first+len(in.world.Descriptors))
+	in.world.Descriptors[name] = content
+	return name
+}
+
+// evaluate expands text that bash reads as code only at run time, as if it stood in double quotes.
+func (in *interp) evaluate(w effect.Word) {
+	if strings.Contains(w.Text, "$(") || strings.Contains(w.Text, "`") {
+		const end = "BULKHEAD_END"
+		in.run(&effect.Source{Text: ": <<" + end + "\n" + w.Text + "\n" + end, Parent: w.Place, Script: w.Place.Script()})
+	}
+}

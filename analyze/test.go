@@ -1,0 +1,147 @@
+package analyze
+
+import (
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/paths"
+)
+
+// A truth is what is known of a test's result.
+type truth uint8
+
+const (
+	no truth = iota
+	maybe
+	yes
+)
+
+func truthOf(b bool) truth {
+	if b {
+		return yes
+	}
+	return no
+}
+
+func (t truth) not() truth { return yes - t }
+
+// verdict turns a test's result into an outcome. Every branch counts, whatever
+// the result, with one exception: a loop's item takes only the branch that it
+// matches, or a loop that skips README.md would be said to delete it.
+func (in *interp) verdict(t truth) outcome {
+	switch {
+	case t == maybe:
+		return in.either()
+	case in.choices.sawItem:
+		return in.decided(t == yes)
+	case t == yes:
+		return outcome{in.state, in.atMost(unlikely)}
+	}
+	return outcome{in.atMost(unlikely), in.state}
+}
+
+func (in *interp) caseMatch(subject *syntax.Word, patterns []*syntax.Word) outcome {
+	in.choices.loose = true
+	s, t := in.literal(subject), no
+	for _, p := range patterns {
+		t = max(t, in.matches(in.pattern(p), s))
+	}
+	return in.verdict(t)
+}
+
+func (in *interp) matches(pattern, s string) truth {
+	switch {
+	case pattern == "*":
+		return yes
+	case !effect.IsKnown(pattern) || !effect.IsKnown(s) || in.vars.get(keyOption+"nocasematch") != nil:
+		return maybe
+	}
+	return truthOf(paths.Extended.Match(pattern, s))
+}
+
+func (in *interp) testClause(clause *syntax.TestClause) outcome {
+	in.choices.loose = true
+	return in.verdict(in.test(clause.X))
+}
+
+func (in *interp) test(expr syntax.TestExpr) truth {
+	if !in.descend() {
+		return maybe
+	}
+	defer in.ascend()
+	switch expr := expr.(type) {
+	case *syntax.ParenTest:
+		return in.test(expr.X)
+	case *syntax.UnaryTest:
+		if expr.Op == syntax.TsNot {
+			return in.test(expr.X).not()
+		}
+		return in.unaryTest(expr.Op.String(), in.operand(expr.X))
+	case *syntax.BinaryTest:
+		return in.binaryTest(expr)
+	}
+	return in.unaryTest("-n", in.operand(expr))
+}
+
+func (in *interp) binaryTest(expr *syntax.BinaryTest) truth {
+	switch expr.Op {
+	case syntax.AndTest:
+		return min(in.test(expr.X), in.test(expr.Y))
+	case syntax.OrTest:
+		return max(in.test(expr.X), in.test(expr.Y))
+	case syntax.TsMatch, syntax.TsMatchShort, syntax.TsNoMatch:
+		if pattern, ok := expr.Y.(*syntax.Word); ok {
+			s := in.operand(expr.X).Text
+			t := in.matches(in.pattern(pattern), s)
+			if expr.Op == syntax.TsNoMatch {
+				return t.not()
+			}
+			return t
+		}
+	case syntax.TsEql, syntax.TsNeq, syntax.TsLeq, syntax.TsGeq, syntax.TsLss, syntax.TsGtr:
+		in.arithmText(in.operand(expr.X))
+		in.arithmText(in.operand(expr.Y))
+		return maybe
+	}
+	in.operand(expr.X)
+	in.operand(expr.Y)
+	return maybe
+}
+
+func (in *interp) operand(expr syntax.TestExpr) effect.Word {
+	if w, ok := expr.(*syntax.Word); ok {
+		return effect.Word{Text: in.literal(w), Place: in.place(w)}
+	}
+	in.test(expr)
+	return effect.Word{Text: effect.Unknown}
+}
+
+func (in *interp) unaryTest(op string, w effect.Word) truth {
+	switch {
+	case op == "-v":
+		in.target(w) // a subscript in the name is evaluated
+	case !effect.IsKnown(w.Text):
+	case op == "-n":
+		return truthOf(w.Text != "")
+	case op == "-z":
+		return truthOf(w.Text == "")
+	}
+	return maybe
+}
+
+// testBuiltin is what is known of test and [, given the words between the brackets.
+func (in *interp) testBuiltin(args []effect.Word) truth {
+	switch len(args) {
+	case 2:
+		return in.unaryTest(args[0].Text, args[1])
+	case 3:
+		a, op, b := args[0].Text, args[1].Text, args[2].Text
+		if (op == "=" || op == "==" || op == "!=") && effect.IsKnown(a) && effect.IsKnown(b) {
+			return truthOf((a == b) == (op != "!="))
+		}
+	}
+	if len(args) > 2 && len(args) <= 4 && args[0].Text == "!" {
+		return in.testBuiltin(args[1:]).not()
+	}
+	return maybe
+}

@@ -1,0 +1,202 @@
+package analyze
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+)
+
+// A value is one thing that a name may hold. The zero value is whatever the
+// environment has under that name.
+type value struct {
+	shape shape
+	attrs attr
+	items []string // a scalar has one
+	keys  []string // nil unless the array is sparse or associative
+	used  *int     // how much of items' capacity any value uses
+
+	origins  []string // the variables from outside that its text reveals
+	function *function
+}
+
+type shape uint8
+
+const (
+	inherited shape = iota
+	unset
+	scalar
+	indexed
+	associative
+)
+
+type attr uint8
+
+const (
+	exported attr = 1 << iota
+	reference     // declare -n
+	integer
+	lowercase
+	uppercase
+	loopItem // set by for or read, to one item of a known list
+)
+
+func text(s string) value { return value{shape: scalar, items: []string{s}} }
+
+func array(items []string) value { return value{shape: indexed, items: items} }
+
+func (v value) equal(w value) bool {
+	return v.shape == w.shape && v.attrs == w.attrs && v.function == w.function &&
+		slices.Equal(v.items, w.items) && slices.Equal(v.keys, w.keys)
+}
+
+func (v value) isArray() bool { return v.shape >= indexed }
+
+func (v value) size() (n int) {
+	if v.isArray() {
+		return len(v.items)
+	}
+	return len(v.first())
+}
+
+// first returns what $name expands to.
+func (v value) first() string {
+	s, _ := v.at("0")
+	return s
+}
+
+func (v value) key(i int) string {
+	if v.keys == nil {
+		return strconv.Itoa(i)
+	}
+	return v.keys[i]
+}
+
+func (v value) index(key string) int {
+	if v.keys != nil || v.shape == associative {
+		return slices.Index(v.keys, key)
+	}
+	if i, err := strconv.Atoi(key); err == nil && 0 <= i && i < len(v.items) {
+		return i
+	}
+	return -1
+}
+
+func (v value) at(key string) (string, bool) {
+	if i := v.index(key); i >= 0 {
+		return v.items[i], true
+	}
+	return "", false
+}
+
+// nextKey returns the index after the last one of an indexed array.
+func (v value) nextKey() int {
+	if len(v.keys) == 0 {
+		return len(v.items)
+	}
+	last, _ := strconv.Atoi(v.keys[len(v.keys)-1])
+	return last + 1
+}
+
+// put returns the array with one element set.
+func (v value) put(key, item string) value {
+	v.shape = max(v.shape, indexed)
+	if i := v.index(key); i >= 0 && effect.IsKnown(key) {
+		v.items, v.used = slices.Clone(v.items), nil
+		v.items[i] = item
+		return v
+	}
+	if v.shape == associative || v.keys != nil || key != strconv.Itoa(len(v.items)) {
+		v.keys = append(v.allKeys(), key)
+	}
+	// Values share a backing array, and only the longest may grow in place.
+	if v.used == nil || *v.used != len(v.items) {
+		v.items, v.used = slices.Clip(v.items), new(int)
+	}
+	v.items = append(v.items, item)
+	*v.used = len(v.items)
+	return v
+}
+
+// without returns the array with one element removed.
+func (v value) without(key string) value {
+	if i := v.index(key); i >= 0 {
+		v.keys = slices.Delete(v.allKeys(), i, i+1)
+		v.items, v.used = slices.Delete(slices.Clone(v.items), i, i+1), nil
+	}
+	return v
+}
+
+func (v value) allKeys() []string {
+	keys := make([]string, len(v.items), len(v.items)+1)
+	for i := range keys {
+		keys[i] = v.key(i)
+	}
+	return keys
+}
+
+// extends reports whether v is the list w with more words or elements after it.
+func (v value) extends(w value) bool {
+	if v.shape != w.shape || v.size() <= w.size() {
+		return false
+	}
+	if v.isArray() {
+		return slices.Equal(v.items[:len(w.items)], w.items)
+	}
+	rest, ok := strings.CutPrefix(v.first(), w.first())
+	return ok && (isBlank(rest[0]) || isBlank(rest[len(rest)-1]))
+}
+
+func isBlank(b byte) bool { return b == ' ' || b == '\t' || b == '\n' }
+
+// A binding is the set of values that a name may hold, oldest first. The nil
+// binding holds just the inherited value.
+type binding []value
+
+const (
+	fewValues  = 8  // up to here a binding is exact
+	manyValues = 64 // past this it keeps a sample, and "anything"
+)
+
+func (b binding) values() binding {
+	if b == nil {
+		return binding{{}}
+	}
+	return b
+}
+
+func (b binding) equal(c binding) bool {
+	return len(b) > 0 && len(b) == len(c) && &b[0] == &c[0] || slices.EqualFunc(b.values(), c.values(), value.equal)
+}
+
+func (b binding) union(c binding) binding {
+	all := slices.Clip(b.values())
+	for _, v := range c.values() {
+		if !slices.ContainsFunc(all, v.equal) {
+			all = append(all, v)
+		}
+	}
+	if len(all) <= fewValues {
+		return all
+	}
+	// A loop that collects some of its items would double the set each time
+	// round. The longest list names all that the others do.
+	longest := slices.MaxFunc(all, func(v, w value) int { return cmp.Compare(v.size(), w.size()) })
+	all = slices.DeleteFunc(slices.Clone(all), func(v value) bool {
+		return slices.ContainsFunc(all, func(w value) bool { return w.extends(v) })
+	})
+	if len(all) > manyValues {
+		all = append(all[:2*fewValues], longest, longest.widened())
+	}
+	return all
+}
+
+// widened returns a value of the same kind with unknown text.
+func (v value) widened() value {
+	if v.function != nil {
+		return v
+	}
+	return value{shape: max(v.shape, scalar), attrs: v.attrs &^ loopItem, items: []string{effect.Unknown}, origins: v.origins}
+}

@@ -1,0 +1,249 @@
+package analyze
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/analyze/program"
+)
+
+func (in *interp) set(name string, v value) { in.vars = in.vars.with(name, binding{v}) }
+
+// pick returns the value that a name has in this replay.
+func (in *interp) pick(name string) value {
+	b := in.vars.get(name)
+	switch len(b) {
+	case 0:
+		return value{}
+	case 1:
+		return b[0]
+	}
+	i, ok := in.choose(len(b))
+	if !ok {
+		return b[0].widened()
+	}
+	in.set(name, b[i])
+	return b[i]
+}
+
+// lookup returns a variable's value, from the command or else from outside.
+func (in *interp) lookup(name string) value {
+	name = in.referent(name)
+	if v := in.pick(name); v.shape != inherited {
+		return v
+	}
+	return in.inherit(name)
+}
+
+// attrs returns a variable's attributes without choosing among its values.
+func (in *interp) attrs(name string) (a attr) {
+	for _, v := range in.vars.get(name) {
+		a |= v.attrs
+	}
+	return a
+}
+
+// referent follows declare -n.
+func (in *interp) referent(name string) string {
+	const maxReferences = 8
+	for i := 0; i < maxReferences && in.attrs(name)&reference != 0; i++ {
+		v := in.pick(name)
+		if v.attrs&reference == 0 || v.first() == "" {
+			break
+		}
+		name = v.first()
+	}
+	return name
+}
+
+// A target is a variable or one of its elements.
+type target struct {
+	name   string
+	key    string
+	hasKey bool
+}
+
+// target reads a name that is only known at run time, such as 'a[$i]'.
+func (in *interp) target(w effect.Word) target {
+	name, subscript, ok := strings.Cut(w.Text, "[")
+	if !ok {
+		return target{name: name}
+	}
+	key := strings.TrimSuffix(subscript, "]")
+	if key != "@" && key != "*" && (in.lookup(name).shape != associative || strings.ContainsAny(key, "$`")) {
+		key = in.arithmText(w.With(key)).String()
+	}
+	return target{name, key, true}
+}
+
+// subscript evaluates the index of an array.
+func (in *interp) subscript(v value, index syntax.ArithmExpr) string {
+	w, isWord := index.(*syntax.Word)
+	switch {
+	case isWord && (w.Lit() == "@" || w.Lit() == "*"):
+		return w.Lit()
+	case v.shape == associative && isWord:
+		return in.literal(w)
+	}
+	n := in.arithm(index)
+	if v.shape == associative {
+		return in.place(index).Raw()
+	}
+	if n.known && n.value < 0 {
+		n.value += v.nextKey()
+	}
+	return n.String()
+}
+
+// assign performs name=value, name[key]=value or name=(…), adding attrs.
+func (in *interp) assign(a *syntax.Assign, attrs attr) {
+	if a.Name == nil {
+		return
+	}
+	from := len(in.revealed)
+	t := target{name: a.Name.Value}
+	if attrs&reference == 0 {
+		t.name = in.referent(t.name)
+	}
+	var v value
+	if a.Array != nil {
+		v = in.arrayValue(t.name, a)
+	} else {
+		if a.Index != nil {
+			t.key, t.hasKey = in.subscript(in.lookup(t.name), a.Index), true
+		}
+		s := in.assignedText(a.Value)
+		if (attrs|in.attrs(t.name))&integer != 0 {
+			s = in.arithmText(effect.Word{Text: s, Place: in.place(a)}).String()
+			if a.Append {
+				s = effect.Unknown
+			}
+		} else if a.Append {
+			old, _ := in.own(t.name).at(t.element())
+			s = old + s
+			in.spend(len(old) / (bytesPerStep * bytesPerStep))
+		}
+		v = in.updated(t, s)
+	}
+	// The copy is as secret as what it was made from, but making it shows nothing.
+	for _, w := range in.revealed[from:] {
+		if !slices.Contains(v.origins, w.Text) {
+			v.origins = append(slices.Clip(v.origins), w.Text)
+		}
+	}
+	in.revealed = in.revealed[:from]
+	in.store(t.name, v, attrs)
+}
+
+// element returns the key that t stands for: a plain name is element 0.
+func (t target) element() string {
+	if t.hasKey {
+		return t.key
+	}
+	return "0"
+}
+
+// own returns the value that is added to. One that is set nowhere counts as empty.
+func (in *interp) own(name string) value {
+	if v := in.pick(name); v.shape != inherited {
+		return v
+	}
+	if _, ok := in.environ(name); ok {
+		return in.inherit(name)
+	}
+	return value{shape: unset}
+}
+
+// updated returns the variable's value once the target is given s.
+func (in *interp) updated(t target, s string) value {
+	if len(s) > program.MaxText {
+		s = in.keep(s)
+	}
+	switch attrs := in.attrs(t.name); {
+	case attrs&lowercase != 0:
+		s = strings.ToLower(s)
+	case attrs&uppercase != 0:
+		s = strings.ToUpper(s)
+	}
+	if !t.hasKey && !slices.ContainsFunc(in.vars.get(t.name), value.isArray) {
+		return text(s)
+	}
+	old := in.own(t.name)
+	if old.keys != nil || t.key != strconv.Itoa(len(old.items)) {
+		in.spend(len(old.items) / bytesPerStep)
+	}
+	return old.put(t.element(), s)
+}
+
+func (in *interp) arrayValue(name string, a *syntax.Assign) value {
+	v := in.own(name)
+	if !a.Append {
+		v = value{shape: v.shape}
+	}
+	v.shape = max(v.shape, indexed)
+	for _, elem := range a.Array.Elems {
+		if elem.Index != nil {
+			v = v.put(in.subscript(v, elem.Index), in.assignedText(elem.Value))
+			in.spend(len(v.items) / bytesPerStep)
+			continue
+		}
+		for _, w := range in.fields([]*syntax.Word{elem.Value}) {
+			v = v.put(strconv.Itoa(v.nextKey()), w.Text)
+		}
+	}
+	return v
+}
+
+// store gives a variable a value, keeping the attributes that it has.
+func (in *interp) store(name string, v value, attrs attr) {
+	v.attrs = attrs | in.attrs(name)&^loopItem
+	if _, ok := in.environ(name); ok || in.surely("allexport") {
+		v.attrs |= exported
+	}
+	in.set(name, v)
+}
+
+// assignText gives a target text that a builtin made.
+func (in *interp) assignText(t target, s string, attrs attr) {
+	t.name = in.referent(t.name)
+	in.store(t.name, in.updated(t, s), attrs)
+}
+
+func (in *interp) assignItem(t target, s string) { in.assignText(t, s, loopItem) }
+
+func (in *interp) setArguments(args []effect.Word) {
+	items := make([]string, len(args))
+	for i, w := range args {
+		items[i] = w.Text
+	}
+	v := array(items)
+	for _, w := range in.revealed {
+		if slices.ContainsFunc(args, func(arg effect.Word) bool { return arg.Place.Contains(w.Place.Span) }) {
+			v.origins = append(v.origins, w.Text)
+		}
+	}
+	in.set(keyArguments, v)
+}
+
+// option reports whether an option of set or shopt is on in this replay.
+func (in *interp) option(name string) bool {
+	return in.vars != nil && in.pick(keyOption+name).shape == scalar
+}
+
+// surely reports whether an option is on, whatever path led here.
+func (in *interp) surely(name string) bool {
+	b := in.vars.get(keyOption + name)
+	return len(b) == 1 && b[0].shape == scalar
+}
+
+func (in *interp) setOption(name string, on bool) {
+	var v value
+	if on {
+		v.shape = scalar
+	}
+	in.set(keyOption+name, v)
+}

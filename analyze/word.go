@@ -1,0 +1,369 @@
+package analyze
+
+import (
+	"path"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/analyze/program"
+)
+
+// An expansion builds the fields of one word.
+type expansion struct {
+	in     *interp
+	mode   mode
+	pieces []piece  // the field in hand
+	fields []string // those that are finished
+}
+
+// A piece is part of a field. Only unquoted text can be a pattern.
+type piece struct {
+	text   string
+	quoted bool
+}
+
+// mode says what a word is expanded for.
+type mode uint8
+
+const (
+	asFields mode = iota // arguments: split and globbed
+	asText               // one string
+	asValue              // one string, for a variable to keep
+)
+
+// context says what surrounds a part of a word.
+type context uint8
+
+const (
+	unquoted  context = iota
+	inOperand         // the unquoted word of ${v:-word}, which is split like any result
+	inQuotes
+	inHereDocument
+)
+
+const defaultIFS = " \t\n"
+
+// fields expands the arguments of a command.
+func (in *interp) fields(words []*syntax.Word) []effect.Word {
+	out := make([]effect.Word, 0, len(words))
+	for _, w := range words {
+		at := in.place(w)
+		if s, ok := plain(w); ok {
+			out = append(out, effect.Word{Text: s, Place: at})
+			continue
+		}
+		e := expansion{in: in}
+		for _, parts := range in.braces(w) {
+			e.parts(e.tilde(parts, looksLikeAssignment(parts)), unquoted)
+			e.finish()
+		}
+		if len(e.fields) > program.MaxValues {
+			in.tooMany(at)
+			e.fields = append(e.fields[:program.MaxValues], effect.Unknown)
+		}
+		for _, s := range e.fields {
+			out = append(out, effect.Word{Text: s, Place: at})
+		}
+		if !in.spend(len(e.fields)) {
+			return nil
+		}
+	}
+	in.spend(len(words))
+	return out
+}
+
+// plain returns the text of a word that needs no expansion, as most do not.
+func plain(w *syntax.Word) (string, bool) {
+	if len(w.Parts) != 1 {
+		return "", false
+	}
+	switch part := w.Parts[0].(type) {
+	case *syntax.Lit:
+		return part.Value, !strings.ContainsAny(part.Value, `\*?[{~`)
+	case *syntax.SglQuoted:
+		return part.Value, !part.Dollar
+	case *syntax.DblQuoted:
+		if len(part.Parts) == 1 {
+			if lit, ok := part.Parts[0].(*syntax.Lit); ok {
+				return lit.Value, !strings.Contains(lit.Value, `\`)
+			}
+		}
+	}
+	return "", false
+}
+
+// literal expands a word that is neither split nor globbed.
+func (in *interp) literal(w *syntax.Word) string { return in.expandWhole(w, asText).string() }
+
+// assignedText expands the right side of an assignment.
+func (in *interp) assignedText(w *syntax.Word) string {
+	e := in.expandWhole(w, asValue)
+	longest := 0
+	for _, p := range e.pieces {
+		longest = max(longest, len(p.text))
+	}
+	s := e.string()
+	// v="$v more" leaves the old text to be collected, so only the rest counts in full.
+	in.spend((len(s)-longest)/bytesPerStep + len(s)/(bytesPerStep*bytesPerStep/4))
+	return s
+}
+
+// pattern expands a word into a pattern, in which quoted text is literal.
+func (in *interp) pattern(w *syntax.Word) string { return in.expandWhole(w, asText).pattern() }
+
+func (in *interp) expandWhole(w *syntax.Word, m mode) *expansion {
+	e := &expansion{in: in, mode: m}
+	if w != nil {
+		e.parts(e.tilde(w.Parts, m == asValue), unquoted)
+	}
+	return e
+}
+
+func (e *expansion) parts(parts []syntax.WordPart, ctx context) {
+	in := e.in
+	if !in.descend() {
+		return
+	}
+	defer in.ascend()
+	for _, part := range parts {
+		switch part := part.(type) {
+		case *syntax.Lit:
+			e.lit(part.Value, ctx)
+		case *syntax.SglQuoted:
+			e.singleQuoted(part)
+		case *syntax.DblQuoted:
+			if len(part.Parts) == 0 {
+				e.add("", true)
+			}
+			e.parts(part.Parts, inQuotes)
+		case *syntax.ExtGlob:
+			e.add(part.Op.String()+part.Pattern.Value+")", ctx >= inQuotes)
+		case *syntax.ParamExp:
+			in.markLive(part)
+			e.param(part, ctx)
+		case *syntax.CmdSubst:
+			in.markLive(part)
+			e.result(in.substitute(part), ctx)
+		case *syntax.ProcSubst:
+			in.markLive(part)
+			e.add(in.substituteProcess(part), true)
+		case *syntax.ArithmExp:
+			in.markLive(part)
+			e.result(in.arithm(part.X).String(), ctx)
+		default:
+			e.add(effect.Unknown, true)
+		}
+	}
+}
+
+func (in *interp) markLive(n syntax.Node) {
+	in.source.Expansions = append(in.source.Expansions, in.place(n).Span)
+}
+
+func (e *expansion) singleQuoted(q *syntax.SglQuoted) {
+	s := q.Value
+	if q.Dollar {
+		s, _, _ = strings.Cut(program.Unescape(s, program.QuoteEscapes), "\x00")
+	}
+	e.add(s, true)
+}
+
+// lit adds literal text, taking out the backslashes that quote something here.
+func (e *expansion) lit(s string, ctx context) {
+	for s != "" {
+		before, after, found := strings.Cut(s, `\`)
+		switch {
+		case before == "":
+		case ctx == inOperand:
+			e.result(before, ctx)
+		default:
+			e.add(before, ctx >= inQuotes)
+		}
+		switch {
+		case !found:
+			return
+		case after == "", ctx >= inQuotes && !strings.Contains("$`\\\n", after[:1]) && (ctx != inQuotes || after[0] != '"'):
+			e.add(`\`, true)
+			s = after
+		case after[0] == '\n':
+			s = after[1:]
+		default:
+			e.add(after[:1], true)
+			s = after[1:]
+		}
+	}
+}
+
+func (e *expansion) add(s string, quoted bool) {
+	if e.pieces == nil {
+		e.pieces = make([]piece, 0, 4)
+	}
+	e.pieces = append(e.pieces, piece{s, quoted})
+}
+
+// result adds what an expansion gave, split into fields unless it is quoted.
+func (e *expansion) result(s string, ctx context) {
+	if ctx >= inQuotes || e.mode != asFields {
+		e.add(s, ctx >= inQuotes)
+		return
+	}
+	ifs := e.in.ifs()
+	for s != "" && len(e.fields) <= program.MaxValues {
+		field, rest, hard := cutField(s, ifs)
+		if field != "" || hard {
+			e.add(field, false)
+		}
+		if len(field) < len(s) {
+			e.finish()
+		}
+		s = rest
+	}
+}
+
+// cutField returns s up to its first separator, and what follows that. A hard
+// separator is one with more than white space in it, and ends even an empty field.
+func cutField(s, ifs string) (field, rest string, hard bool) {
+	i := strings.IndexAny(s, ifs)
+	if i < 0 {
+		return s, "", false
+	}
+	for field, rest = s[:i], s[i:]; rest != "" && strings.IndexByte(ifs, rest[0]) >= 0; rest = rest[1:] {
+		if !isBlank(rest[0]) {
+			if hard {
+				break
+			}
+			hard = true
+		}
+	}
+	return field, rest, hard
+}
+
+func (in *interp) ifs() string {
+	if v := in.pick("IFS"); v.shape > unset {
+		return v.first()
+	}
+	return defaultIFS
+}
+
+// finish ends the field in hand, if there is one, and matches it against the disk.
+func (e *expansion) finish() {
+	if len(e.pieces) == 0 {
+		return
+	}
+	s := e.in.keep(e.string())
+	if e.hasPattern() && !e.in.option("noglob") {
+		e.fields = append(e.fields, e.in.glob(e.pattern(), s)...)
+	} else {
+		e.fields = append(e.fields, s)
+	}
+	e.pieces = e.pieces[:0]
+}
+
+func (e *expansion) string() string {
+	if len(e.pieces) == 1 {
+		return e.pieces[0].text
+	}
+	size := 0
+	for _, p := range e.pieces {
+		size += len(p.text)
+	}
+	if size > program.MaxText {
+		e.in.tooLong()
+		return ""
+	}
+	var b strings.Builder
+	b.Grow(size)
+	for _, p := range e.pieces {
+		b.WriteString(p.text)
+	}
+	return b.String()
+}
+
+func (e *expansion) hasPattern() bool {
+	for _, p := range e.pieces {
+		if !p.quoted && strings.ContainsAny(p.text, "*?[(") {
+			return true
+		}
+	}
+	return false
+}
+
+func (e *expansion) pattern() string {
+	var b strings.Builder
+	for _, p := range e.pieces {
+		for i := 0; i < len(p.text) && b.Len() <= program.MaxText; i++ {
+			if p.quoted && strings.IndexByte(`\*?[]()|!^-`, p.text[i]) >= 0 {
+				b.WriteByte('\\')
+			}
+			b.WriteByte(p.text[i])
+		}
+	}
+	return b.String()
+}
+
+// looksLikeAssignment reports whether an argument is NAME=…, as dd's if=~/x
+// is, for bash expands a tilde there too.
+func looksLikeAssignment(parts []syntax.WordPart) bool {
+	if len(parts) == 0 {
+		return false
+	}
+	lit, ok := parts[0].(*syntax.Lit)
+	if !ok {
+		return false
+	}
+	name, _, ok := strings.Cut(lit.Value, "=")
+	return ok && syntax.ValidName(name)
+}
+
+// tilde adds the word's first part with its tildes expanded, and returns the other parts.
+func (e *expansion) tilde(parts []syntax.WordPart, assignment bool) []syntax.WordPart {
+	if len(parts) == 0 {
+		return nil
+	}
+	lit, ok := parts[0].(*syntax.Lit)
+	if !ok || !strings.Contains(lit.Value, "~") {
+		return parts
+	}
+	for s := lit.Value; s != ""; {
+		end := len(s)
+		if i := strings.IndexAny(s, "=:"); assignment && i >= 0 {
+			end = i + 1
+		}
+		segment := s[:end]
+		s = s[end:]
+		nameEnd := strings.IndexAny(segment, "/:")
+		if nameEnd < 0 && len(parts) == 1 {
+			nameEnd = len(segment)
+		}
+		if segment[0] == '~' && nameEnd > 0 {
+			if dir, ok := e.in.homeOf(segment[1:nameEnd]); ok {
+				e.add(dir, true)
+				segment = segment[nameEnd:]
+			}
+		}
+		e.lit(segment, unquoted)
+	}
+	return parts[1:]
+}
+
+// homeOf returns what ~name stands for. Other users' homes are taken to lie
+// beside this one, since asking the system would link in its C library.
+func (in *interp) homeOf(name string) (string, bool) {
+	home := in.world.Home
+	user, _ := in.environ("USER")
+	switch name {
+	case "":
+		return in.settle(in.lookup("HOME").first()), true
+	case "+", "0", "+0":
+		return in.shownDir(), true
+	case "-":
+		return in.settle(in.lookup("OLDPWD").first()), true
+	case user, path.Base(home):
+		return home, true
+	case "root":
+		return "/root", true
+	}
+	return path.Join(path.Dir(home), name), syntax.ValidName(strings.NewReplacer("-", "_", ".", "_").Replace(name))
+}
