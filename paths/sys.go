@@ -1,13 +1,181 @@
 package paths
 
-import "golang.org/x/sys/unix"
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"sync"
+	"unsafe"
 
-func lstat(path string) Kind {
-	var st unix.Stat_t
-	if unix.Lstat(path, &st) != nil {
-		return Missing
+	"golang.org/x/sys/unix"
+)
+
+// This file holds the system calls. They are made directly, because an os.File
+// costs several more for each one that is opened.
+
+// retry repeats a system call that a signal cut short.
+func retry[T any](call func() (T, error)) (T, error) {
+	for {
+		if result, err := call(); err != unix.EINTR {
+			return result, err
+		}
 	}
-	return File
 }
 
-func sameFile(a, b string) bool { return a == b }
+func status(path string) (unix.Stat_t, error) {
+	return retry(func() (st unix.Stat_t, err error) {
+		err = unix.Lstat(path, &st)
+		return st, err
+	})
+}
+
+func lstat(path string) Kind {
+	st, err := status(path)
+	switch {
+	case err == unix.EACCES:
+		return Missing | File | Dir // the command may have rights that the guard lacks
+	case err != nil:
+		return Missing
+	}
+	return kindOfMode(uint32(st.Mode))
+}
+
+func kindOfMode(mode uint32) Kind {
+	switch mode & unix.S_IFMT {
+	case unix.S_IFREG:
+		return File
+	case unix.S_IFDIR:
+		return Dir
+	case unix.S_IFLNK:
+		return Link
+	}
+	return Special
+}
+
+func sameFile(a, b string) bool {
+	x, errX := status(a)
+	y, errY := status(b)
+	return errX == nil && errY == nil && x.Dev == y.Dev && x.Ino == y.Ino
+}
+
+// readlink returns the text of a link, or "" if it is gone.
+func readlink(path string) string {
+	text, _ := os.Readlink(path)
+	return text
+}
+
+func isTooLong(err error) bool { return errors.Is(err, unix.ENAMETOOLONG) }
+
+func open(path string, flags int) (int, error) {
+	return retry(func() (int, error) {
+		return unix.Open(path, flags|unix.O_RDONLY|unix.O_CLOEXEC|unix.O_NONBLOCK|unix.O_NOCTTY, 0)
+	})
+}
+
+// A regularFile is an open file that cannot block a read.
+type regularFile struct {
+	fd int
+	unix.Stat_t
+}
+
+// openRegular opens a path that was seen to be a regular file, and makes sure that it still is.
+func openRegular(path string) (f regularFile, err error) {
+	if f.fd, err = open(path, unix.O_NOFOLLOW); err != nil {
+		return f, &fs.PathError{Op: "open", Path: path, Err: err}
+	}
+	if unix.Fstat(f.fd, &f.Stat_t) != nil || kindOfMode(uint32(f.Mode)) != File {
+		f.close()
+		return f, ErrRefused
+	}
+	return f, nil
+}
+
+// close has no error to report, since nothing was written.
+func (f *regularFile) close() { _ = unix.Close(f.fd) }
+
+func (f *regularFile) ReadAt(buf []byte, offset int64) (n int, err error) {
+	for n < len(buf) {
+		got, err := retry(func() (int, error) { return unix.Pread(f.fd, buf[n:], offset+int64(n)) })
+		if err != nil {
+			return n, err
+		}
+		if got == 0 {
+			return n, io.EOF
+		}
+		n += got
+	}
+	return n, nil
+}
+
+// readStart returns up to limit bytes of a regular file.
+func readStart(path string, limit int) ([]byte, error) {
+	f, err := openRegular(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.close()
+	if f.Size == 0 { // as the files of /proc claim to be
+		return io.ReadAll(io.NewSectionReader(&f, 0, int64(limit)))
+	}
+	buf := make([]byte, min(f.Size, int64(limit)))
+	n, err := f.ReadAt(buf, 0)
+	if err == io.EOF {
+		err = nil
+	}
+	return buf[:n], err
+}
+
+var direntBuffers = sync.Pool{New: func() any { return new([32 << 10]byte) }}
+
+// readDir lists a directory for as long as spend allows, with no call or
+// allocation for each entry.
+func readDir(dir string, spend func(entries int) bool) ([]dirent, error) {
+	fd, err := open(dir, unix.O_DIRECTORY)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = unix.Close(fd) }()
+	buf := direntBuffers.Get().(*[32 << 10]byte)
+	defer direntBuffers.Put(buf)
+
+	var listing []dirent
+	for {
+		n, err := retry(func() (int, error) { return unix.ReadDirent(fd, buf[:]) })
+		if n <= 0 {
+			return listing, err
+		}
+		before := len(listing)
+		if listing = appendDirents(listing, dir, buf[:n]); !spend(len(listing) - before) {
+			return listing, nil
+		}
+	}
+}
+
+// appendDirents decodes the system's records. Their names share one string.
+func appendDirents(listing []dirent, dir string, records []byte) []dirent {
+	const (
+		lengthAt = unsafe.Offsetof(unix.Dirent{}.Reclen)
+		typeAt   = unsafe.Offsetof(unix.Dirent{}.Type)
+		nameAt   = int(unsafe.Offsetof(unix.Dirent{}.Name))
+		typical  = 32 // bytes in a record
+	)
+	if listing == nil {
+		listing = make([]dirent, 0, len(records)/typical)
+	}
+	for text := string(records); len(records) > nameAt; {
+		length := int(binary.NativeEndian.Uint16(records[lengthAt:]))
+		name := text[nameAt : nameAt+bytes.IndexByte(records[nameAt:length], 0)]
+		switch typ := records[typeAt]; {
+		case name == "." || name == "..":
+		case typ == unix.DT_UNKNOWN:
+			listing = append(listing, dirent{name, lstat(join(dir, name))})
+		default:
+			listing = append(listing, dirent{name, kindOfMode(uint32(typ) << 12)}) // DTTOIF
+		}
+		records, text = records[length:], text[length:]
+	}
+	return listing
+}

@@ -140,7 +140,7 @@ func foldByte(c byte) byte { return min(c, 0x80) | 0x20 }
 // the nearest existing name in the other case, so it writes nothing. It is asked
 // only once case is all that stands between a path and a match. Tests replace it.
 var foldsCase = func(path string) bool {
-	for path := range upward(path) {
+	for path := range upward(path[:min(len(path), maxPath)]) {
 		dir, name := split(path)
 		if other := strings.Map(swapCase, name); other != name && dir != "" && lstat(path) != Missing {
 			return sameFile(path, join(dir, other))

@@ -1,0 +1,223 @@
+package paths
+
+import (
+	"bytes"
+	"crypto/sha1"
+	"crypto/sha256"
+	"encoding/binary"
+	"io"
+)
+
+// An indexFile reads git's index, versions 2 to 4, as gitformat-index(5)
+// describes it. Like git, it does not verify the checksum: it checks each entry
+// that it passes, and that the extensions end where the file does.
+type indexFile struct {
+	file     io.ReaderAt
+	size     int64
+	version  uint32
+	count    int
+	hashSize int
+	sparse   bool
+	damaged  bool
+
+	window   []byte // the part of the file that was read last
+	windowAt int64
+	buf      []byte
+}
+
+// The layout of the file, and of an entry.
+const (
+	headerSize = 12
+
+	ctimeAt = 0
+	mtimeAt = 8
+	modeAt  = 24
+	sizeAt  = 36
+	hashAt  = 40
+
+	flagExtended     = 0x4000
+	flagStage        = 0x3000
+	flagNameLength   = 0x0fff
+	flagSkipWorktree = 0x4000 // among the extended flags
+
+	entryAlign = 8
+	maxEntry   = 128 + maxPath
+)
+
+// openIndex reports false for an index that is damaged, or is split over two files.
+func openIndex(file io.ReaderAt, size int64) (*indexFile, bool) {
+	f := &indexFile{file: file, size: size}
+	header := f.at(0, headerSize)
+	if len(header) < headerSize || string(header[:4]) != "DIRC" {
+		return nil, false
+	}
+	f.version, f.count = binary.BigEndian.Uint32(header[4:]), int(binary.BigEndian.Uint32(header[8:]))
+	if f.version < 2 || f.version > 4 {
+		return nil, false
+	}
+	// The file does not name its hash, but it adds up with only one of them.
+	for _, f.hashSize = range [...]int{sha1.Size, sha256.Size} {
+		if first := (cursor{next: headerSize}); f.count > 0 && !f.advance(&first) {
+			continue
+		}
+		const pastAll = "\xff\xff"
+		f.damaged = false
+		if f.scan(pastAll, func(*indexEntry) bool { return true }); !f.damaged {
+			return f, true
+		}
+	}
+	return nil, false
+}
+
+// at returns the file from offset on: at least n bytes, unless it ends before.
+func (f *indexFile) at(offset int64, n int) []byte {
+	end := f.windowAt + int64(len(f.window))
+	if offset < f.windowAt || offset > end || min(offset+int64(n), f.size) > end {
+		length := 2 * maxEntry
+		if offset > f.windowAt && offset <= end {
+			length = min(max(2*len(f.window), length), 64<<10) // it is being read through
+		}
+		length = int(max(min(int64(length), f.size-offset), 0))
+		if cap(f.buf) < length {
+			f.buf = make([]byte, length)
+		}
+		got, _ := f.file.ReadAt(f.buf[:length], offset) // a short read shows as damage
+		f.window, f.windowAt = f.buf[:got], offset
+	}
+	return f.window[offset-f.windowAt:]
+}
+
+// A cursor is at one entry.
+type cursor struct {
+	fixed []byte // the fields before the path; valid until the file is read again
+	path  []byte
+	next  int64
+}
+
+// advance moves c to the next entry, and reports false if what follows is none.
+func (f *indexFile) advance(c *cursor) bool {
+	b := f.at(c.next, maxEntry)
+	pathAt := hashAt + f.hashSize + 2
+	if len(b) < pathAt+2 || kindInIndex(b) == 0 {
+		return false
+	}
+	flags := binary.BigEndian.Uint16(b[pathAt-2:])
+	if flags&flagExtended != 0 {
+		pathAt += 2
+	}
+	start, kept := pathAt, 0
+	if f.version == 4 { // the path is given as a change to the one before
+		dropped, n := offsetVarint(b[pathAt:])
+		start, kept = pathAt+n, len(c.path)-dropped
+	}
+	length := bytes.IndexByte(b[start:], 0)
+	if kept < 0 || length < 0 || kept+length == 0 || min(kept+length, flagNameLength) != int(flags&flagNameLength) {
+		return false
+	}
+	size := start + length + 1
+	if f.version < 4 {
+		size = (size + entryAlign - 1) / entryAlign * entryAlign
+	}
+	c.fixed, c.path, c.next = b[:pathAt], append(c.path[:kept], b[start:start+length]...), c.next+int64(size)
+	return true
+}
+
+// kindInIndex returns what an entry's mode stands for, or 0 if git writes no such mode.
+func kindInIndex(entry []byte) Kind {
+	switch binary.BigEndian.Uint32(entry[modeAt:]) {
+	case 0o100644, 0o100755:
+		return File
+	case 0o120000:
+		return Link
+	case 0o160000, 0o040000:
+		return Dir
+	}
+	return 0
+}
+
+// offsetVarint decodes git's own variable-length number, up to the two bytes that a path's length needs.
+func offsetVarint(b []byte) (value, n int) {
+	switch {
+	case len(b) > 0 && b[0] < 0x80:
+		return int(b[0]), 1
+	case len(b) > 1 && b[1] < 0x80:
+		return int(b[0]&0x7f+1)<<7 | int(b[1]), 2
+	}
+	return maxEntry, 0
+}
+
+// scan passes visit the entries in order, from the first that does not sort
+// before from, until it returns false.
+func (f *indexFile) scan(from string, visit func(*indexEntry) bool) {
+	c := cursor{next: f.seek(from)}
+	for f.advance(&c) {
+		if string(c.path) >= from && !visit(f.decode(&c)) {
+			return
+		}
+	}
+	f.damaged = f.damaged || !f.checkExtensions(c.next)
+}
+
+func (f *indexFile) decode(c *cursor) *indexEntry {
+	field := func(at int) uint32 { return binary.BigEndian.Uint32(c.fixed[at:]) }
+	time := func(at int) int64 { return int64(field(at))*1e9 + int64(field(at+4)) }
+	flags := c.fixed[hashAt+f.hashSize:]
+	return &indexEntry{
+		path:       string(c.path),
+		hash:       string(c.fixed[hashAt : hashAt+f.hashSize]),
+		mtime:      time(mtimeAt),
+		ctime:      time(ctimeAt),
+		size:       field(sizeAt),
+		kind:       kindInIndex(c.fixed),
+		conflicted: binary.BigEndian.Uint16(flags)&flagStage != 0,
+		skipped:    len(flags) > 2 && binary.BigEndian.Uint16(flags[2:])&flagSkipWorktree != 0,
+	}
+}
+
+// seek returns the offset of an entry shortly before the place of path, found by
+// bisection. Version 4 can only be read from its start.
+func (f *indexFile) seek(path string) int64 {
+	low, high := int64(headerSize), f.size
+	for f.version < 4 && path != "" && high-low > maxEntry {
+		middle := low + (high-low)/2/entryAlign*entryAlign
+		if at, found, ok := f.entryNear(middle); ok && at < high && found < path {
+			low = at
+		} else {
+			high = middle
+		}
+	}
+	return low
+}
+
+// entryNear finds the first entry that starts soon after offset. Entries carry no
+// mark, but are aligned, and two in a row with a mode and a true length are no accident.
+func (f *indexFile) entryNear(offset int64) (at int64, path string, ok bool) {
+	for at = offset; at < min(offset+maxEntry, f.size); at += entryAlign {
+		if c := (cursor{next: at}); f.advance(&c) {
+			if path = string(c.path); f.advance(&c) {
+				return at, path, true
+			}
+		}
+	}
+	return 0, "", false
+}
+
+// checkExtensions reports whether extensions that may be passed over fill the
+// file from offset up to its checksum.
+func (f *indexFile) checkExtensions(offset int64) bool {
+	const extensionHeader, maxExtensions = 8, 32
+	end := f.size - int64(f.hashSize)
+	for n := 0; offset < end && n < maxExtensions; n++ {
+		b := f.at(offset, extensionHeader)
+		switch {
+		case len(b) < extensionHeader:
+			return false
+		case string(b[:4]) == "sdir":
+			f.sparse = true
+		case b[0] < 'A' || b[0] > 'Z': // one that must be understood, such as the "link" of a split index
+			return false
+		}
+		offset += extensionHeader + int64(binary.BigEndian.Uint32(b[4:]))
+	}
+	return offset == end
+}

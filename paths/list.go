@@ -1,0 +1,83 @@
+package paths
+
+import (
+	"slices"
+	"strings"
+)
+
+// ReadDir returns what may be in the directory, sorted by name.
+func (v View) ReadDir(path string) []Entry {
+	v = v.attached()
+	var entries []Entry
+	targets := v.Resolve(path, true)
+	for _, t := range targets {
+		if t.Kind&Dir == 0 {
+			continue
+		}
+		f := &folder{walk: &walk{View: v, Tree: &Tree{Root: t.Path}}, dir: t.Path, listing: v.list(t.Path, true)}
+		entries = slices.Grow(entries, len(f.listing))
+		for _, e := range f.listing {
+			entries = append(entries, f.entry(e))
+		}
+	}
+	if len(targets) > 1 {
+		slices.SortStableFunc(entries, func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
+	}
+	return entries
+}
+
+// list returns what may be in the resolved directory, sorted by name. The
+// caller must not change it.
+func (v View) list(dir string, keep bool) []dirent {
+	if !v.HasChanges() {
+		return v.disk.list(dir, keep)
+	}
+	h, replaced := v.history(dir), v.replacements(dir)
+	if h == nil && replaced == nil {
+		return v.disk.list(dir, keep)
+	}
+
+	// A kind of zero marks the names that have to be looked up.
+	var listing []dirent
+	if v.disk.node(dir).kind&Dir != 0 {
+		listing = slices.Clone(v.disk.list(dir, true))
+	}
+	if h != nil {
+		for _, name := range h.children {
+			listing = append(listing, dirent{name: name})
+		}
+	}
+	for _, c := range replaced {
+		if c.op == opCopy {
+			listing = append(listing, c.source(dir).listed()...)
+		}
+	}
+	sortByName(listing)
+	merged := listing[:0]
+	for _, e := range listing {
+		if n := len(merged); n > 0 && merged[n-1].name == e.name {
+			merged[n-1].kind = 0
+		} else {
+			merged = append(merged, e)
+		}
+	}
+	if !v.disk.inTime() {
+		return nil
+	}
+	for i, e := range merged {
+		if e.kind == 0 || replaced != nil {
+			merged[i].kind = v.kindAt(join(dir, e.name)) &^ Missing
+		}
+	}
+	return slices.DeleteFunc(merged, func(e dirent) bool { return e.kind == 0 })
+}
+
+// listed returns the entries that a copy of a directory found.
+func (s source) listed() []dirent {
+	listing, ok := s.disk.sourceListings[s]
+	if !ok && kindOf(s.copied())&Dir != 0 {
+		listing = s.list(s.path, true)
+		put(&s.disk.sourceListings, s, listing)
+	}
+	return listing
+}

@@ -1,0 +1,126 @@
+package paths
+
+import (
+	"io/fs"
+	"os"
+	"strings"
+)
+
+// A Tree selects what a recursive operation reaches. The root is an entry too,
+// at depth 0, and may be a file.
+type Tree struct {
+	Root string // absolute, links resolved
+	Name string // the root as the program spells it; "" prints paths relative to it
+
+	Links bool // follow the links below the root
+	Deref bool // a picked link also stands for what it points to, which is not entered
+	Index bool // walk the files in git's index, or those on the disk if it cannot be read
+
+	// IgnoreFiles names the per-directory files behind [Entry.Ignored], weakest
+	// first. ".gitignore" brings in git's other ignore files, and counts only in a repository.
+	IgnoreFiles []string
+
+	Enter   func(*Entry) bool // whether to descend into a directory; nil for all
+	Pick    func(*Entry) bool // whether an entry is reached; nil for all
+	Confirm func(*Entry) bool // a costly further test, made only for entries that matter
+
+	// Then, if set, is walked from each picked entry in place of yielding it, as
+	// in find | xargs rm -r. Its own Root and Name are not used.
+	Then *Tree
+}
+
+// An Entry is one file or directory of a walk. A pointer to it is valid only
+// during the call that it is passed to, but a copy may be kept.
+type Entry struct {
+	Dir   string // the real directory that holds it
+	Name  string
+	Kind  Kind // for a link that the tree follows, what it leads to
+	Depth int
+
+	// Followed marks the second time that a followed link is yielded, with the
+	// Dir and Name of what it leads to. Rel and Printed are still the link's.
+	Followed bool
+
+	in     *folder
+	listed string // its name in the folder; "" for the root
+}
+
+// A folder is a directory that a walk is in, or one above its root.
+type folder struct {
+	walk    *walk
+	above   *folder // nil until it is asked for, from the root's folder upward
+	dir     string
+	rel     string
+	depth   int // of the directory itself; negative above the root
+	listing []dirent
+
+	ignores *ignores
+	covers  []cover
+}
+
+func (f *folder) entry(e dirent) Entry {
+	return Entry{Dir: f.dir, Name: e.name, Kind: e.kind, Depth: f.depth + 1, in: f, listed: e.name}
+}
+
+// Path returns the entry's absolute path.
+func (e *Entry) Path() string { return join(e.Dir, e.Name) }
+
+// Rel returns its path below the root of the tree, "" for the root.
+func (e *Entry) Rel() string {
+	if e.in == nil {
+		return e.Name
+	}
+	return join(e.in.rel, e.listed)
+}
+
+// Printed returns its path as the program would print it: Tree.Name, then Rel.
+func (e *Entry) Printed() string {
+	if e.in == nil {
+		return e.Name
+	}
+	root := e.in.walk.Name
+	if strings.HasSuffix(root, "/") {
+		return root + e.Rel()
+	}
+	return join(root, e.Rel())
+}
+
+// Ignored reports whether the tree's ignore files exclude it or a directory above it, as git sees it.
+func (e *Entry) Ignored() bool {
+	return e.in != nil && (e.in.ignoring().excluded || e.IgnoredItself())
+}
+
+// IgnoredItself leaves the directories above it aside. That is how a search tool
+// sees it, which looks in an ignored directory that it is told to look in.
+func (e *Entry) IgnoredItself() bool {
+	return e.in != nil && e.in.ignoring().match(e.Name, e.Kind == Dir)
+}
+
+// Tracked reports whether git tracks it, or a file below it.
+func (e *Entry) Tracked() bool { return e.view().Tracked(e.Path()) }
+
+// IsRepository reports whether it is the root of a git working tree.
+func (e *Entry) IsRepository() bool {
+	return e.Kind&Dir != 0 && e.view().kindAt(join(e.Path(), ".git")) != Missing
+}
+
+// Info returns its size, mode and time, if it is on the real disk and the call has not changed it.
+func (e *Entry) Info() (fs.FileInfo, bool) {
+	v, path := e.view(), e.Path()
+	if !v.disk.reaches(path) || v.HasChanges() && v.rewritten(path) {
+		return nil, false
+	}
+	stat := os.Stat
+	if e.Kind == Link {
+		stat = os.Lstat
+	}
+	info, err := stat(path)
+	return info, err == nil
+}
+
+func (e *Entry) view() View {
+	if e.in == nil {
+		return View{}.attached()
+	}
+	return e.in.walk.View
+}
