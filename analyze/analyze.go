@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/analyze/parse"
 	"github.com/bulkhead/bulkhead/analyze/program"
 	"github.com/bulkhead/bulkhead/paths"
 )
@@ -33,6 +34,7 @@ func Bash(text string, cfg Config) *effect.Effects {
 	in.world = program.World{
 		Effects: in.fx, Home: cfg.Home, Start: cfg.Dir,
 		Getenv: in.getenv, Spawn: in.spawn, Interpret: in.interpret,
+		Parses: func(text string) bool { return parse.Bash(text).Err == nil },
 	}
 	if in.world.Start == "" {
 		in.world.Start = "/"

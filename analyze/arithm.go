@@ -1,6 +1,7 @@
 package analyze
 
 import (
+	"errors"
 	"strconv"
 	"strings"
 
@@ -25,13 +26,11 @@ func (n number) String() string {
 	return strconv.Itoa(n.value)
 }
 
-// calculate is ((…)) and let.
-func (in *interp) calculate(exprs ...syntax.ArithmExpr) outcome {
+// calculate is ((…)).
+func (in *interp) calculate(expr syntax.ArithmExpr) outcome {
 	return in.each(func() outcome {
 		in.choices.loose = true
-		for _, expr := range exprs {
-			in.arithm(expr)
-		}
+		in.arithm(expr)
 		return in.either()
 	})
 }
@@ -64,31 +63,38 @@ func (in *interp) arithmText(w effect.Word) number {
 	if n, err := strconv.ParseInt(s, 0, 64); err == nil || s == "" {
 		return exactly(int(n))
 	}
-	// Variables can name each other in a ring, which bash gives up on too.
-	if in.depth > maxDepth/2 {
-		in.evaluate(w)
-		return number{}
-	}
 	if !in.descend() {
 		return number{}
 	}
 	defer in.ascend()
 	if syntax.ValidName(s) {
+		// Variables can name each other in a ring, which bash gives up on too.
+		if in.depth > maxDepth/2 {
+			return number{}
+		}
 		return in.arithmText(w.With(in.settle(in.lookup(s).first())))
 	}
 	if !strings.ContainsAny(s, "+-*/%=<>&|^!~?,[(`") {
 		return number{}
 	}
-	expr, err := parse.Arithm(s)
-	if _, isWord := expr.(*syntax.Word); err != nil || expr == nil || isWord && !strings.Contains(s, "[") {
-		in.evaluate(w)
-		return number{}
-	}
 	source := in.source
 	in.source = &effect.Source{Text: s, Parent: w.Place, Script: source.Script}
-	n := in.arithm(expr)
-	in.source = source
-	return n
+	defer func() { in.source = source }()
+	expr, err := parse.Arithm(s)
+	if bad, ok := errors.AsType[*parse.Error](err); ok && bad.Limit {
+		in.gap(syntaxGap(in.source, bad))
+	}
+	if word, ok := expr.(*syntax.Word); ok {
+		// One operand: a[i], or the substitutions of text that is no arithmetic.
+		if result := in.literal(word); err == nil && result != s {
+			return in.arithmText(w.With(result))
+		}
+		return number{}
+	}
+	if err != nil {
+		return number{}
+	}
+	return in.arithm(expr)
 }
 
 func (in *interp) unaryArithm(expr *syntax.UnaryArithm) number {

@@ -38,7 +38,7 @@ func (in *interp) stmt(st *syntax.Stmt) outcome {
 	}
 	defer in.ascend()
 	switch {
-	case st.Background || st.Disown || st.Coprocess:
+	case st.Background:
 		return in.background(func() outcome { return in.redirected(st) })
 	case st.Negated:
 		return in.condition(func() outcome { return in.redirected(st) }).negated()
@@ -82,11 +82,6 @@ func (in *interp) compound(cmd syntax.Command) outcome {
 		return in.forClause(cmd)
 	case *syntax.WhileClause:
 		return in.whileClause(cmd)
-	case *syntax.RepeatClause:
-		return in.repeat(func() outcome { return in.expandOnly(cmd.Count) }, cmd.Do, nil)
-	case *syntax.TryClause:
-		in.state = in.after(in.list(cmd.Try.Stmts))
-		return in.list(cmd.Always.Stmts)
 	case *syntax.FuncDecl:
 		return in.define(cmd)
 	case *syntax.DeclClause:
@@ -95,8 +90,6 @@ func (in *interp) compound(cmd syntax.Command) outcome {
 		return in.each(func() outcome { return in.testClause(cmd) })
 	case *syntax.ArithmCmd:
 		return in.calculate(cmd.X)
-	case *syntax.LetClause:
-		return in.calculate(cmd.Exprs...)
 	case *syntax.TimeClause:
 		return in.stmt(cmd.Stmt)
 	case *syntax.CoprocClause:

@@ -36,19 +36,8 @@ type shadow struct {
 const maxRecursion = 8
 
 func (in *interp) define(decl *syntax.FuncDecl) outcome {
-	names := decl.Names
-	if decl.Name != nil {
-		names = []*syntax.Lit{decl.Name}
-	}
-	f := &function{decl.Body, in.source}
-	for _, name := range names {
-		in.set(keyFunction+name.Value, value{shape: scalar, function: f})
-	}
-	if len(names) > 0 {
-		return in.either()
-	}
-	// zsh runs a function with no name at once.
-	return in.each(func() outcome { return in.invoke(f, in.fields(decl.Args)) })
+	in.set(keyFunction+decl.Name.Value, value{shape: scalar, function: &function{decl.Body, in.source}})
+	return in.either()
 }
 
 // call runs a function that a command names.
@@ -72,10 +61,6 @@ func (in *interp) call(f *function, c *program.Call) outcome {
 	if depth >= maxRecursion {
 		args = slices.Repeat([]effect.Word{{Text: effect.Unknown, Place: c.Place}}, len(args))
 	}
-	return in.invoke(f, args)
-}
-
-func (in *interp) invoke(f *function, args []effect.Word) outcome {
 	source, loop := in.source, in.loop
 	in.source, in.loop = f.source, nil
 	o := in.activate(&activation{function: f, args: args}, func() outcome {

@@ -76,10 +76,6 @@ func (in *interp) forClause(clause *syntax.ForClause) outcome {
 		return in.repeat(func() outcome { return in.calculate(c.Cond) }, clause.Do, c.Post)
 	}
 	iter := clause.Loop.(*syntax.WordIter)
-	names := iter.Names
-	if iter.Name != nil {
-		names = []*syntax.Lit{iter.Name}
-	}
 	return in.each(func() outcome {
 		items := in.loopItems(iter)
 		return in.looping(func() {
@@ -91,9 +87,7 @@ func (in *interp) forClause(clause *syntax.ForClause) outcome {
 					}
 					item, i = effect.Unknown, len(items)
 				}
-				for _, name := range names {
-					in.assignItem(target{name: name.Value}, item)
-				}
+				in.assignItem(target{name: iter.Name.Value}, item)
 				if clause.Select {
 					// Any item may be picked, whatever an earlier pick would have led to.
 					in.loop.resumed = in.state
@@ -107,7 +101,7 @@ func (in *interp) forClause(clause *syntax.ForClause) outcome {
 func isNotNumber(s string) bool { return strings.Trim(s, "0123456789") != "" }
 
 func (in *interp) loopItems(iter *syntax.WordIter) []string {
-	if !iter.InPos.IsValid() && !iter.Lparen.IsValid() && len(iter.Items) == 0 {
+	if !iter.InPos.IsValid() && len(iter.Items) == 0 {
 		return in.lookup(keyArguments).items
 	}
 	var items []string

@@ -22,10 +22,6 @@ type parameter struct {
 
 func (e *expansion) param(pe *syntax.ParamExp, ctx context) {
 	in := e.in
-	if pe.Param == nil || pe.Flags != nil || len(pe.Modifiers) > 0 {
-		e.zshParam(pe, ctx)
-		return
-	}
 	p := in.parameter(pe)
 	if e.mode == asValue && e.keepUnsettled(pe, p) {
 		return
@@ -103,13 +99,8 @@ func (in *interp) fetch(t target) parameter {
 	v := in.lookup(name)
 	in.choices.sawItem = in.choices.sawItem || v.attrs&loopItem != 0
 	p := parameter{target: t, origins: v.origins}
-	if in.zsh && v.isArray() && name != keyArguments {
-		// zsh counts from 1, and a bare name is the whole array.
-		if n, err := strconv.Atoi(key); !t.hasKey {
-			key = "@"
-		} else if err == nil && v.shape == indexed {
-			key = strconv.Itoa(max(n-1, 0))
-		}
+	if in.zsh && v.isArray() && name != keyArguments && !t.hasKey {
+		key = "@"
 	}
 	switch i := v.index(key); {
 	case key == "@", key == "*":
@@ -196,7 +187,7 @@ func (e *expansion) alternative(pe *syntax.ParamExp, p *parameter, ctx context) 
 		}
 	}
 	switch {
-	case ctx >= inQuotes:
+	case ctx == inQuotes:
 		e.add("", true)
 		if word != nil {
 			e.parts(word.Parts, ctx)
@@ -234,7 +225,7 @@ func (in *interp) reveal(pe *syntax.ParamExp, p parameter) {
 
 // spread adds a parameter's items: "$@" as a field each, the others joined.
 func (e *expansion) spread(items []string, how string, ctx context) {
-	if how == "" || e.mode != asFields || how == "*" && ctx >= inQuotes {
+	if how == "" || e.mode != asFields || how == "*" && ctx == inQuotes {
 		separator := " "
 		if how == "*" {
 			ifs := e.in.ifs()
@@ -252,22 +243,5 @@ func (e *expansion) spread(items []string, how string, ctx context) {
 			e.finish()
 		}
 		e.result(item, ctx)
-	}
-}
-
-// zshParam handles zsh's flags, modifiers and nested expansions. It follows
-// what they run, and gives both the plain value and an unknown one.
-func (e *expansion) zshParam(pe *syntax.ParamExp, ctx context) {
-	switch {
-	case e.in.flip():
-		e.result(effect.Unknown, ctx)
-	case pe.NestedParam != nil:
-		e.parts([]syntax.WordPart{pe.NestedParam}, ctx)
-	case pe.Param != nil:
-		bare := *pe
-		bare.Flags, bare.Modifiers = nil, nil
-		e.param(&bare, ctx)
-	case pe.Exp != nil && pe.Exp.Word != nil:
-		e.parts(pe.Exp.Word.Parts, ctx)
 	}
 }

@@ -96,7 +96,7 @@ func (in *interp) redirectOne(redir *syntax.Redirect, c *program.Call, r *redire
 	}
 	switch redir.Op {
 	case syntax.Hdoc, syntax.DashHdoc:
-		in.open(cmp.Or(number, "0"), in.hereDocument(redir))
+		in.open(cmp.Or(number, "0"), in.hereDocument(redir.Hdoc))
 		return
 	case syntax.WordHdoc:
 		in.open(cmp.Or(number, "0"), &input{text: in.literal(redir.Word) + "\n", here: in.place(redir.Word)})
@@ -145,7 +145,7 @@ func (in *interp) readFile(c *program.Call, w effect.Word) *input {
 func (in *interp) writeFile(c *program.Call, w effect.Word, op syntax.RedirOperator, isStdout bool, r *redirection) {
 	files := c.Record(effect.Access{Op: effect.Write, Word: w}, true)
 	change := paths.View.Write
-	if op == syntax.AppOut || op == syntax.AppAll || op == syntax.AppClob || op == syntax.AppAllClob {
+	if op == syntax.AppOut || op == syntax.AppAll {
 		change = paths.View.Append
 	}
 	content := effect.Unknown
@@ -179,23 +179,9 @@ func (in *interp) restore(r redirection, o outcome) outcome {
 	})
 }
 
-func (in *interp) hereDocument(redir *syntax.Redirect) *input {
-	if redir.Hdoc == nil {
-		return new(input)
-	}
+func (in *interp) hereDocument(body *syntax.Word) *input {
 	loose := in.choices.loose
 	in.choices.loose = true
-	e := expansion{in: in, mode: asText}
-	e.parts(redir.Hdoc.Parts, inHereDocument)
-	in.choices.loose = loose
-
-	body := in.keep(e.string())
-	if redir.Op == syntax.DashHdoc {
-		var stripped strings.Builder
-		for line := range strings.Lines(body) {
-			stripped.WriteString(strings.TrimLeft(line, "\t"))
-		}
-		body = stripped.String()
-	}
-	return &input{text: body, here: in.place(redir.Hdoc)}
+	defer func() { in.choices.loose = loose }()
+	return &input{text: in.keep(in.literal(body)), here: in.place(body)}
 }

@@ -35,8 +35,8 @@ const (
 type attr uint8
 
 const (
-	exported attr = 1 << iota
-	reference     // declare -n
+	exported  attr = 1 << iota
+	reference      // declare -n
 	integer
 	lowercase
 	uppercase

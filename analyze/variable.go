@@ -82,17 +82,10 @@ func (in *interp) target(w effect.Word) target {
 
 // subscript evaluates the index of an array.
 func (in *interp) subscript(v value, index syntax.ArithmExpr) string {
-	w, isWord := index.(*syntax.Word)
-	switch {
-	case isWord && (w.Lit() == "@" || w.Lit() == "*"):
-		return w.Lit()
-	case v.shape == associative && isWord:
+	if w, ok := index.(*syntax.Word); ok && (v.shape == associative || w.Lit() == "@" || w.Lit() == "*") {
 		return in.literal(w)
 	}
 	n := in.arithm(index)
-	if v.shape == associative {
-		return in.place(index).Raw()
-	}
 	if n.known && n.value < 0 {
 		n.value += v.nextKey()
 	}

@@ -40,7 +40,6 @@ const (
 	unquoted  context = iota
 	inOperand         // the unquoted word of ${v:-word}, which is split like any result
 	inQuotes
-	inHereDocument
 )
 
 const defaultIFS = " \t\n"
@@ -81,7 +80,7 @@ func plain(w *syntax.Word) (string, bool) {
 	}
 	switch part := w.Parts[0].(type) {
 	case *syntax.Lit:
-		return part.Value, !strings.ContainsAny(part.Value, `\*?[{~`)
+		return part.Value, !strings.ContainsAny(part.Value, `\*?[({~`)
 	case *syntax.SglQuoted:
 		return part.Value, !part.Dollar
 	case *syntax.DblQuoted:
@@ -138,8 +137,6 @@ func (e *expansion) parts(parts []syntax.WordPart, ctx context) {
 				e.add("", true)
 			}
 			e.parts(part.Parts, inQuotes)
-		case *syntax.ExtGlob:
-			e.add(part.Op.String()+part.Pattern.Value+")", ctx >= inQuotes)
 		case *syntax.ParamExp:
 			in.markLive(part)
 			e.param(part, ctx)
@@ -179,16 +176,14 @@ func (e *expansion) lit(s string, ctx context) {
 		case ctx == inOperand:
 			e.result(before, ctx)
 		default:
-			e.add(before, ctx >= inQuotes)
+			e.add(before, ctx == inQuotes)
 		}
 		switch {
 		case !found:
 			return
-		case after == "", ctx >= inQuotes && !strings.Contains("$`\\\n", after[:1]) && (ctx != inQuotes || after[0] != '"'):
+		case after == "", ctx == inQuotes && !strings.Contains("$`\"\\", after[:1]):
 			e.add(`\`, true)
 			s = after
-		case after[0] == '\n':
-			s = after[1:]
 		default:
 			e.add(after[:1], true)
 			s = after[1:]
@@ -205,8 +200,8 @@ func (e *expansion) add(s string, quoted bool) {
 
 // result adds what an expansion gave, split into fields unless it is quoted.
 func (e *expansion) result(s string, ctx context) {
-	if ctx >= inQuotes || e.mode != asFields {
-		e.add(s, ctx >= inQuotes)
+	if ctx == inQuotes || e.mode != asFields {
+		e.add(s, ctx == inQuotes)
 		return
 	}
 	ifs := e.in.ifs()

@@ -57,6 +57,7 @@ const (
 	ShowsEnv                      // prints the whole environment
 	SetsUpEnv                     // prints shell set-up that is meant for eval
 	Discards                      // overwrites or removes uncommitted work in named paths
+	Function                      // a shell function or alias, whose name says nothing
 	ForksItself                   // a function that starts copies of itself without end
 )
 

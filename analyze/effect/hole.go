@@ -77,7 +77,7 @@ func (e *Effects) Files(s string) (Hole, bool) {
 
 // Force works out every hole in s that was only put off.
 func (e *Effects) Force(s string) string {
-	return replaceHoles(s, func(r rune) string {
+	return ReplaceHoles(s, func(r rune) string {
 		h := e.Hole(r)
 		if h.Text == nil {
 			return string(r)
@@ -102,7 +102,8 @@ func (e *Effects) Producers(s string) []*Command {
 	return commands
 }
 
-func replaceHoles(s string, with func(rune) string) string {
+// ReplaceHoles returns s with each hole replaced.
+func ReplaceHoles(s string, with func(rune) string) string {
 	if IsKnown(s) {
 		return s
 	}

@@ -49,7 +49,11 @@ func (c *Command) flows(found func(*Command) bool) bool {
 			continue
 		}
 		for _, reader := range queue[i].Out.Readers {
-			if reader.Is(Filters) && len(queue) <= maxFlow && !slices.Contains(queue, reader) {
+			passes := reader.Is(Filters)
+			if queue[i].Out.Capture.Source != nil {
+				passes = reader.Is(Prints) // the output is among its arguments
+			}
+			if passes && len(queue) <= maxFlow && !slices.Contains(queue, reader) {
 				queue = append(queue, reader)
 			}
 		}

@@ -51,9 +51,9 @@ func (e *Effects) Show(s string) string {
 		}
 		s = strings.NewReplacer(pairs...).Replace(s)
 	}
-	return replaceHoles(s, func(r rune) string {
+	return ReplaceHoles(s, func(r rune) string {
 		// Nested code can put a hole in a label; it is not looked up again.
-		label := replaceHoles(e.Hole(r).Label, func(rune) string { return "…" })
+		label := ReplaceHoles(e.Hole(r).Label, func(rune) string { return "…" })
 		return cmp.Or(label, "…")
 	})
 }

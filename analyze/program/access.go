@@ -26,14 +26,14 @@ func (c *Call) Path(name string) string {
 
 // Kind returns what may be at name, links followed.
 func (c *Call) Kind(name string) (kind paths.Kind) {
-	for _, t := range c.resolve(name, true) {
+	for _, t := range c.Resolve(name, true) {
 		kind |= t.Kind
 	}
 	return kind
 }
 
-// resolve returns each place that name may lead to, and at least one.
-func (c *Call) resolve(name string, follow bool) []paths.Target {
+// Resolve returns each place that name may lead to, and at least one.
+func (c *Call) Resolve(name string, follow bool) []paths.Target {
 	const anything = paths.Missing | paths.File | paths.Dir
 	abs := c.Path(name)
 	if abs[0] != '/' {
@@ -90,7 +90,7 @@ func (c *Call) Record(a effect.Access, follow bool) []paths.Target {
 		return nil
 	}
 	a.View = c.View
-	targets := c.resolve(name, follow)
+	targets := c.Resolve(name, follow)
 	for _, a.Target = range targets {
 		if a.Tree != nil {
 			tree := *a.Tree

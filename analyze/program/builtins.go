@@ -2,8 +2,8 @@ package program
 
 import "github.com/bulkhead/bulkhead/analyze/effect"
 
-// builtinPrograms are the builtins that leave the shell's state alone. The
-// interpreter has the others.
+// builtinPrograms are the shell's builtins. For those that change the shell,
+// the entry gives the options, and the interpreter does the rest.
 var builtinPrograms = []Program{
 	{Names: "true false : test [", Style: Bare, Operands: "text...", Output: silent},
 	{Names: "echo", Style: Bare, Operands: "text...", Traits: effect.Prints, Output: echoOutput},
@@ -12,4 +12,11 @@ var builtinPrograms = []Program{
 	{Names: "type hash help jobs wait disown fg bg umask ulimit times dirs unalias caller", Operands: "text..."},
 	{Names: "kill", Style: SingleDash, Options: "-s|--signal=text -n=text -l|-L|--list:dry", Operands: "text...", Output: silent},
 	{Names: "history", Options: "-c -d=text -a:write -w:write -r:read -n:read -p -s", Operands: "text..."},
+
+	{Names: "cd pushd popd eval source . trap alias unset shopt getopts", Style: Ordered, Operands: "text..."},
+	{Names: "declare typeset local export readonly set", Operands: "text..."},
+	{Names: "let shift break continue return exit logout", Style: Bare, Operands: "text..."},
+	{Names: "read", Style: Ordered, Options: "-a=text -d=text -i=text -n=text -N=text -p=text -t=text -u=text", Operands: "text..."},
+	{Names: "mapfile readarray", Style: Ordered, Options: "-d=text -n=text -O=text -s=text -u=text -C=text -c=text", Operands: "text..."},
+	{Names: "command builtin exec", Options: "-a=text -v:dry -V:dry", Operands: "command"},
 }

@@ -39,6 +39,7 @@ type Call struct {
 	*effect.Command
 	*World
 
+	File   string     // the program's file, if it is named by a path or may be the call's own
 	View   paths.View // the disk so far; a change replaces it
 	Stdin  string     // see [Call.Input]
 	Dashes int        // how many operands came before "--", or -1
@@ -60,7 +61,7 @@ type Call struct {
 
 // Run works out what the command in c.Words does.
 func (c *Call) Run() {
-	if strings.Contains(c.Words[0].Text, "/") && c.runFile(c.Words[0]) {
+	if c.File != "" && c.runFile(c.Words[0].With(c.File)) {
 		return
 	}
 	r := c.parse()
@@ -68,7 +69,6 @@ func (c *Call) Run() {
 		return
 	}
 	p := r.entry()
-	c.Output = p.Output
 	commands, sources := len(c.Effects.Commands), len(c.Effects.Sources)
 	r.act()
 	for _, level := range r.levels {
@@ -110,6 +110,7 @@ func (c *Call) parse() reader {
 	r := reader{c: c, rest: c.Words[1:], levels: make([]*Program, 0, 3)}
 	r.enter(cmp.Or(p, &unlisted))
 	r.read()
+	c.Output = r.entry().Output
 	return r
 }
 
@@ -147,7 +148,7 @@ func (c *Call) Stdout() string {
 // Chdir moves the command, and what it starts, to another directory.
 func (c *Call) Chdir(w Word) {
 	if w.Text != "" {
-		c.Dir = c.resolve(w.Text, true)[0].Path
+		c.Dir = c.Resolve(w.Text, true)[0].Path
 	}
 }
 
@@ -188,17 +189,21 @@ func (c *Call) InputWord() Word {
 
 // Join returns the words as one, with spaces between, as ssh and eval do.
 func Join(words []Word) Word {
-	if len(words) == 0 {
-		return Word{}
-	}
-	joined := Word{Place: words[0].Place}
 	texts := make([]string, len(words))
 	for i, w := range words {
 		texts[i] = w.Text
-		if w.Place.Source == joined.Place.Source {
-			joined.Place.End = max(joined.Place.End, w.Place.End)
+	}
+	return Word{Text: strings.Join(texts, " "), Place: Span(words)}
+}
+
+// Span returns the place from the first word to the last in the same source.
+func Span(words []Word) (at effect.Place) {
+	for i, w := range words {
+		if i == 0 {
+			at = w.Place
+		} else if w.Place.Source == at.Source {
+			at.End = max(at.End, w.Place.End)
 		}
 	}
-	joined.Text = strings.Join(texts, " ")
-	return joined
+	return at
 }

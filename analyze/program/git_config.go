@@ -10,7 +10,7 @@ import (
 
 // gitSettings applies the global options that move git or make it run commands.
 func gitSettings(c *Call) {
-	if tree, ok := c.Value("--work-tree"); ok && !paths.Within(c.Dir, c.resolve(tree.Text, true)[0].Path) {
+	if tree, ok := c.Value("--work-tree"); ok && !paths.Within(c.Dir, c.Resolve(tree.Text, true)[0].Path) {
 		c.Chdir(tree)
 	}
 	for setting := range c.Values("--config") {
@@ -114,7 +114,7 @@ func gitConfig(c *Call) {
 	c.runSetting(words[0].Text, words[1])
 	if name, ok := strings.CutPrefix(words[0].Text, "alias."); ok {
 		value := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(words[1].Text)
-		c.Change(c.resolve(c.gitRoot()+"/.git/config", true), func(v paths.View, path string) paths.View {
+		c.Change(c.Resolve(c.gitRoot()+"/.git/config", true), func(v paths.View, path string) paths.View {
 			return v.Append(path, "\n[alias]\n"+name+" = "+value+"\n")
 		})
 	}

@@ -109,7 +109,7 @@ func (s *pathspecs) narrow(p pathspec, files paths.Tree) paths.Tree {
 func (c *Call) reach(a effect.Access, s pathspecs, files paths.Tree) {
 	for _, p := range s.include {
 		a.Word, a.Tree = p.root, nil
-		if _, isList := c.Effects.Files(p.root.Text); !isList && (p.glob != "" || c.resolve(p.root.Text, false)[0].Kind == paths.Dir) {
+		if _, isList := c.Effects.Files(p.root.Text); !isList && (p.glob != "" || c.Resolve(p.root.Text, false)[0].Kind == paths.Dir) {
 			tree := s.narrow(p, files)
 			a.Tree = &tree
 		}

@@ -95,7 +95,7 @@ func gitRemove(c *Call) {
 // hasChanges reports whether p selects a file that differs from the index.
 func (c *Call) hasChanges(specs pathspecs, p pathspec) (found bool) {
 	tree := specs.narrow(p, c.changedFiles())
-	if tree.Root = c.resolve(p.root.Text, false)[0].Path; effect.IsKnown(tree.Root) {
+	if tree.Root = c.Resolve(p.root.Text, false)[0].Path; effect.IsKnown(tree.Root) {
 		c.View.Walk(&tree, paths.Search{Found: func(*paths.Entry) bool {
 			found = true
 			return false

@@ -21,7 +21,7 @@ func (c *Call) List(root string, follow bool, tree paths.Tree) string {
 	if !effect.IsKnown(c.Path(root)) {
 		return root + "/" + c.Product()
 	}
-	tree.Root, tree.Name = c.resolve(root, follow)[0].Path, root
+	tree.Root, tree.Name = c.Resolve(root, follow)[0].Path, root
 	return c.Effects.NewHole(effect.Hole{Label: "$(" + c.Name + " …)", From: c.Command, Files: &tree, View: c.View})
 }
 

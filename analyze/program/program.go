@@ -91,6 +91,9 @@ func lookup(name string) *Program {
 	return nil
 }
 
+// HasEntry reports whether the program is a known one.
+func HasEntry(name string) bool { return lookup(name) != nil }
+
 var byName = sync.OnceValue(func() map[string]*Program {
 	index := make(map[string]*Program, 512)
 	for _, family := range families {

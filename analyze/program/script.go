@@ -52,6 +52,9 @@ func (c *Call) Scripts(file Word, shell bool) []*effect.Source {
 	}
 	var sources []*effect.Source
 	for _, words := range c.Cases([]Word{file}) {
+		if shell && !effect.IsKnown(path.Base(words[0].Text)) && !c.View.Changed(c.Resolve(words[0].Text, true)[0].Path) {
+			c.Gap(effect.UnknownCode, words[0], "the script that it runs is not known")
+		}
 		for _, t := range c.Record(effect.Access{Op: effect.Read, Word: words[0]}, true) {
 			if t.Kind&paths.File != 0 && !c.isInstalled(t.Path) {
 				sources = append(sources, c.openScript(words[0], t.Path, shell)...)
@@ -111,7 +114,7 @@ func (c *Call) runFile(file Word) bool {
 	if c.Is(effect.Remote) || c.isInstalled(path.Clean(c.Path(file.Text))) {
 		return false
 	}
-	target := c.resolve(file.Text, true)[0].Path
+	target := c.Resolve(file.Text, true)[0].Path
 	if c.isInstalled(target) {
 		// A link to rm is rm, whatever it is called.
 		if c.View.Changed(path.Clean(c.Path(file.Text))) {
@@ -140,7 +143,7 @@ func (c *Call) runFile(file Word) bool {
 	for field := range strings.FieldsSeq(interpreter) {
 		argv = append(argv, file.With(field))
 	}
-	c.Exec(append(argv, c.Words...))
+	c.Exec(slices.Concat(argv, []Word{file}, c.Words[1:]))
 	return true
 }
 
