@@ -128,7 +128,7 @@ func (r *Report) whatStopped(f *rules.Finding) string {
 		verb = "held"
 	}
 	why := oneLine(r.Effects.Show(f.Reason))
-	if isPathFinding(f) {
+	if IsPathFinding(f) {
 		why = fmt.Sprintf("it would %s %s, %s (rule %s)", action(f.Access), code(r.path(f.Path)), protection(f), code(f.Rule))
 	}
 	return sentence(fmt.Sprintf("bulkhead %s %s: %s", verb, r.culprit(f), why))
@@ -158,7 +158,7 @@ func (r *Report) others(main *rules.Finding) string {
 	named := []string{r.subject(main)}
 	for i := range min(len(r.Findings), maxRemedies) {
 		f := &r.Findings[i]
-		covered := !isPathFinding(f) && r.culprit(f) == r.culprit(main)
+		covered := !IsPathFinding(f) && r.culprit(f) == r.culprit(main)
 		if s := r.subject(f); !covered && !slices.Contains(named, s) {
 			named = append(named, s)
 		}
@@ -173,7 +173,7 @@ func (r *Report) others(main *rules.Finding) string {
 }
 
 func (r *Report) subject(f *rules.Finding) string {
-	if isPathFinding(f) {
+	if IsPathFinding(f) {
 		return code(r.path(f.Path))
 	}
 	return r.culprit(f)

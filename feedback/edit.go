@@ -95,9 +95,9 @@ func requote(text string, p effect.Place) (string, bool) {
 	return "", false
 }
 
-// Quote returns s as one word of bash. Text with a NUL, which no argument can
+// quote returns s as one word of bash. Text with a NUL, which no argument can
 // hold, ends there.
-func Quote(s string) string {
+func quote(s string) string {
 	s, _, _ = strings.Cut(s, "\x00")
 	quoted, _ := syntax.Quote(s, syntax.LangBash) // bash can quote all else
 	if quoted == s && strings.Contains(s, "!") {

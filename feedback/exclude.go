@@ -40,13 +40,17 @@ func (r *Report) narrower(f *rules.Finding) []offer {
 }
 
 func (r *Report) narrowerSearch() offer {
-	command := r.Search.Command
+	command := "rg --hidden"
+	for _, glob := range r.Search.Globs {
+		command += " -g " + quote(glob)
+	}
 	var names []string
 	for _, x := range r.exclusions(nil) {
-		command += " -g " + Quote("!"+x.name)
+		command += " -g " + quote("!"+x.name)
 		names = append(names, x.name)
 	}
-	if r.Search.Filtered {
+	command += " -e " + quote(r.Search.Pattern) + " " + r.word(r.Search.Root)
+	if len(r.Search.Globs) > 0 {
 		return offer{lead: "Search again with a narrower path or glob, or leave out what is protected in bash", command: command}
 	}
 	glob := strings.Join(names, ",")
@@ -68,7 +72,7 @@ func (r *Report) walker(a *effect.Access) *effect.Command {
 func (r *Report) exclusions(walker *effect.Command) []exclusion {
 	var all []exclusion
 	for i := range min(len(r.Findings), maxRemedies) {
-		if f := &r.Findings[i]; isPathFinding(f) && r.walker(f.Access) == walker {
+		if f := &r.Findings[i]; IsPathFinding(f) && r.walker(f.Access) == walker {
 			if x := r.exclusionFor(f); !slices.Contains(all, x) {
 				all = append(all, x)
 			}
@@ -100,18 +104,18 @@ func (r *Report) exclude(c *effect.Command, all []exclusion) []edit {
 		return strings.Join(words, " ")
 	}
 	option := func(flag string) string {
-		return each(func(x exclusion) string { return flag + Quote(x.name) })
+		return each(func(x exclusion) string { return flag + quote(x.name) })
 	}
 	switch c.Name {
 	case "grep", "egrep", "fgrep", "rgrep":
 		return []edit{after(optionsEnd(c), each(func(x exclusion) string {
 			if x.dir {
-				return "--exclude-dir=" + Quote(x.name)
+				return "--exclude-dir=" + quote(x.name)
 			}
-			return "--exclude=" + Quote(x.name)
+			return "--exclude=" + quote(x.name)
 		}))}
 	case "rg":
-		return []edit{after(optionsEnd(c), each(func(x exclusion) string { return "-g " + Quote("!"+x.name) }))}
+		return []edit{after(optionsEnd(c), each(func(x exclusion) string { return "-g " + quote("!"+x.name) }))}
 	case "rsync", "diff", "fd", "fdfind":
 		return []edit{after(c.Words[0].Place, option("--exclude="))}
 	case "ag":
@@ -128,9 +132,9 @@ func (r *Report) exclude(c *effect.Command, all []exclusion) []edit {
 	case "find":
 		return excludeFromFind(c, each(func(x exclusion) string {
 			if x.dir {
-				return "! -name " + Quote(x.name) + " ! -path " + Quote("*/"+x.name+"/*")
+				return "! -name " + quote(x.name) + " ! -path " + quote("*/"+x.name+"/*")
 			}
-			return "! -name " + Quote(x.name)
+			return "! -name " + quote(x.name)
 		}))
 	}
 	return nil
@@ -143,9 +147,9 @@ func (x exclusion) wholePaths(prefix string) string {
 		pattern += "/*"
 	}
 	if strings.HasPrefix(pattern, "*") {
-		return Quote(prefix + pattern)
+		return quote(prefix + pattern)
 	}
-	return Quote(prefix+pattern) + " " + Quote(prefix+"*/"+pattern)
+	return quote(prefix+pattern) + " " + quote(prefix+"*/"+pattern)
 }
 
 // excludeFromFind puts the tests before each action, since -o splits the
@@ -197,7 +201,7 @@ func (r *Report) spellOut(a *effect.Access) []edit {
 			return nil
 		}
 		if !slices.ContainsFunc(r.Findings, func(f rules.Finding) bool { return f.Access != nil && f.Access.Word.Text == w.Text }) {
-			kept = append(kept, Quote(r.Effects.Show(w.Text)))
+			kept = append(kept, quote(r.Effects.Show(w.Text)))
 		}
 	}
 	if kept == nil {

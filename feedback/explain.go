@@ -90,7 +90,7 @@ func group(findings []rules.Finding) [][]*rules.Finding {
 	for i := range findings {
 		f := &findings[i]
 		k := key{f.Decision, f.Category, f.Place, f.Reason}
-		if isPathFinding(f) {
+		if IsPathFinding(f) {
 			k.reason = ""
 		}
 		if _, ok := index[k]; !ok {

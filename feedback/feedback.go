@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/analyze/tool"
 	"github.com/bulkhead/bulkhead/rules"
 )
 
@@ -14,7 +15,7 @@ type Report struct {
 	Command string // the call's bash text, if it has any
 	Origin  string // what to call that text, if not "command"
 	Tool    string // the tool's name, if the call is not bash text
-	Search  *Search
+	Search  *tool.Search
 
 	Dir, Home string
 	Effects   *effect.Effects
@@ -23,12 +24,6 @@ type Report struct {
 
 	// Unattended says that nobody is there to answer an ask.
 	Unattended bool
-}
-
-// A Search describes a call to an agent's search tool.
-type Search struct {
-	Command  string // a run of rg that does the same, and to which options can be appended
-	Filtered bool   // the call has a glob of its own
 }
 
 // Decision returns what is to happen to the call.
@@ -48,8 +43,8 @@ type Advice struct {
 	Alternatives []string // whole bash commands that are allowed
 }
 
-// isPathFinding reports whether f comes from a list of protected paths.
-func isPathFinding(f *rules.Finding) bool {
+// IsPathFinding reports whether f comes from a list of protected paths.
+func IsPathFinding(f *rules.Finding) bool {
 	lists := []rules.Category{rules.ZeroAccess, rules.ReadOnly, rules.NoDelete, rules.AskAccess}
 	return f.Access != nil && slices.Contains(lists, f.Category)
 }

@@ -186,13 +186,13 @@ func readFirst(download *effect.Command) []offer {
 	if base := path.Base(url); strings.HasSuffix(base, ".sh") || strings.HasSuffix(base, ".py") {
 		name = base
 	}
-	file := Quote("/tmp/" + name)
+	file := quote("/tmp/" + name)
 	fetch := "curl -fsSL -o "
 	if download.Name == "wget" {
 		fetch = "wget -qO "
 	}
 	return []offer{{
 		lead:    "Download it and read it, then ask the user before you run it",
-		command: fetch + file + " " + Quote(url) + " && cat " + file,
+		command: fetch + file + " " + quote(url) + " && cat " + file,
 	}}
 }

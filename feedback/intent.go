@@ -34,7 +34,7 @@ func (r *Report) remedyFor(f *rules.Finding) remedy {
 		return remedy{fallback: cmp.Or(own, "Spell out the program and its paths, so that they can be checked.")}
 	case f.Fixed:
 		return remedy{fallback: "Only the user may change the guard. " + stopAndAsk}
-	case isPathFinding(f):
+	case IsPathFinding(f):
 		return r.pathRemedy(f, stop)
 	}
 	if offers := r.gentler(f); len(offers) > 0 {
@@ -193,13 +193,13 @@ func lockCommand(name string) string {
 func (r *Report) word(file string) string {
 	name := r.path(file)
 	if rest, ok := strings.CutPrefix(name, "~/"); ok {
-		return "~/" + Quote(rest)
+		return "~/" + quote(rest)
 	}
 	if strings.HasPrefix(name, "-") {
 		name = "./" + name
 	}
 	if name != "~" {
-		name = Quote(name)
+		name = quote(name)
 	}
 	return name
 }

@@ -5,7 +5,20 @@
 // never writes.
 package guard
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/user"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bulkhead/bulkhead/feedback"
+	"github.com/bulkhead/bulkhead/paths"
+	"github.com/bulkhead/bulkhead/rules"
+)
 
 // Config says where an agent runs and which rules hold. The zero value guards
 // the current directory with the built-in rules and the rule files found there.
@@ -31,17 +44,71 @@ type Config struct {
 	Settings []string
 }
 
+// Getenv returns a variable of the agent's environment.
+func (cfg Config) Getenv(name string) string {
+	if cfg.Env == nil {
+		return os.Getenv(name)
+	}
+	for _, entry := range slices.Backward(cfg.Env) {
+		if key, value, _ := strings.Cut(entry, "="); key == name {
+			return value
+		}
+	}
+	return ""
+}
+
+// Home returns the directory that ~ stands for in the agent's commands.
+func (cfg Config) Home() (string, error) {
+	if home := cfg.Getenv("HOME"); filepath.IsAbs(home) {
+		return filepath.Clean(home), nil
+	}
+	if u, err := user.Current(); err == nil && filepath.IsAbs(u.HomeDir) {
+		return u.HomeDir, nil
+	}
+	return "", errors.New("the home directory is not known: set HOME to an absolute path")
+}
+
 // A Guard judges calls against one set of rules. It is safe for concurrent use.
-type Guard struct{}
+type Guard struct {
+	rules     *rules.Set
+	dir, home string   // dir has its links resolved
+	existing  []string // dir, if it exists
+	env       []string
+	zsh       bool
+}
 
 // New loads the rules. A broken rules file is an error that gives its line.
-func New(cfg Config) (*Guard, error) { panic("todo") }
+func New(cfg Config) (*Guard, error) {
+	dir, err := filepath.Abs(cfg.Dir)
+	if err != nil {
+		return nil, fmt.Errorf("finding the current directory: %w", err)
+	}
+	g := &Guard{dir: paths.Real(dir), env: cfg.Env, zsh: cfg.Zsh}
+	if g.env == nil {
+		g.env = os.Environ()
+	}
+	if g.home, err = cfg.Home(); err != nil {
+		return nil, err
+	}
+	if info, err := os.Stat(g.dir); err == nil && info.IsDir() {
+		g.existing = []string{g.dir}
+	}
+	g.rules, err = rules.Load(rules.Config{
+		Dir: g.dir, Home: g.home, TempDir: cfg.Getenv("TMPDIR"),
+		Files: cfg.RulesFiles, NoDefaults: cfg.NoDefaults, Trusted: cfg.Trusted,
+		Own: cfg.Own, Settings: cfg.Settings,
+	})
+	if err != nil {
+		return nil, err
+	}
+	return g, nil
+}
 
 // Root returns the root of the project.
-func (g *Guard) Root() string { panic("todo") }
+func (g *Guard) Root() string { return g.rules.Root() }
 
 // Stale reports whether a rules file has come, gone or changed since [New].
-func (g *Guard) Stale() bool { panic("todo") }
+func (g *Guard) Stale() bool { return g.rules.Stale() }
 
 // A Call is one use of a tool: a bash Command, or a Tool with its Input.
 type Call struct {
@@ -58,15 +125,28 @@ type Call struct {
 	Grants []string `json:"-"`
 	// Unattended says that nobody can be asked, so an ask becomes a block.
 	Unattended bool `json:"-"`
+	// Origin names the file that Command comes from, for [Guard.Explain].
+	Origin string `json:"-"`
 }
 
 // Check judges a call. If the guard itself fails, the verdict is a block that
 // names the cause.
-func (g *Guard) Check(call Call) Verdict { panic("todo") }
+func (g *Guard) Check(call Call) Verdict {
+	verdict, _ := g.decide(call, nil)
+	return verdict
+}
 
 // Explain is like [Guard.Check], and also describes the verdict for a person,
 // with ANSI colours if color is set.
-func (g *Guard) Explain(call Call, color bool) (Verdict, string) { panic("todo") }
+func (g *Guard) Explain(call Call, color bool) (Verdict, string) {
+	return g.decide(call, func(r *feedback.Report, advice feedback.Advice) string { return r.Explain(advice, color) })
+}
 
 // Lifts reports whether a grant of pattern would lift the finding.
-func (g *Guard) Lifts(pattern string, f Finding) bool { panic("todo") }
+func (g *Guard) Lifts(pattern string, f Finding) bool {
+	return f.original != nil && g.rules.Lifts(pattern, f.original)
+}
+
+// Escape returns s on one line, and with no character that could act on a
+// terminal. A verdict's advice and an explanation need no escaping.
+func Escape(s string) string { return feedback.Escape(s) }

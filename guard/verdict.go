@@ -1,27 +1,31 @@
 package guard
 
+import (
+	"errors"
+	"slices"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/feedback"
+	"github.com/bulkhead/bulkhead/rules"
+)
+
 // A Decision is what is to happen to a call. A greater one is stricter.
-type Decision uint8
+type Decision = rules.Decision
 
 // The decisions.
 const (
-	Allow Decision = iota
-	Ask
-	Block
+	Allow = rules.Allow
+	Ask   = rules.Ask
+	Block = rules.Block
 )
 
-func (d Decision) String() string { return [...]string{"allow", "ask", "block"}[d] }
-
-// MarshalText returns the decision's name.
-func (d Decision) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
-
-// A Category is the kind of rule or trouble behind a finding.
-type Category string
+// A Category is the kind of rule or trouble behind a finding, such as [rules.ZeroAccess].
+type Category = rules.Category
 
 // A Verdict is the answer to a call. Its strings hold no values from the
-// environment, and are safe to show and to log.
+// environment, which show as $NAME.
 type Verdict struct {
-	Decision Decision  `json:"decision"` // the strictest of the findings
+	Decision Decision  `json:"decision"` // the strictest finding's, or Block for an unattended Ask
 	Findings []Finding `json:"findings"` // strictest first
 
 	// Advice tells a stopped agent what was stopped and how to carry on.
@@ -51,8 +55,63 @@ type Finding struct {
 	Grantable bool `json:"-"`
 	// Grant is the pattern that lifted it, for a finding in [Verdict.Lifted].
 	Grant string `json:"-"`
+
+	original *rules.Finding
 }
+
+// ErrTooLarge marks, for [Failure], a call that is past a limit on size.
+var ErrTooLarge = errors.New("the call is too large")
 
 // Failure returns the verdict for a call that could not be judged: a block
 // that gives err as the cause.
-func Failure(err error) Verdict { panic("todo") }
+func Failure(err error) Verdict {
+	r := failure(err)
+	return newVerdict(&r, r.Advise(nil))
+}
+
+func failure(err error) feedback.Report {
+	f := rules.Finding{Decision: Block, Category: rules.Error, Reason: err.Error()}
+	if errors.Is(err, ErrTooLarge) {
+		f.Category = rules.Limit
+	}
+	return feedback.Report{Effects: new(effect.Effects), Findings: []rules.Finding{f}}
+}
+
+func newVerdict(r *feedback.Report, advice feedback.Advice) Verdict {
+	// Neither list is ever nil, so neither is null in JSON.
+	return Verdict{
+		Decision:     r.Decision(),
+		Findings:     appendShown([]Finding{}, r.Findings, r.Effects),
+		Advice:       advice.Text,
+		Alternatives: append([]string{}, advice.Alternatives...),
+		Lifted:       appendShown(nil, r.Lifted, r.Effects),
+	}
+}
+
+// appendShown adds the findings as they may be shown, each once.
+func appendShown(shown []Finding, findings []rules.Finding, fx *effect.Effects) []Finding {
+	if len(findings) == 0 {
+		return shown
+	}
+	seen := make(map[Finding]bool)
+	shown = slices.Grow(shown, len(findings))
+	for i := range findings {
+		original := &findings[i]
+		span, _ := original.Place.Outer()
+		f := Finding{
+			Decision: original.Decision, Category: original.Category,
+			Rule: original.Rule, Source: original.Source,
+			Reason: fx.Show(original.Reason), Path: fx.Show(original.Path),
+			Start: span.Start, End: span.End,
+			Grantable: feedback.IsPathFinding(original) && !original.Fixed,
+		}
+		if original.Access != nil {
+			f.Access = original.Access.Op.String()
+		}
+		if !seen[f] {
+			seen[f], f.original = true, original
+			shown = append(shown, f)
+		}
+	}
+	return shown
+}

@@ -1,0 +1,128 @@
+package tool
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/paths"
+)
+
+// A role is what the name of a field says about its value.
+type role uint8
+
+const (
+	other    role = iota // may be a path
+	prose                // is no path, whatever it looks like
+	link                 // is a path only as a file: URL
+	endpoint             // is a path if it looks like one, and then the tool acts on it
+	pathRole             // is a path
+)
+
+func roleOf(key []string) role {
+	if len(key) == 0 {
+		return other
+	}
+	last := strings.TrimSuffix(key[len(key)-1], "s")
+	if last == "name" && len(key) > 1 {
+		last = key[len(key)-2] + last
+	}
+	switch last {
+	case "path", "file", "filename", "filepath", "pathname", "dir", "dirname", "directory", "directorie", "folder", "glob":
+		return pathRole
+	case "source", "src", "from", "target", "destination", "dest", "dst", "to":
+		return endpoint
+	case "uri", "url", "href":
+		return link
+	case "content", "text", "body", "title", "subject", "message", "comment", "description", "summary", "prompt", "question",
+		"query", "q", "search", "term", "keyword", "pattern", "regex", "code", "string", "str", "label", "tag", "note", "thought":
+		return prose
+	}
+	return other
+}
+
+func hasAny(key []string, any ...string) bool {
+	return slices.ContainsFunc(key, func(word string) bool { return slices.Contains(any, word) })
+}
+
+// fields notes an access for each path in the input of a tool that is known only by its name.
+func (c *call) fields() {
+	v := c.name.verb()
+	if action, _ := c.field("command", "action", "operation").(string); action != "" {
+		// One tool often does several things, as str_replace_editor does.
+		if said := parseName(action); len(said.words) <= 2 && said.verb() != unsaid {
+			v = said.verb()
+		}
+	}
+	c.walk(v, nil, c.input)
+}
+
+func (c *call) walk(v verb, key []string, value any) {
+	switch value := value.(type) {
+	case string:
+		c.value(v, key, value)
+	case []any:
+		for _, element := range value {
+			c.walk(v, key, element)
+		}
+	case map[string]any:
+		for _, inner := range slices.Sorted(maps.Keys(value)) {
+			if roleOf(key) == pathRole && strings.ContainsAny(inner, "./") {
+				c.value(v, key, inner) // files by name, with their content
+				continue
+			}
+			c.walk(v, words(inner), value[inner])
+		}
+	}
+}
+
+func (c *call) value(v verb, key []string, text string) {
+	r := roleOf(key)
+	switch isURL := strings.Contains(text, "://") && !strings.Contains(text, "/../"); {
+	case text == "" || r == prose || hasAny(key, "exclude", "excludes", "ignore"):
+		return
+	case strings.HasPrefix(text, "file://"):
+		r = pathRole
+	case r == link || isURL:
+		return
+	case r == pathRole || r == endpoint && (v == moves || v == copies) && !strings.Contains(text, "\n"):
+	case !c.looksLikePath(text):
+		return
+	}
+
+	// A tool acts neither on the place that it works in, nor on a file that a label happens to name.
+	if hasAny(key, "cwd", "workdir", "working", "repo", "repository", "project", "workspace", "root") ||
+		r == other && !c.name.says("file", "files", "dir", "directory", "folder") && !hasAny(c.name.server, "fs", "filesystem") {
+		v = min(v, reads)
+	}
+	destination := hasAny(key, "destination", "dest", "dst", "to", "new", "output") || hasAny(key, "target") && c.field("destination", "new_name", "new_path") == nil
+	switch {
+	case v == writes, destination && (v == moves || v == copies):
+		c.record(effect.Access{Op: effect.Write}, text)
+	case v == deletes, v == moves:
+		c.remove(text, v == moves)
+		c.glob(effect.Delete, text, paths.Tree{})
+	case v == copies:
+		c.record(effect.Access{Op: effect.Read, Tree: new(paths.Tree)}, text)
+	default:
+		c.record(effect.Access{Op: effect.Read, Guessed: v == unsaid}, text)
+		if v == reads {
+			c.glob(effect.Read, text, paths.Tree{})
+		}
+	}
+}
+
+// looksLikePath reports whether text names something on the disk, or is written as only a path would be.
+func (c *call) looksLikePath(text string) bool {
+	const longest = 4096
+	if len(text) > longest || strings.Contains(text, "\n") {
+		return false
+	}
+	for _, prefix := range [...]string{"/", "~/", "./", "../"} {
+		if strings.HasPrefix(text, prefix) && !strings.Contains(text, " ") {
+			return true
+		}
+	}
+	return slices.ContainsFunc(c.targets(text, effect.Read), func(t paths.Target) bool { return t.Kind != paths.Missing })
+}

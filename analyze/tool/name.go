@@ -1,0 +1,84 @@
+package tool
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// A name is the name of a tool, taken apart.
+type name struct {
+	given  string
+	whole  string   // in lower case
+	server []string // the words that name its MCP server, if it has one
+	words  []string // the words that name the tool itself
+}
+
+func parseName(given string) name {
+	n := name{given: given, whole: strings.ToLower(given)}
+	own := given
+	if i := strings.LastIndex(given, "__"); i >= 0 {
+		n.server, own = words(given[:i]), given[i+len("__"):]
+	}
+	n.words = words(own)
+	return n
+}
+
+// words splits an identifier in any naming style into lower-case words.
+func words(id string) []string {
+	var spaced strings.Builder
+	var last rune
+	for _, r := range id {
+		if unicode.IsUpper(r) && unicode.IsLower(last) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+		last = r
+	}
+	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
+}
+
+// says reports whether the tool's own name has one of the words, also run
+// together with "file", as in writefile.
+func (n name) says(any ...string) bool {
+	return slices.ContainsFunc(n.words, func(word string) bool {
+		return slices.Contains(any, word) || slices.Contains(any, strings.TrimSuffix(word, "file"))
+	})
+}
+
+// isShell reports whether the tool is named for a shell.
+func (n name) isShell() bool {
+	shells := []string{"bash", "sh", "zsh", "shell", "terminal", "monitor"}
+	if n.says(shells...) || slices.ContainsFunc(n.server, func(word string) bool { return slices.Contains(shells, word) }) {
+		return true
+	}
+	return n.says("exec", "execute", "run", "start") && (len(n.words) == 1 || n.says("command", "cmd", "process"))
+}
+
+// A verb is what a tool's name says that it does to the files it is given.
+type verb uint8
+
+const (
+	unsaid verb = iota
+	reads
+	writes
+	deletes
+	moves
+	copies
+)
+
+func (n name) verb() verb {
+	switch {
+	case n.says("move", "mv", "rename"):
+		return moves
+	case n.says("delete", "remove", "rm", "rmdir", "unlink", "trash"):
+		return deletes
+	case n.says("copy", "cp"):
+		return copies
+	case n.says("write", "edit", "editor", "create", "patch", "append", "insert", "replace", "update", "modify", "overwrite", "save", "mkdir", "touch"):
+		return writes
+	case n.says("read", "view"):
+		return reads
+	}
+	return unsaid
+}

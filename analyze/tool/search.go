@@ -1,0 +1,166 @@
+package tool
+
+import (
+	"cmp"
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/bulkhead/bulkhead/analyze"
+	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/analyze/program"
+	"github.com/bulkhead/bulkhead/paths"
+)
+
+// A Search is a look through the content of files, which agents make with rg --hidden.
+type Search struct {
+	Pattern string
+	Root    string // absolute
+	Globs   []string
+}
+
+// root returns the directory that a listing or search starts in.
+func (c *call) root() (string, error) {
+	root, err := c.text("path", "dir_path", "directory")
+	return cmp.Or(root, "."), err
+}
+
+func (c *call) list() error {
+	root, err := c.root()
+	c.record(effect.Access{Op: effect.List}, root)
+	return err
+}
+
+func (c *call) find() error {
+	root, badRoot := c.root()
+	pattern, badPattern := c.text("pattern")
+	for _, pattern := range expandBraces(pattern) {
+		start, rest := doublestar.SplitPattern(pattern)
+		if start == "." {
+			start = root
+		} else if !path.IsAbs(start) && !strings.HasPrefix(start, "~") {
+			start = root + "/" + start
+		}
+		c.record(effect.Access{Op: effect.List, Names: []string{path.Base(rest)}}, start)
+	}
+	return errors.Join(badRoot, badPattern)
+}
+
+// expandBraces spells out the alternatives of a glob, or its first few if it has very many.
+func expandBraces(glob string) []string {
+	const most = 256
+	all := []string{glob}
+	for i := 0; i < len(all) && len(all) < most && len(glob) < 4096; {
+		end := strings.IndexByte(all[i], '}')
+		start := strings.LastIndexByte(all[i][:max(end, 0)], '{')
+		if start < 0 {
+			i++
+			continue
+		}
+		choices := strings.Split(all[i][start+1:end], ",")
+		for j, choice := range choices {
+			choices[j] = all[i][:start] + choice + all[i][end+1:]
+		}
+		all = slices.Replace(all, i, i+1, choices...)
+	}
+	return all
+}
+
+// search takes the accesses of the run of rg that the tool would make.
+func (c *call) search() error {
+	root, badRoot := c.root()
+	glob, badGlob := c.text("glob", "include_pattern", "include")
+	pattern, _ := c.input["pattern"].(string)
+	c.Search = &Search{Pattern: pattern, Globs: c.globs(glob)}
+
+	rg := "rg --hidden -e ."
+	if c.input["no_ignore"] == true {
+		rg += " --no-ignore"
+	}
+	if fileType, _ := c.input["type"].(string); fileType != "" {
+		rg += " -t " + program.Quote(fileType)
+	}
+	for _, glob := range c.Search.Globs {
+		rg += " -g " + program.Quote(glob)
+	}
+	for _, target := range c.targets(root, effect.Read) {
+		c.Search.Root = cmp.Or(c.Search.Root, target.Path)
+		if target.Kind != paths.Dir {
+			c.record(effect.Access{Op: effect.Read}, root)
+			continue
+		}
+		// A glob with a slash starts where rg runs, and agents differ in where that is.
+		c.borrow(rg+" .", target.Path, root)
+		if strings.Contains(glob, "/") && target.Path != c.Dir {
+			c.borrow(rg+" "+program.Quote(target.Path), c.Dir, root)
+		}
+	}
+	return errors.Join(badRoot, badGlob)
+}
+
+// globs returns the globs that the tool passes to rg.
+func (c *call) globs(glob string) []string {
+	if glob == "" {
+		return nil
+	}
+	if c.name.given != "Grep" {
+		if rest, negated := strings.CutPrefix(glob, "!"); negated {
+			return []string{"!" + strings.TrimPrefix(rest, "./")}
+		}
+		return []string{strings.TrimPrefix(glob, "./")}
+	}
+	// Claude Code takes a list.
+	return strings.FieldsFunc(glob, func(r rune) bool { return r == ' ' || r == ',' && !strings.Contains(glob, "{") })
+}
+
+// borrow takes over the accesses that the command would make in dir, as the tool's own.
+func (c *call) borrow(command, dir, name string) {
+	fx := analyze.Bash(command, analyze.Config{Dir: dir, Home: c.cfg.Home, Disk: c.cfg.Disk})
+	for _, a := range fx.Accesses {
+		a.Command, a.Word = nil, effect.Word{Text: name}
+		c.Effects.Accesses = append(c.Effects.Accesses, a)
+	}
+	for _, gap := range fx.Gaps {
+		c.gap(gap.Kind, gap.Detail, gap.Hint)
+	}
+}
+
+// readMany is Gemini's tool that reads all that a list of globs selects.
+func (c *call) readMany() {
+	excluded := texts(c.input["exclude"])
+	filter := paths.Tree{Pick: func(e *paths.Entry) bool {
+		rel := strings.TrimPrefix(e.Path(), c.Dir+"/")
+		return !e.Ignored() && !slices.ContainsFunc(excluded, func(glob string) bool { return doublestar.MatchUnvalidated(glob, rel) })
+	}}
+	if options, _ := c.input["file_filtering_options"].(map[string]any); options["respect_git_ignore"] != false {
+		filter.IgnoreFiles = []string{".gitignore"}
+	}
+	for _, name := range append(texts(c.input["include"]), texts(c.input["paths"])...) {
+		if !c.glob(effect.Read, name, filter) {
+			tree := filter
+			tree.Pick = func(e *paths.Entry) bool { return e.Depth == 0 || filter.Pick(e) }
+			c.record(effect.Access{Op: effect.Read, Tree: &tree}, name)
+		}
+	}
+}
+
+// glob notes an access to what the pattern matches and the filter picks, and
+// reports whether it is a pattern at all.
+func (c *call) glob(op effect.Op, pattern string, filter paths.Tree) bool {
+	if !strings.ContainsAny(pattern, "*?[{") || !doublestar.ValidatePattern(pattern) {
+		return false
+	}
+	root, rest := doublestar.SplitPattern(pattern)
+	tree := filter
+	tree.Pick = func(e *paths.Entry) bool {
+		return doublestar.MatchUnvalidated(rest, e.Rel()) && (filter.Pick == nil || filter.Pick(e))
+	}
+	if depth := strings.Count(rest, "/"); !strings.Contains(rest, "**") {
+		tree.Enter = func(e *paths.Entry) bool { return e.Depth <= depth }
+	}
+	c.record(effect.Access{Op: op, Tree: &tree}, root)
+	return true
+}

@@ -1,0 +1,114 @@
+package guard
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/bulkhead/bulkhead/analyze"
+	"github.com/bulkhead/bulkhead/analyze/tool"
+	"github.com/bulkhead/bulkhead/feedback"
+	"github.com/bulkhead/bulkhead/paths"
+	"github.com/bulkhead/bulkhead/rules"
+)
+
+// timeLimit bounds the work on one call, its alternatives included. It leaves
+// enough of the promised two seconds to deliver the verdict.
+const timeLimit = 1800 * time.Millisecond
+
+// An explainer describes a judged call.
+type explainer func(*feedback.Report, feedback.Advice) string
+
+// decide takes a call all the way to its verdict, and to its explanation if explain is set.
+func (g *Guard) decide(call Call, explain explainer) (verdict Verdict, explanation string) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			verdict, explanation = conclude(failure(fmt.Errorf("the guard crashed: %v", cause)), nil, explain)
+		}
+	}()
+	deadline := time.Now().Add(timeLimit)
+	report := g.judge(call, deadline)
+	verdict, explanation = conclude(report, func(command string) Decision {
+		alternative := g.judge(Call{Command: command, Dir: report.Dir, Grants: call.Grants}, deadline)
+		return alternative.Decision()
+	}, explain)
+	for i, f := range verdict.Lifted {
+		verdict.Lifted[i].Grant, _ = g.grantFor(f.original, call.Grants)
+	}
+	return verdict, explanation
+}
+
+func conclude(r feedback.Report, vet func(command string) Decision, explain explainer) (Verdict, string) {
+	var advice feedback.Advice
+	if len(r.Findings) > 0 {
+		advice = r.Advise(vet)
+	}
+	if explain == nil {
+		return newVerdict(&r, advice), ""
+	}
+	return newVerdict(&r, advice), explain(&r, advice)
+}
+
+// judge works out a call's effects, and holds them against the rules.
+func (g *Guard) judge(call Call, deadline time.Time) feedback.Report {
+	disk := &paths.Disk{Refuse: g.rules.Secret, Deadline: deadline, Real: g.existing, Home: g.home}
+	use, err := analyse(call, analyze.Config{Dir: g.dirOf(call), Home: g.home, Env: g.env, Zsh: g.zsh, Disk: disk})
+	if err != nil {
+		return failure(err)
+	}
+	r := feedback.Report{
+		Command: use.Command, Origin: call.Origin, Search: use.Search,
+		Dir: use.Dir, Home: g.home, Effects: use.Effects, Unattended: call.Unattended,
+	}
+	if use.Command == "" {
+		r.Tool = call.Tool
+	}
+
+	var granted func(*rules.Finding) bool
+	if len(call.Grants) > 0 {
+		granted = func(f *rules.Finding) bool {
+			_, ok := g.grantFor(f, call.Grants)
+			if ok {
+				r.Lifted = append(r.Lifted, *f)
+			}
+			return ok
+		}
+	}
+	r.Findings = g.rules.Judge(use.Effects, disk, granted)
+	slices.SortStableFunc(r.Findings, func(a, b rules.Finding) int { return int(b.Decision) - int(a.Decision) })
+	return r
+}
+
+func analyse(call Call, cfg analyze.Config) (tool.Result, error) {
+	if call.Tool == "" || call.Command != "" && len(call.Input) == 0 {
+		return tool.Result{Effects: analyze.Bash(call.Command, cfg), Dir: cfg.Dir, Command: call.Command}, nil
+	}
+	use, err := tool.Analyze(call.Tool, call.Input, cfg)
+	if err == nil && call.Command != "" && call.Command != use.Command {
+		err = errors.New("a call has either a command or a tool with its input, and this has both")
+	}
+	return use, err
+}
+
+// dirOf returns where the call runs, with links resolved.
+func (g *Guard) dirOf(call Call) string {
+	switch {
+	case call.Dir == "" || call.Dir == g.dir:
+		return g.dir
+	case filepath.IsAbs(call.Dir):
+		return paths.Real(call.Dir)
+	}
+	return paths.Real(filepath.Join(g.dir, call.Dir))
+}
+
+// grantFor returns the first of the grants that lifts f.
+func (g *Guard) grantFor(f *rules.Finding, grants []string) (string, bool) {
+	for _, pattern := range grants {
+		if g.rules.Lifts(pattern, f) {
+			return pattern, true
+		}
+	}
+	return "", false
+}
