@@ -2,11 +2,16 @@ package main
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
 	"github.com/bulkhead/bulkhead/guard"
+	"github.com/bulkhead/bulkhead/internal/install"
+	"github.com/bulkhead/bulkhead/internal/state"
+	"github.com/bulkhead/bulkhead/paths"
 )
 
 // version is set by the linker in a release build.
@@ -27,7 +32,27 @@ func (o *options) guardConfig() guard.Config { return o.guardConfigFor(o.dir, ni
 // guardConfigFor returns the configuration for an agent that started in dir
 // with env. An empty dir or nil env stands for this process's own.
 func (o *options) guardConfigFor(dir string, env []string) guard.Config {
-	return guard.Config{Dir: dir, Env: env, RulesFiles: o.rulesFiles, NoDefaults: o.noDefaults}
+	cfg := guard.Config{Dir: dir, Env: env, RulesFiles: o.rulesFiles, NoDefaults: o.noDefaults}
+	home, noHome := cfg.Home()
+	dir, noDir := filepath.Abs(dir)
+	if noHome != nil || noDir != nil {
+		return cfg // guard.New fails in the same way, and says why
+	}
+	cfg.Dir = paths.Real(dir)
+	cfg.Trusted = state.Find(cfg.Getenv).Trusted
+	cfg.Own, cfg.Settings = install.Protected(home, cfg.Dir, cfg.Getenv)
+	return cfg
+}
+
+// validate refuses a --cwd that is no directory, where no project's rules would be found.
+func (o *options) validate(*cobra.Command, []string) error {
+	if o.dir == "" {
+		return nil
+	}
+	if info, err := os.Stat(o.dir); err != nil || !info.IsDir() {
+		return fmt.Errorf("--cwd: %q is not a directory", o.dir)
+	}
+	return nil
 }
 
 func newRootCommand() *cobra.Command {
@@ -40,9 +65,10 @@ programs it would start and which files it would touch, and answers allow, ask
 or block. It guards against mistakes. It is not a sandbox.`,
 		Example: `  bulkhead explain 'cat .env'
   bulkhead install pi`,
-		Version:       buildVersion(),
-		SilenceErrors: true,
-		SilenceUsage:  true,
+		Version:           buildVersion(),
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		PersistentPreRunE: opts.validate,
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w (see %s --help)", err, cmd.CommandPath())
@@ -57,7 +83,7 @@ or block. It guards against mistakes. It is not a sandbox.`,
 	cobra.CheckErr(root.MarkPersistentFlagFilename("rules", "yaml", "yml"))
 
 	for _, newCommand := range []func(*options) *cobra.Command{
-		// check, explain
+		newCheckCommand, newExplainCommand,
 
 		// install, uninstall, doctor
 		newInstallCommand, newUninstallCommand, newDoctorCommand,
