@@ -1,7 +1,7 @@
 # A static binary starts in half the time, and a hook starts on every call.
 export CGO_ENABLED := 0
 
-.PHONY: build test test-go test-race test-agents lint lint-go clean
+.PHONY: build test test-go test-race test-agents lint lint-go manual release clean
 
 build:
 	go build -trimpath -o bin/bulkhead ./cmd/bulkhead
@@ -23,6 +23,16 @@ lint: lint-go
 # This also checks that gofmt would change nothing.
 lint-go:
 	golangci-lint run
+
+manual: build
+	mkdir -p bin/completions bin/man
+	for shell in bash zsh fish; do bin/bulkhead completion $$shell >bin/completions/bulkhead.$$shell || exit; done
+	go test ./cmd/bulkhead -run '^TestManual$$' -manual '$(CURDIR)/bin/man'
+	gzip -9nf bin/man/*.1
+
+# Archives and a .deb in dist/, with nothing published.
+release:
+	goreleaser release --snapshot --clean
 
 clean:
 	rm -rf bin dist
