@@ -137,7 +137,9 @@ func TestAdvice(t *testing.T) {
 
 func TestAdviceForTheSearchTool(t *testing.T) {
 	g := newGuard(t)
-	grep := func(input string) guard.Verdict { return g.Check(guard.Call{Tool: "grep", Input: json.RawMessage(input)}) }
+	grep := func(input string) guard.Verdict {
+		return g.Check(guard.Call{Tool: "grep", Input: json.RawMessage(input)})
+	}
 
 	v := grep(`{"pattern": "API KEY"}`)
 	if diff := cmp.Diff([]string{"rg --hidden -g '!*.pem' -e 'API KEY' ."}, v.Alternatives, cmpopts.EquateEmpty()); diff != "" {

@@ -1,0 +1,104 @@
+package main
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/bulkhead/bulkhead/guard"
+	"github.com/bulkhead/bulkhead/internal/demo"
+	"github.com/bulkhead/bulkhead/rules"
+)
+
+func demoOptions(t *testing.T) *options {
+	home, project := demo.New(t)
+	t.Setenv("HOME", home)
+	t.Setenv("XDG_STATE_HOME", "")
+	return &options{dir: project}
+}
+
+// summary returns a verdict's decision, and its first category if it has one.
+func summary(t *testing.T, line string) string {
+	var v guard.Verdict
+	if err := json.Unmarshal([]byte(line), &v); err != nil {
+		t.Fatalf("%v in %q", err, line)
+	}
+	if len(v.Findings) == 0 {
+		return v.Decision.String()
+	}
+	return fmt.Sprint(v.Decision, ":", v.Findings[0].Category)
+}
+
+func writeRules(t *testing.T, project, text string) {
+	file := filepath.Join(project, rules.FileName)
+	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(file, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestStream(t *testing.T) {
+	opts := demoOptions(t)
+	writeRules(t, filepath.Join(opts.dir, "../strict"), "noDeletePaths: [a]")
+	writeRules(t, filepath.Join(opts.dir, "../broken"), "noDeletePath: [a]")
+	const ls = `{"command": "ls"}`
+	for _, tt := range []struct{ name, input, want string }{
+		{"no input", "", ""},
+		{"no last line break", ls + "\n" + `{"command": "cat .env"}`, "allow block:zero_access"},
+		{"as an editor saves it", "\ufeff" + ls + "\r\n\r\n \n" + ls + "\r\n", "allow allow"},
+		{"an empty command", `{"command": ""}`, "allow"},
+		{"a tool", `{"tool": "read", "input": {"path": ".env"}}`, "block:zero_access"},
+		{"other fields", `{"id": 1, "command": "cat .env", "grants": [".env"], "Grants": [".env"]}`, "block:zero_access"},
+		{"not calls", "ls\n{}\n[]\nnull\n{\"command\": 1}\n{\"command\": null}\n" + ls, strings.Repeat("block:error ", 6) + "allow"},
+		{"a line longer than the buffer", `{"command": "echo ` + strings.Repeat("x", 3*streamBuffer) + `; cat .env"}`, "block:zero_access"},
+		{"a line past the limit", strings.Repeat("x", maxInput+streamBuffer) + "\n" + ls, "block:limit allow"},
+		{"another project", `{"command": "rm a", "cwd": "../strict"}` + "\n" + `{"command": "rm a"}`, "block:no_delete allow"},
+		{"a directory of this project", `{"command": "rm ../LICENSE", "cwd": "src"}`, "block:no_delete"},
+		{"broken rules elsewhere", `{"command": "ls", "cwd": "../broken"}` + "\n" + ls, "block:error allow"},
+	} {
+		var out strings.Builder
+		if err := checkStream(opts, strings.NewReader(tt.input), &out); err != nil {
+			t.Fatalf("%s: %v", tt.name, err)
+		}
+		var got []string
+		for line := range strings.Lines(out.String()) {
+			got = append(got, summary(t, line))
+		}
+		if strings.Join(got, " ") != tt.want {
+			t.Errorf("%s: got %q, want %q", tt.name, got, tt.want)
+		}
+	}
+}
+
+func TestStreamAnswersAsItGoes(t *testing.T) {
+	opts := demoOptions(t)
+	calls, toCalls := io.Pipe()
+	verdicts, toVerdicts := io.Pipe()
+	go func() { toVerdicts.CloseWithError(checkStream(opts, calls, toVerdicts)) }()
+	defer toCalls.Close()
+
+	answers := bufio.NewReader(verdicts)
+	expect := func(input, want string) {
+		t.Helper()
+		if _, err := io.WriteString(toCalls, input); err != nil {
+			t.Fatal(err)
+		}
+		if line, _ := answers.ReadString('\n'); summary(t, line) != want {
+			t.Fatalf("got %s, want %s", line, want)
+		}
+	}
+	expect(`{"command": "rm a"}`+"\n"+`{"comm`, "allow")
+	writeRules(t, opts.dir, "noDeletePaths: [a]")
+	expect(`and": "rm a"}`+"\n", "block:no_delete")
+	writeRules(t, opts.dir, "noDeletePaths: [a")
+	expect(`{"command": "ls"}`+"\n", "block:error")
+	writeRules(t, opts.dir, "noDeletePaths: []")
+	expect(`{"command": "rm a"}`+"\n", "allow")
+}
