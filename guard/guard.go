@@ -107,6 +107,9 @@ func New(cfg Config) (*Guard, error) {
 // Root returns the root of the project.
 func (g *Guard) Root() string { return g.rules.Root() }
 
+// Rules returns the rules in force, to list or test them.
+func (g *Guard) Rules() *rules.Set { return g.rules }
+
 // Stale reports whether a rules file has come, gone or changed since [New].
 func (g *Guard) Stale() bool { return g.rules.Stale() }
 

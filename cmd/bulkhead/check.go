@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -46,7 +45,7 @@ JSON back, in order, and the exit code is 0 whatever the verdicts are.`,
 				return err
 			}
 			verdict := p.Check(guard.Call{Command: command, Grants: p.grants})
-			return printVerdict(cmd.OutOrStdout(), opts, verdict, strings.TrimSpace(verdict.Decision.String()+"\n"+verdict.Advice)+"\n")
+			return printVerdict(cmd, opts, verdict, strings.TrimSpace(verdict.Decision.String()+"\n"+verdict.Advice)+"\n")
 		},
 	}
 	cmd.Flags().BoolVar(&jsonl, "jsonl", false, "judge one call per line of standard input")
@@ -61,11 +60,15 @@ const maxInput = 16 << 20
 func commandText(cmd *cobra.Command, args []string) (string, error) {
 	switch {
 	case len(args) != 1:
-		return "", fmt.Errorf("give the command as one quoted argument, as in: %s 'rm -r build'", cmd.CommandPath())
+		return "", errNotQuoted(cmd)
 	case args[0] != "-":
 		return args[0], nil
 	}
 	return readScript(cmd.InOrStdin())
+}
+
+func errNotQuoted(cmd *cobra.Command) error {
+	return fmt.Errorf("give the command as one quoted argument, as in: %s 'rm -r build'", cmd.CommandPath())
 }
 
 // readScript drops the byte order mark and last line break that an editor adds.
@@ -77,23 +80,17 @@ func readScript(r io.Reader) (string, error) {
 const byteOrderMark = "\ufeff"
 
 // printVerdict prints the text or the JSON, and returns the decision's exit code.
-func printVerdict(w io.Writer, opts *options, verdict guard.Verdict, text string) error {
+func printVerdict(cmd *cobra.Command, opts *options, verdict guard.Verdict, text string) error {
 	var err error
 	if opts.json {
-		err = verdictEncoder(w).Encode(verdict)
+		err = printJSON(cmd, verdict)
 	} else {
-		_, err = io.WriteString(w, text)
+		_, err = io.WriteString(cmd.OutOrStdout(), text)
 	}
 	if err != nil {
 		return err
 	}
 	return [...]error{guard.Allow: nil, guard.Ask: exitAsk, guard.Block: exitBlock}[verdict.Decision]
-}
-
-func verdictEncoder(w io.Writer) *json.Encoder {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false) // commands are full of & and >
-	return encoder
 }
 
 // A project is a guard, with what "bulkhead allow" has granted there.
@@ -112,11 +109,4 @@ func openProject(opts *options, dir string) (*project, error) {
 	return p, nil
 }
 
-func (p *project) loadGrants() {
-	// A damaged grants file grants nothing, and "bulkhead doctor" reports it.
-	grants, _ := state.Find(os.Getenv).Grants(p.Root())
-	p.grants = nil
-	for _, grant := range grants {
-		p.grants = append(p.grants, grant.Pattern)
-	}
-}
+func (p *project) loadGrants() { p.grants = state.Find(os.Getenv).Granted(p.Root()) }

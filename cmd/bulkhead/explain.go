@@ -34,7 +34,7 @@ With -, the command is standard input.
 				return err
 			}
 			verdict, text := p.Explain(guard.Call{Command: command, Origin: file, Grants: p.grants}, useColor())
-			return printVerdict(cmd.OutOrStdout(), opts, verdict, text)
+			return printVerdict(cmd, opts, verdict, text)
 		},
 	}
 	cmd.Flags().StringVar(&file, "file", "", "judge the text of `SCRIPT` as if it were typed")

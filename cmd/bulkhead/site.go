@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/bulkhead/bulkhead/guard"
 	"github.com/bulkhead/bulkhead/internal/install"
 	"github.com/bulkhead/bulkhead/paths"
 	"github.com/bulkhead/bulkhead/rules"
@@ -21,13 +22,9 @@ func (o *options) site() (install.Site, error) {
 
 // loadRules returns the rules in force.
 func (o *options) loadRules() (*rules.Set, error) {
-	dir, err := filepath.Abs(o.dir)
+	g, err := guard.New(o.guardConfig())
 	if err != nil {
 		return nil, err
 	}
-	cfg := o.guardConfig()
-	return rules.Load(rules.Config{
-		Dir: paths.Real(dir), Home: paths.Real(os.Getenv("HOME")), TempDir: os.Getenv("TMPDIR"),
-		Files: cfg.RulesFiles, NoDefaults: cfg.NoDefaults, Trusted: cfg.Trusted, Own: cfg.Own, Settings: cfg.Settings,
-	})
+	return g.Rules(), nil
 }

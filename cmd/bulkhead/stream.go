@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"strings"
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 
@@ -42,7 +43,8 @@ func checkStream(opts *options, in io.Reader, out io.Writer) error {
 	if _, err := s.projectAt(""); err != nil {
 		return err
 	}
-	lines, encoder := bufio.NewReaderSize(s, streamBuffer), verdictEncoder(s.out)
+	lines, encoder := bufio.NewReaderSize(s, streamBuffer), json.NewEncoder(s.out)
+	encoder.SetEscapeHTML(false)
 	for {
 		line, err := readLine(lines)
 		if err != nil && !errors.Is(err, io.EOF) {
@@ -117,7 +119,7 @@ func parseCall(line []byte) (guard.Call, error) {
 		if wrong.Field == "" {
 			return guard.Call{}, errors.New("it is not a JSON object")
 		}
-		return guard.Call{}, fmt.Errorf("its %q is not a string", filepath.Ext("." + wrong.Field)[1:])
+		return guard.Call{}, fmt.Errorf("its %q is not a string", strings.TrimPrefix(wrong.Field, "Call."))
 	}
 	switch {
 	case err != nil:
