@@ -5,9 +5,9 @@ import "strings"
 // maxAlternatives bounds what the braces of one pattern may stand for.
 const maxAlternatives = 256
 
-// expandBraces returns the patterns that the braces of pattern stand for, or
+// ExpandBraces returns the patterns that the braces of pattern stand for, or
 // false if they are too many. Matching them in place can take exponential time.
-func expandBraces(pattern string) ([]string, bool) {
+func ExpandBraces(pattern string) ([]string, bool) {
 	if strings.Count(pattern, "{") > maxAlternatives {
 		return nil, false
 	}

@@ -13,7 +13,7 @@ func MatchIgnore(pattern, rel string, isDir bool) bool {
 	if !strings.Contains(pattern, "{") {
 		return rule.match(rel, isDir)
 	}
-	globs, ok := expandBraces(rule.glob)
+	globs, ok := ExpandBraces(rule.glob)
 	return !ok || slices.ContainsFunc(globs, func(glob string) bool {
 		rule.glob = glob
 		return rule.match(rel, isDir)
@@ -90,7 +90,9 @@ func matchNames(glob, rel string) bool {
 type ignores struct {
 	files        []ignoreFile // weakest first
 	inRepository bool
-	excluded     bool // the directory itself is ignored, or one above it
+
+	excluded       bool // the directory itself is ignored, or one above it
+	excludedInTree bool // the same, counting only those below the tree's root
 }
 
 type ignoreFile struct {
@@ -126,7 +128,9 @@ func (f *folder) ignoring() *ignores {
 	}
 	if f.above != nil && name != "" {
 		above := f.above.ignoring()
-		ig.inRepository, ig.excluded = above.inRepository, above.excluded || above.match(name, true)
+		matched := above.match(name, true)
+		ig.inRepository, ig.excluded = above.inRepository, above.excluded || matched
+		ig.excludedInTree = above.excludedInTree || matched && f.depth > 0
 		for _, file := range above.files {
 			ig.files = append(ig.files, ignoreFile{file.rank, join(file.rel, name), file.rules})
 		}

@@ -47,7 +47,7 @@ func ParsePattern(text string, at Anchors, options PatternOption) (Pattern, erro
 	if strings.Contains(text, "[:") && strings.Contains(text, ":]") {
 		return p, errors.New("named classes such as [:digit:] are not supported: write a range such as [0-9]")
 	}
-	spellings, ok := expandBraces(text)
+	spellings, ok := ExpandBraces(text)
 	if !ok {
 		return p, fmt.Errorf("its braces stand for more than %d patterns: split it up", maxAlternatives)
 	}

@@ -54,39 +54,14 @@ func (s *PatternSet) Match(hits []Hit, path string, kind Kind) []Hit {
 }
 
 // MatchEntry appends a hit for each pattern that matches the entry itself,
-// whatever is above it, unless a link led there. It is made for walks, where a miss must cost next to nothing.
+// whatever is above it. It is made for walks, where a miss must cost next to nothing.
 func (s *PatternSet) MatchEntry(hits []Hit, e *Entry) []Hit {
-	if e.Followed {
-		return s.Match(hits, e.Path(), e.Kind)
-	}
 	linked, first := s.linked.Load(), len(hits)
 	if linked == nil {
 		linked = s.throughLinks()
 	}
 	hits = s.written.match(hits, first, e.Dir, e.Name, e.Kind)
 	return linked.match(hits, first, e.Dir, e.Name, e.Kind)
-}
-
-// CoverEntry is [PatternSet.Match] for the entry's path, at the cost of
-// [PatternSet.MatchEntry]: what covers its directory is worked out once.
-func (s *PatternSet) CoverEntry(hits []Hit, e *Entry) []Hit {
-	f := e.in
-	if f == nil || e.Followed {
-		return s.Match(hits, e.Path(), e.Kind)
-	}
-	i := slices.IndexFunc(f.covers, func(c cover) bool { return c.set == s })
-	if i < 0 {
-		i, f.covers = len(f.covers), append(f.covers, cover{s, s.Match(nil, f.dir, Dir)})
-	}
-	first := len(hits)
-	hits = s.written.match(append(hits, f.covers[i].hits...), first, e.Dir, e.Name, e.Kind)
-	return s.linked.Load().match(hits, first, e.Dir, e.Name, e.Kind)
-}
-
-// A cover holds the patterns of one set that cover a folder.
-type cover struct {
-	set  *PatternSet
-	hits []Hit
 }
 
 // AnchoredBelow reports whether an anchored pattern could match something below dir.

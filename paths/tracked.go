@@ -12,7 +12,7 @@ import (
 // Tracked reports whether git tracks the file at the resolved path, or any file
 // below it. Nothing is tracked by an index that cannot be read.
 func (v View) Tracked(path string) bool {
-	tracked, _ := v.attached().tracking(path)
+	tracked, _ := v.attached().owner(path).tracks(path)
 	return tracked
 }
 
@@ -21,7 +21,7 @@ func (v View) Tracked(path string) bool {
 // the index is damaged or split, a path is neither Tracked nor Untracked.
 func (v View) Untracked(path string) bool {
 	v = v.attached()
-	if tracked, sure := v.tracking(path); tracked || !sure {
+	if tracked, sure := v.owner(path).tracks(path); tracked || !sure {
 		return false
 	}
 	if !v.HasChanges() {
@@ -45,8 +45,8 @@ func (v View) movedFromTracked(path string) bool {
 	})
 }
 
-func (v View) tracking(path string) (tracked, sure bool) {
-	r := v.owner(path)
+// tracks reports whether the index has anything at or below path, and whether that is certain.
+func (r *repository) tracks(path string) (tracked, sure bool) {
 	if r == nil {
 		return false, true
 	}
@@ -76,7 +76,7 @@ func (v View) Modified(path string) bool {
 	}
 	modified := false
 	sure := r.index.each(below(path, r.root), func(e *indexEntry) bool {
-		modified = !v.disk.spend(1) || v.differs(join(r.root, e.path), e, &r.index)
+		modified = !v.disk.inTime() || v.differs(join(r.root, e.path), e, &r.index)
 		return !modified
 	})
 	return modified || !sure

@@ -55,7 +55,6 @@ type folder struct {
 	listing []dirent
 
 	ignores *ignores
-	covers  []cover
 }
 
 func (f *folder) entry(e dirent) Entry {
@@ -85,19 +84,26 @@ func (e *Entry) Printed() string {
 	return join(root, e.Rel())
 }
 
-// Ignored reports whether the tree's ignore files exclude it or a directory above it, as git sees it.
+// Ignored reports whether the tree's ignore files exclude it, or a directory
+// between it and the root. The root never is: a search tool looks where it is told to.
 func (e *Entry) Ignored() bool {
-	return e.in != nil && (e.in.ignoring().excluded || e.IgnoredItself())
+	return e.Depth > 0 && (e.in.ignoring().excludedInTree || e.in.ignoring().match(e.Name, e.Kind == Dir))
 }
 
-// IgnoredItself leaves the directories above it aside. That is how a search tool
-// sees it, which looks in an ignored directory that it is told to look in.
-func (e *Entry) IgnoredItself() bool {
-	return e.in != nil && e.in.ignoring().match(e.Name, e.Kind == Dir)
+// GitIgnored is [Entry.Ignored] as git sees it, for which the root and the directories above it count too.
+func (e *Entry) GitIgnored() bool {
+	return e.in.ignoring().excluded || e.in.ignoring().match(e.Name, e.Kind == Dir)
 }
 
 // Tracked reports whether git tracks it, or a file below it.
-func (e *Entry) Tracked() bool { return e.view().Tracked(e.Path()) }
+func (e *Entry) Tracked() bool {
+	v, path, dir := e.view(), e.Path(), e.Dir
+	if e.Kind&Dir != 0 {
+		dir = path
+	}
+	tracked, _ := v.repositoryOf(dir).tracks(path)
+	return tracked
+}
 
 // IsRepository reports whether it is the root of a git working tree.
 func (e *Entry) IsRepository() bool {
