@@ -166,9 +166,10 @@ func (e *expansion) alternative(pe *syntax.ParamExp, p *parameter, ctx context) 
 	switch op {
 	case syntax.ErrorUnset, syntax.ErrorUnsetOrNull:
 		in.literal(word)
-		if absent {
-			// The shell stops here, so nothing goes on with the empty value.
-			p.items = []string{in.outsideHole(p.name+":?", false)}
+		if absent || in.fallBack(all) == "" {
+			// The shell stops at an empty value, so it is not empty from here on.
+			p.items = []string{in.fx.NewHole(effect.Hole{Label: "$" + p.name})}
+			in.assignText(p.target, p.items[0], 0)
 		}
 		return false
 	case syntax.AssignUnset, syntax.AssignUnsetOrNull:

@@ -41,5 +41,5 @@ type Access struct {
 	Guessed bool // a read assumed of a program or tool that is not known
 
 	Word    Word     // what named the path
-	Command *Command // nil for a file tool, and for a redirect with no command
+	Command *Command // nil for a file tool; it has no words for a redirect with no command
 }
