@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"io"
+	"slices"
 )
 
 // An indexFile reads git's index, versions 2 to 4, as gitformat-index(5)
@@ -19,6 +20,7 @@ type indexFile struct {
 	hashSize int
 	sparse   bool
 	damaged  bool
+	marks    []cursor // places in a version 4 file from which it can be read on
 
 	window   []byte // the part of the file that was read last
 	windowAt int64
@@ -61,7 +63,7 @@ func openIndex(file io.ReaderAt, size int64) (*indexFile, bool) {
 			continue
 		}
 		const pastAll = "\xff\xff"
-		f.damaged = false
+		f.damaged, f.marks = false, nil
 		if f.scan(pastAll, func(*indexEntry) bool { return true }); !f.damaged {
 			return f, true
 		}
@@ -149,8 +151,12 @@ func offsetVarint(b []byte) (value, n int) {
 // scan passes visit the entries in order, from the first that does not sort
 // before from, until it returns false.
 func (f *indexFile) scan(from string, visit func(*indexEntry) bool) {
-	c := cursor{next: f.seek(from)}
+	const markEvery = 32 << 10
+	c := f.seek(from)
 	for f.advance(&c) {
+		if f.version == 4 && c.next > int64(len(f.marks)+1)*markEvery {
+			f.marks = append(f.marks, cursor{path: bytes.Clone(c.path), next: c.next})
+		}
 		if string(c.path) >= from && !visit(f.decode(&c)) {
 			return
 		}
@@ -174,9 +180,14 @@ func (f *indexFile) decode(c *cursor) *indexEntry {
 	}
 }
 
-// seek returns the offset of an entry shortly before the place of path, found by
-// bisection. Version 4 can only be read from its start.
-func (f *indexFile) seek(path string) int64 {
+// seek returns a cursor shortly before the place of path, found by bisection.
+// In version 4 each path builds on the last, so only what was read once can be skipped.
+func (f *indexFile) seek(path string) cursor {
+	for _, mark := range slices.Backward(f.marks) {
+		if string(mark.path) < path {
+			return cursor{path: bytes.Clone(mark.path), next: mark.next}
+		}
+	}
 	low, high := int64(headerSize), f.size
 	for f.version < 4 && path != "" && high-low > maxEntry {
 		middle := low + (high-low)/2/entryAlign*entryAlign
@@ -186,7 +197,7 @@ func (f *indexFile) seek(path string) int64 {
 			high = middle
 		}
 	}
-	return low
+	return cursor{next: low}
 }
 
 // entryNear finds the first entry that starts soon after offset. Entries carry no

@@ -87,12 +87,12 @@ func (e *Entry) Printed() string {
 // Ignored reports whether the tree's ignore files exclude it, or a directory
 // between it and the root. The root never is: a search tool looks where it is told to.
 func (e *Entry) Ignored() bool {
-	return e.Depth > 0 && (e.in.ignoring().excludedInTree || e.in.ignoring().match(e.Name, e.Kind == Dir))
+	return e.in != nil && e.Depth > 0 && (e.in.ignoring().excludedInTree || e.in.ignoring().match(e.Name, e.Kind == Dir))
 }
 
 // GitIgnored is [Entry.Ignored] as git sees it, for which the root and the directories above it count too.
 func (e *Entry) GitIgnored() bool {
-	return e.in.ignoring().excluded || e.in.ignoring().match(e.Name, e.Kind == Dir)
+	return e.in != nil && (e.in.ignoring().excluded || e.in.ignoring().match(e.Name, e.Kind == Dir))
 }
 
 // Tracked reports whether git tracks it, or a file below it.

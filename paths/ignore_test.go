@@ -1,0 +1,69 @@
+package paths
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestMatchIgnore(t *testing.T) {
+	for _, tt := range []struct{ pattern, matches, misses string }{
+		{"*.{js,ts}", "a.js x/a.ts", "a.go a.js/b"},
+		{"{src,lib}/**", "src/a lib/a/b", "src/ x/src/a"},
+		{"**/a/**/b", "a/b x/a/y/z/b", "a/b/c"},
+		{"/a/", "a/", "a x/a/"},
+	} {
+		for _, path := range fields(tt.matches + " " + tt.misses) {
+			rel, isDir := strings.CutSuffix(path, "/")
+			check(t, tt.pattern+" on "+path, MatchIgnore(tt.pattern, rel, isDir), slices.Contains(fields(tt.matches), path))
+		}
+	}
+}
+
+func TestIgnoredAgainstGit(t *testing.T) {
+	f := newFixture(t, "a/a/a", "a/a/b.c", "a/b/a/b", "a/b.c", "b/a", "b/b/b.c", "b/a ", "b/#a", "b.c",
+		"~/.gitconfig=[user]\nname = x\n[Core]\n\texcludesFile = \"~/global\" # mine\n")
+	f.git("init", "-q")
+	r := rand.New(rand.NewPCG(3, 4))
+	names := append(fields(`a b * ** *.c ? [ab] b* \#a #a`), `a\ `, "a ")
+	for range 100 {
+		var files []string
+		for _, file := range fields("~/global .git/info/exclude .gitignore a/.gitignore") {
+			file += "="
+			for range r.IntN(3) {
+				file += randomText(r, 1, []string{"", "", "!", "/", "!/"})
+				for range r.IntN(3) {
+					file += names[r.IntN(8)] + "/"
+				}
+				file += randomText(r, 1, names) + randomText(r, 1, []string{"\n", "\r\n", "/\n"})
+			}
+			files = append(files, file)
+		}
+		f.make(files...)
+		tree := Tree{Root: []string{"", "a", "a/b"}[r.IntN(3)], IgnoreFiles: []string{gitignore}, Enter: named("!(.git)"), Pick: named("!(.git)")}
+		want := f.run(strings.Join(f.walked(f.view(), tree), "\x00"), "git", "check-ignore", "-z", "--stdin")
+		tree.Confirm = (*Entry).GitIgnored
+		check(t, strings.Join(files, "\n"), f.walked(f.view(), tree), strings.FieldsFunc(want, func(r rune) bool { return r == 0 }))
+	}
+}
+
+func TestIgnored(t *testing.T) {
+	f := newFixture(t, "r/.git/", "r/.gitignore=*.log\ndist/\nkept\n", "r/.ignore=!kept\n", "r/a.log", "r/kept", "r/dist/a", "r/dist/b.log",
+		"r/nested/.git/", "r/nested/a.log", "plain/.gitignore=a", "plain/a",
+		"r/.git/info/exclude=mine", "r/.git/worktrees/w/commondir=../..\n", "w/.git=gitdir: ../r/.git/worktrees/w\n", "w/mine", "w/global",
+		"~/.config/git/ignore=global")
+	for _, tt := range []struct{ root, step, want string }{
+		{"r", "mkdir x", "r/a.log r/dist r/dist/a r/dist/b.log"},
+		{"r/dist", "mkdir x", "r/dist/b.log"},
+		{"r/a.log", "mkdir x", ""},
+		{"r", "?rm r/.gitignore", ""},
+		{"r", "write r/.gitignore a", "r/dist/a"},
+		{"plain", "mkdir x", ""},
+		{"w", "mkdir x", "w/global w/mine"},
+	} {
+		tree := Tree{Root: tt.root, IgnoreFiles: []string{gitignore, ".ignore"}, Pick: (*Entry).Ignored}
+		check(t, tt.root+" after "+tt.step, f.walked(f.play(f.view(), tt.step), tree), fields(tt.want))
+	}
+	check(t, "repositories", f.walked(f.view(), Tree{Pick: (*Entry).IsRepository}), fields("r r/nested w"))
+}

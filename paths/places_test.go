@@ -1,0 +1,46 @@
+package paths
+
+import (
+	"slices"
+	"testing"
+)
+
+func TestProjects(t *testing.T) {
+	f := newFixture(t, "home/.git/", "home/outer/.pi/rules", "home/outer/inner/.git=gitdir: x", "home/outer/inner/src/", "home/plain/")
+	home := f.path("home")
+	projects := slices.Collect(Projects(f.path("home/outer/inner/src"), home, ".git", ".pi/rules"))
+	check(t, "Projects", projects[:2], []string{f.path("home/outer/inner"), f.path("home/outer")})
+	check(t, "home among them", slices.Contains(projects, home), false)
+	check(t, "no marker", ProjectRoot(f.path("home/plain"), home, ".pi/rules"), f.path("home/plain"))
+}
+
+func TestTemp(t *testing.T) {
+	tmp := Real("/tmp")
+	at := Anchors{Home: tmp + "/x/home", Root: tmp + "/x/app"}
+	tests := []struct {
+		tmpdir, path string
+		want         bool
+	}{
+		{"", tmp + "/a", true},
+		{"", tmp + "/x/other", true},
+		{"", tmp, false},
+		{"", tmp + "x/a", false},
+		{"", tmp + "/x", false},
+		{"", at.Home + "/a", false},
+		{"", at.Root + "/a", false},
+		{"/nowhere/", "/nowhere/a", true},
+		{"/", "/nowhere/a", false},
+		{at.Home, at.Home + "/a", false},
+		{at.Home + "/tmp", at.Home + "/tmp/a", true},
+		{at.Root + "/tmp", at.Root + "/tmp/a", false},
+	}
+	for _, tt := range tests {
+		check(t, "TMPDIR="+tt.tmpdir+" "+tt.path, NewTemp(tt.tmpdir, at).Contains(tt.path), tt.want)
+	}
+}
+
+func TestIsSystem(t *testing.T) {
+	for path, want := range map[string]bool{"/usr/bin/ls": true, "/private/etc": true, "/users": false, "/var/tmp/a": false, "/private/var/folders/a": false} {
+		check(t, path, IsSystem(path), want)
+	}
+}

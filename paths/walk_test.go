@@ -1,0 +1,120 @@
+package paths
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+	"time"
+)
+
+func named(pattern string) func(*Entry) bool {
+	return func(e *Entry) bool { return Extended.Match(pattern, e.Name) }
+}
+
+func TestWalk(t *testing.T) {
+	f := newFixture(t, "t/a.go", "t/d/b.go", "t/d/c.txt", "t/d/back -> ..", "t/out -> ../o", "t/key -> ../o/key", "t/pipe|", "o/key")
+	tests := []struct {
+		name, steps string
+		tree        Tree
+		want        string
+	}{
+		{"all", "", Tree{Root: "t"}, "t t/a.go t/d t/d/b.go t/d/back t/d/c.txt t/key t/out t/pipe"},
+		{"a file", "", Tree{Root: "t/a.go"}, "t/a.go"},
+		{"missing", "", Tree{Root: "gone"}, ""},
+		{"Pick", "", Tree{Root: "t", Pick: named("*.go")}, "t/a.go t/d/b.go"},
+		{"Enter", "", Tree{Root: "t", Pick: named("*.go"), Enter: named("t")}, "t/a.go"},
+		{"Confirm", "", Tree{Root: "t", Pick: named("*.go"), Confirm: named("b*")}, "t/d/b.go"},
+		{"Links", "", Tree{Root: "t", Links: true, Pick: named("@(key|back)")}, "t/d/back t t/key o/key o/key"},
+		{"Deref", "", Tree{Root: "t", Deref: true, Pick: named("@(key|out)")}, "t/key o/key t/out o"},
+		{"Then", "", Tree{Root: "t", Pick: named("d"), Then: &Tree{}}, "t/d t/d/b.go t/d/back t/d/c.txt"},
+		{"Then, each once", "", Tree{Root: "o", Then: &Tree{}}, "o o/key"},
+		{"Then, unconfirmed", "", Tree{Root: "t", Pick: named("d"), Confirm: named("x"), Then: &Tree{}}, ""},
+		{"Then through a link", "", Tree{Root: "t", Deref: true, Pick: named("out"), Then: &Tree{}}, "o o/key t/out"},
+		{"moved", "mv t/d m; rm m/back; write m/e/new x", Tree{Root: "m"}, "m m/b.go m/c.txt m/e m/e/new"},
+		{"merged", "cp t/d o", Tree{Root: "o"}, "o o/b.go o/back o/c.txt o/key"},
+		{"copied into itself", "cp o o/o; cp o o/o", Tree{Root: "o"}, "o o/key o/o o/o/key o/o/o o/o/o/key"},
+		{"perhaps removed", "?rm o", Tree{Root: "o"}, "o o/key"},
+		{"made again", "rm o; mkdir o", Tree{Root: "o"}, "o"},
+	}
+	for _, tt := range tests {
+		v := f.view()
+		if tt.steps != "" {
+			v = f.play(v, strings.Split(tt.steps, "; ")...)
+		}
+		check(t, tt.name, f.walked(v, tt.tree), fields(tt.want))
+	}
+}
+
+func TestSearch(t *testing.T) {
+	f := newFixture(t, "a/1", "a/2", "b/1", "c/1", "d/1")
+	var confirmed, found []string
+	tree := Tree{Root: f.root, Name: "./", Confirm: func(e *Entry) bool {
+		confirmed = append(confirmed, e.Rel())
+		return true
+	}}
+	f.view().Walk(&tree, Search{Skip: named("b"), Want: named("1"), Found: func(e *Entry) bool {
+		found = append(found, fmt.Sprint(e.Printed(), ":", e.Depth))
+		return len(found) < 2
+	}})
+	check(t, "confirmed", confirmed, fields("a/1 c/1"))
+	check(t, "found", found, fields("./a/1:2 ./c/1:2"))
+}
+
+func TestReadDir(t *testing.T) {
+	f := newFixture(t, "d/b=12", "d/gone", "d/l -> b", "d/s/", "link -> d")
+	var got []string
+	for _, e := range f.play(f.view(), "rm d/gone", "?write d/a x").ReadDir(f.path("link")) {
+		_, onDisk := e.Info()
+		got = append(got, fmt.Sprint(f.rel(e.Path()), " ", e.Kind, onDisk))
+	}
+	check(t, "entries", got, []string{
+		fmt.Sprint("d/a ", File, false), fmt.Sprint("d/b ", File, true), fmt.Sprint("d/l ", Link, true), fmt.Sprint("d/s ", Dir, true),
+	})
+}
+
+func TestWalkLimits(t *testing.T) {
+	f := newFixture(t, "a/1", "a/2", "a/3", "b/1")
+	walk := func(d *Disk, skip string) error {
+		d.View().Walk(&Tree{Root: f.root}, Search{Skip: named(skip), Found: func(*Entry) bool { return true }})
+		return d.Err()
+	}
+	check(t, "at the limit", walk(&Disk{entries: MaxEntries - 6}, ""), nil)
+	check(t, "past it", walk(&Disk{entries: MaxEntries - 5}, ""), ErrTooManyEntries)
+	check(t, "skipped entries", walk(&Disk{entries: MaxEntries - 3}, "a"), nil)
+	check(t, "late", walk(&Disk{Deadline: time.Unix(1, 0)}, ""), ErrDeadline)
+
+	root, err := os.OpenRoot(f.root)
+	f.must(err)
+	f.must(root.MkdirAll(strings.Repeat(strings.Repeat("x", 200)+"/", 25), 0o755))
+	f.must(root.Close())
+	check(t, "deep", walk(new(Disk), ""), ErrTooDeep)
+}
+
+func BenchmarkWalk(b *testing.B) {
+	const files = 200_000
+	f := newFixture(b)
+	for i := range files {
+		f.make(fmt.Sprintf("pkg%d/mod%d/file%d.go", i/2000, i/20, i))
+	}
+	set := manyPatterns(b)
+	b.Run("Walk", func(b *testing.B) {
+		b.ReportAllocs()
+		for b.Loop() {
+			seen := 0
+			f.view().Walk(&Tree{Root: f.root}, Search{Found: named("*"), Want: func(e *Entry) bool {
+				seen++
+				return len(set.MatchEntry(nil, e)) > 0
+			}})
+			if seen < files {
+				b.Fatalf("saw %d entries", seen)
+			}
+		}
+	})
+	b.Run("find", func(b *testing.B) {
+		for b.Loop() {
+			f.must(exec.Command("find", f.root).Run())
+		}
+	})
+}
