@@ -22,6 +22,12 @@ type Hole struct {
 	// Files, if set, makes the hole stand for each path that the tree yields.
 	Files *paths.Tree
 	View  paths.View // the disk that Files is walked on
+
+	// Spell, if set, turns each printed path into the text that the hole stands
+	// for, as basename does. Holes with the same Files stand for the same path.
+	Spell func(path string) string
+	// Whole says that Files has no test of name, path, age or emptiness.
+	Whole bool
 }
 
 const (

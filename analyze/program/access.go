@@ -73,12 +73,12 @@ func (c *Call) Record(a effect.Access, follow bool) []paths.Target {
 		return nil
 	}
 	a.Command = c.Command
-	if list, ok := c.Effects.Files(name); ok {
+	if list, ok := c.Effects.Files(name); ok && c.leadsToMembers(list) {
 		tree := *list.Files
 		tree.Deref = follow
 		tree.Then = a.Tree
 		a.Target, a.Tree, a.View = paths.Target{Path: tree.Root, Kind: paths.Dir}, &tree, list.View
-		a.Whole = a.Whole && tree.Pick == nil
+		a.Whole = a.Whole && tree.Pick == nil || list.Whole && a.Op == effect.Delete && !a.Moved
 		c.Effects.Accesses = append(c.Effects.Accesses, a)
 		return nil
 	}
@@ -135,6 +135,16 @@ func (c *Call) Append(w Word, text string) {
 	c.Change(c.Record(effect.Access{Op: effect.Write, Word: w}, true), func(v paths.View, path string) paths.View {
 		return v.Append(path, text)
 	})
+}
+
+// Touch records a change that leaves the file's content alone, such as of its mode.
+func (c *Call) Touch(w Word) { c.Record(effect.Access{Op: effect.Write, Word: w}, true) }
+
+// Edit records that the file is read and changed in place. Later commands see
+// its old text, which is the best guess at the new.
+func (c *Call) Edit(w Word) {
+	c.Read(w)
+	c.Touch(w)
 }
 
 // Delete records that the file or link itself is removed.

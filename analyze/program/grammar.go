@@ -142,7 +142,10 @@ func (r *reader) cluster(w Word) {
 		rest = rest[size:]
 		spec, listed := r.find(name)
 		if spec.values != "" || !listed && rest != "" && strings.IndexByte("=./~", rest[0]) >= 0 {
-			r.option(name, spec, w, strings.TrimPrefix(rest, "="), rest != "")
+			if rest != "=" { // as in cut -d=
+				rest = strings.TrimPrefix(rest, "=")
+			}
+			r.option(name, spec, w, rest, rest != "")
 			return
 		}
 		r.option(name, spec, w, "", false)

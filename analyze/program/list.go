@@ -2,6 +2,7 @@ package program
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -43,14 +44,60 @@ func (w *World) holdsList(s string) bool {
 	return ok
 }
 
+// leadsToMembers reports whether the paths of a list, used here, name the files that were listed.
+func (c *Call) leadsToMembers(list effect.Hole) bool {
+	switch {
+	case list.Spell != nil:
+		return false
+	case list.Files.Name == "":
+		return list.Files.Root == c.Dir
+	}
+	return path.IsAbs(list.Files.Name) || list.From == nil || list.From.Dir == c.Dir
+}
+
+// derive returns a copy of a list, after a change.
+func (w *World) derive(hole string, change func(*effect.Hole)) string {
+	list, _ := w.Effects.Files(hole)
+	change(&list)
+	return w.Effects.NewHole(list)
+}
+
+// Respell returns a list that stands for f of text, for each member of the list
+// in text. Any other hole in text makes the result unknown.
+func (w *World) Respell(text string, f func(string) string) string {
+	hole, ok := w.FirstList(text)
+	if !ok || !effect.IsKnown(strings.ReplaceAll(text, hole, "")) {
+		return effect.Unknown
+	}
+	return w.derive(hole, func(list *effect.Hole) {
+		before := *list
+		list.Spell = func(path string) string { return f(strings.ReplaceAll(text, hole, spell(before, path))) }
+	})
+}
+
+func spell(list effect.Hole, path string) string {
+	if list.Spell == nil {
+		return path
+	}
+	return list.Spell(path)
+}
+
 // Members returns the paths that a list stands for, unless there are more than limit.
 func (w *World) Members(hole string, limit int) (members []string, ok bool) {
 	list, _ := w.Effects.Files(hole)
+	members, ok = listed(list, limit)
+	for i := range members {
+		members[i] = spell(list, members[i])
+	}
+	return members, ok
+}
+
+func listed(list effect.Hole, limit int) (printed []string, ok bool) {
 	list.View.Walk(list.Files, paths.Search{Found: func(e *paths.Entry) bool {
-		members = append(members, e.Printed())
-		return len(members) <= limit
+		printed = append(printed, e.Printed())
+		return len(printed) <= limit
 	}})
-	return members, len(members) <= limit
+	return printed, len(printed) <= limit
 }
 
 // Cases spells out the lists in words: it returns them once for each member,
@@ -63,24 +110,29 @@ func (c *Call) Cases(words []Word) [][]Word {
 			if !ok {
 				break
 			}
-			members, ok := c.Members(hole, MaxValues/len(cases))
+			list, _ := c.Effects.Files(hole)
+			printed, ok := listed(list, MaxValues/len(cases))
 			if !ok {
 				c.Gap(effect.TooMany, words[i], TooManyValues())
 				return nil
 			}
-			cases = substitute(cases, hole, members)
+			cases = c.substitute(cases, list.Files, printed)
 		}
 	}
 	return cases
 }
 
-func substitute(cases [][]Word, hole string, members []string) [][]Word {
+func (w *World) substitute(cases [][]Word, files *paths.Tree, printed []string) [][]Word {
 	var out [][]Word
 	for _, words := range cases {
-		for _, member := range members {
+		for _, path := range printed {
 			filled := slices.Clone(words)
-			for i := range filled {
-				filled[i].Text = strings.ReplaceAll(filled[i].Text, hole, member)
+			for i, word := range words {
+				for _, r := range word.Text {
+					if list := w.Effects.Hole(r); list.Files == files {
+						filled[i].Text = strings.Replace(filled[i].Text, string(r), spell(list, path), 1)
+					}
+				}
 			}
 			out = append(out, filled)
 		}
