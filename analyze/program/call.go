@@ -32,6 +32,8 @@ type World struct {
 
 	// Descriptors holds the text behind /dev/fd/N, by that name.
 	Descriptors map[string]string
+
+	archives map[string][]packed // what each archive made so far holds, by the hole for its content
 }
 
 // A Call is one run of a program. Its methods record what the program does.

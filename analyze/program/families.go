@@ -3,6 +3,8 @@ package program
 // families lists every entry.
 var families = [...][]Program{
 	builtinPrograms,
+	filePrograms, transferPrograms, listingPrograms, textPrograms, editorPrograms,
+	searchPrograms, finderPrograms, archivePrograms, diskPrograms,
 	shellPrograms, wrapperPrograms, environmentPrograms,
 	gitPrograms, forgePrograms,
 	networkPrograms, remotePrograms, keyPrograms,

@@ -47,6 +47,14 @@ func (r *reader) next() Word {
 }
 
 func (r *reader) read() {
+	if r.entry().Style&Dashless != 0 && len(r.rest) > 0 && !strings.HasPrefix(r.rest[0].Text, "-") {
+		w := r.next()
+		for _, letter := range w.Text {
+			name := "-" + string(letter)
+			spec, _ := r.find(name)
+			r.option(name, spec, w, "", false)
+		}
+	}
 	for len(r.rest) > 0 {
 		switch w := r.next(); {
 		case !r.ended && r.entry().Style&Plus != 0 && strings.HasPrefix(w.Text, "+"):

@@ -139,3 +139,25 @@ func (w *World) substitute(cases [][]Word, files *paths.Tree, printed []string) 
 	}
 	return out
 }
+
+func (w *World) isList(s string) bool {
+	_, ok := w.Effects.Files(s)
+	return ok
+}
+
+// narrow returns the members of a list that pass a further test.
+func (w *World) narrow(hole string, keep func(*paths.Entry) bool) string {
+	return w.derive(hole, func(list *effect.Hole) {
+		tree := *list.Files
+		tree.Pick = both(tree.Pick, keep)
+		list.Files, list.Whole = &tree, false
+	})
+}
+
+// both joins two tests, of which the first may be nil.
+func both(first, second func(*paths.Entry) bool) func(*paths.Entry) bool {
+	if first == nil {
+		return second
+	}
+	return func(e *paths.Entry) bool { return first(e) && second(e) }
+}

@@ -75,6 +75,7 @@ const (
 	Bare                          // no options: every argument is an operand
 	Scoped                        // its subcommands do not take its options
 	Plus                          // +x and +o name turn a shell's option off, and are skipped
+	Dashless                      // a first word with no dash is flags, whose values follow it in order
 )
 
 // silent is the Output of a program that prints nothing.

@@ -1,0 +1,180 @@
+package program
+
+import (
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/paths"
+)
+
+// editorPrograms change files in place.
+var editorPrograms = []Program{
+	{
+		Names: "sed gsed", Style: Abbreviated, Traits: effect.Filters, Run: runSed,
+		Options: `-n|--quiet|--silent -i|-I|--in-place?=text -e|--expression=text -E|-r|--regexp-extended -f|--file=read
+			-l|--line-length=text -s|--separate -z|--null-data --follow-symlinks --sandbox`,
+	},
+	{Names: "sd", Options: "-p|--preview:dry -f|--flags=text -n|--max-replacements=text", Operands: "prose prose", Traits: effect.Filters, Run: runSd},
+	{Names: "ed red", Options: "-p|--prompt=text", Run: runLineEditor},
+	{
+		Names: "ex vi vim nvim view vimdiff", Run: runLineEditor,
+		Options: "-c|--cmd=text -S=read -u=read -i=text -t=text -T=text -w|-W=write -R -M",
+	},
+	{Names: "nano pico micro hx emacs", Options: "--eval=text -f|--funcall=text -l|--load=read", Run: runEditor},
+	{
+		Names: "patch gpatch", Style: Abbreviated, Traits: effect.Consumes, Run: runPatch,
+		Options: `-p|--strip=text -i|--input=read -d|--directory=dir -o|--output=write -r|--reject-file=text -R|--reverse
+			--dry-run|-C|--check:dry -F|--fuzz=text -B|--prefix=text -z|--suffix=text -D|--ifdef=text -V|--version-control=text`,
+	},
+}
+
+func runSd(c *Call) {
+	for _, w := range c.Operands[min(2, len(c.Operands)):] {
+		c.Edit(w)
+	}
+}
+
+func runEditor(c *Call) {
+	for _, w := range c.Operands {
+		if !strings.HasPrefix(w.Text, "+") {
+			c.Edit(w)
+		}
+	}
+}
+
+// runLineEditor follows the commands of ed and ex that touch files or start a
+// shell. With no commands to go by, the files are taken to be changed.
+func runLineEditor(c *Call) {
+	var files, commands []Word
+	for _, w := range c.Operands {
+		if command, ok := strings.CutPrefix(w.Text, "+"); ok {
+			commands = append(commands, w.With(command))
+		} else if w.Text != "-" {
+			files = append(files, w)
+		}
+	}
+	for w := range c.Values("-c") {
+		commands = append(commands, w)
+	}
+	if c.isFed() {
+		commands = append(commands, c.InputWord())
+	}
+	saves := len(commands) == 0 && c.Name != "view" && !c.Has("-R", "-M")
+	for _, w := range commands {
+		saves = c.editorCommands(w) || saves
+	}
+	for _, w := range files {
+		if c.Read(w); saves {
+			c.Touch(w)
+		}
+	}
+}
+
+// editorCommands records what the commands do, and reports whether they may save the file.
+func (c *Call) editorCommands(script Word) (saves bool) {
+	typing := false
+	for _, line := range splitLines(script.Text, "\n") {
+		if typing {
+			typing = line != "."
+			continue
+		}
+		for line != "" {
+			var command string
+			line = strings.TrimLeft(line, ": 0123456789,.$%")
+			line = strings.TrimPrefix(line, "silent ")
+			if shell, ok := strings.CutPrefix(line, "!"); ok {
+				c.Bash(script.With(shell))
+				break
+			}
+			command, line, _ = strings.Cut(line, "|")
+			name, argument, _ := strings.Cut(strings.TrimSpace(command), " ")
+			name, argument = strings.TrimSuffix(name, "!"), strings.TrimSpace(argument)
+			writes := hasField("w W wq write x xit wa wqa xa up update sav saveas", name)
+			reads := hasField("r read e E edit", name)
+			switch shell, isShell := strings.CutPrefix(argument, "!"); {
+			case isShell && (writes || reads):
+				c.Bash(script.With(shell))
+			case writes && argument != "":
+				c.Write(script.With(argument), c.Product())
+			case reads:
+				c.Read(script.With(argument))
+			default:
+				saves = saves || writes || hasHole(name) || strings.Contains(command, "ZZ")
+				typing = hasField("a i c", name)
+			}
+		}
+	}
+	return saves
+}
+
+// runPatch changes the file that it is given, or else those that the patch names.
+func runPatch(c *Call) {
+	patch := c.InputWord()
+	if file, ok := c.Value("-i"); ok {
+		patch = file.With(c.Text(file.Text))
+	}
+	change := c.Edit
+	if c.Has("-o") {
+		change = c.Read
+	}
+	if len(c.Operands) > 0 {
+		change(c.Operands[0])
+		for _, w := range c.Operands[1:] {
+			c.Read(w)
+		}
+		return
+	}
+	for _, file := range patchedFiles(patch.Text, c.intValue("-p", -1)) {
+		if c.Has("-R") {
+			file.old, file.new = file.new, file.old
+		}
+		switch old, updated := patch.With(file.old), patch.With(file.new); {
+		case file.new == "":
+			c.Delete(old)
+		case file.old == "":
+			c.Write(updated, c.Product())
+		case file.renamed:
+			c.move(transfer{old, updated})
+		case c.Kind(file.new) == paths.Missing && c.Kind(file.old) != paths.Missing:
+			change(old)
+		default:
+			change(updated)
+		}
+	}
+}
+
+// A patchedFile is one file of a diff. A name is empty where there is no file.
+type patchedFile struct {
+	old, new string
+	renamed  bool
+}
+
+// patchedFiles reads the headers of a unified or context diff. It takes strip
+// directories off each name, or all of them if strip is negative.
+func patchedFiles(diff string, strip int) (files []patchedFile) {
+	name := func(header string, strip int) string {
+		name, _, _ := strings.Cut(strings.TrimSuffix(header, "\r"), "\t")
+		if name = strings.Trim(name, `" `); name == "/dev/null" {
+			return ""
+		}
+		for ; strip != 0 && strings.Contains(name, "/"); strip-- {
+			_, name, _ = strings.Cut(name, "/")
+		}
+		return name
+	}
+	previous := ""
+	for _, line := range splitLines(diff, "\n") {
+		pair := func(first, second string) bool {
+			return strings.HasPrefix(previous, first) && strings.HasPrefix(line, second)
+		}
+		switch {
+		case pair("--- ", "+++ "), pair("*** ", "--- ") && !strings.HasSuffix(line, "----"):
+			files = append(files, patchedFile{old: name(previous[len("--- "):], strip), new: name(line[len("+++ "):], strip)})
+		case pair("rename from ", "rename to "): // these names have no a/ and b/
+			kept := max(strip-1, 0)
+			files = append(files, patchedFile{name(previous[len("rename from "):], kept), name(line[len("rename to "):], kept), true})
+		}
+		previous = line
+	}
+	return files
+}

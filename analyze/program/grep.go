@@ -1,0 +1,280 @@
+package program
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/paths"
+)
+
+// matchOptions are spelled alike by grep and ripgrep.
+const matchOptions = `-n|--line-number -i|--ignore-case -v|--invert-match -l|--files-with-matches -c|--count
+	-A|--after-context=text -B|--before-context=text -C|--context=text -o|--only-matching -q|--quiet|--silent
+	-e|--regexp=prose:text... -f|--file=read:text... -F|--fixed-strings -w|--word-regexp -x|--line-regexp
+	-m|--max-count=text -H|--with-filename -b|--byte-offset `
+
+// searchPrograms look for text in files.
+var searchPrograms = []Program{
+	{
+		Names: "grep egrep fgrep rgrep ggrep zgrep zegrep zfgrep bzgrep xzgrep zstdgrep", Style: Abbreviated,
+		Operands: "prose", Traits: effect.Filters, Run: runGrep, Output: grepOutput,
+		Options: `-r|--recursive -E|--extended-regexp ` + matchOptions + `-R|--dereference-recursive -P|--perl-regexp
+			--include=text --exclude=text --exclude-dir=text --exclude-from=read -L|--files-without-match -h|--no-filename
+			-Z|--null -z|--null-data -d|--directories=text -D|--devices=text --binary --binary-files=text --label=text
+			--color|--colour?=text --group-separator=text`,
+	},
+	{
+		Names: "rg", Operands: "prose", Traits: effect.Filters, Run: runRipgrep, Output: ripgrepOutput,
+		Options: matchOptions + `-g|--glob=text --iglob=text -t|--type=text -T|--type-not=text --files:text... -.|--hidden
+			-u|--unrestricted -L|--follow -d|--max-depth|--maxdepth=text -S|--smart-case -I|--no-filename -0|--null
+			-r|--replace=prose -M|--max-columns=text -j|--threads=text -E|--encoding=text -U|--multiline --type-add=text
+			--type-clear=text --ignore-file=read --max-filesize=text --sort=text --sortr=text --color=text --colors=text
+			--pre=text --pre-glob=text --engine=text --context-separator=text --path-separator=text
+			--field-match-separator=text --field-context-separator=text -V|-h|--type-list:dry`,
+	},
+	{
+		Names: "ag", Operands: "prose", Traits: effect.Filters, Run: runAg,
+		Options: `-u|--unrestricted -U|--skip-vcs-ignores -a|--all-types -t|--all-text -f|--follow -G|--file-search-regex=text
+			-g=text:text... --ignore|--ignore-dir=text --depth=text -m|--max-count=text -p|--path-to-ignore=read
+			-A|--after?=text -B|--before?=text -C|--context?=text`,
+	},
+	{
+		Names: "ack ack-grep", Operands: "prose", Traits: effect.Filters, Run: runAck,
+		Options: "-f:text... -g=text:text... --match=prose:text... --ignore-dir=text -t|--type=text -m|--max-count=text -A=text -B=text -C=text",
+	},
+}
+
+// patterns returns the values of one option, and the lines of the files given to another.
+func (c *Call) patterns(option, fileOption string) []string {
+	var patterns []string
+	for i := range c.Options {
+		switch o := &c.Options[i]; {
+		case o.Is(option):
+			patterns = append(patterns, o.Value.Text)
+		case o.Is(fileOption):
+			patterns = append(patterns, splitLines(c.Text(o.Value.Text), "\n")...)
+		}
+	}
+	return patterns
+}
+
+func matchAny(patterns []string, name string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return matchWildcard(pattern, name) })
+}
+
+// readTree records a read of what the tree reaches below a directory, or of the file that w names.
+func (c *Call) readTree(w Word, tree paths.Tree) {
+	switch {
+	case w.Text == "-":
+	case c.Kind(w.Text)&paths.Dir != 0:
+		c.Sweep(effect.Read, w, tree)
+	default:
+		c.Read(w)
+	}
+}
+
+// searched returns the operands that follow the pattern.
+func (c *Call) searched() []Word {
+	return c.operandsAfterSetting(c.Has("--regexp", "--file", "--files"))
+}
+
+func (c *Call) grepRecurses() bool {
+	directories, _ := c.Value("-d")
+	return c.Has("-r", "-R") || directories.Text == "recurse" || c.Name == "rgrep"
+}
+
+func runGrep(c *Call) {
+	files, recurses := c.searched(), c.grepRecurses()
+	if recurses {
+		files = c.orHere(files)
+	}
+	if len(files) == 0 {
+		return
+	}
+	tree, included := c.grepTree()
+	for _, w := range files {
+		switch {
+		case recurses && c.Kind(w.Text)&paths.Dir != 0:
+			c.Sweep(effect.Read, w, tree)
+		case c.isList(w.Text):
+			c.Read(w.With(c.narrow(w.Text, func(e *paths.Entry) bool { return included(e.Name) })))
+		case w.Text != "-" && (hasHole(w.Text) || included(w.Text[strings.LastIndexByte(w.Text, '/')+1:])):
+			c.Read(w)
+		}
+	}
+}
+
+// grepTree returns what a recursive grep reaches, and its test of a file's name:
+// the last filter that matches decides, or else the opposite of the first.
+func (c *Call) grepTree() (tree paths.Tree, included func(name string) bool) {
+	var filters []nameFilter
+	for i := range c.Options {
+		switch o := &c.Options[i]; o.Spellings {
+		case "--include", "--exclude":
+			filters = append(filters, nameFilter{o.Value.Text, o.Spellings == "--include"})
+		case "--exclude-from":
+			for _, pattern := range splitLines(c.Text(o.Value.Text), "\n") {
+				filters = append(filters, nameFilter{pattern, false})
+			}
+		}
+	}
+	included = func(name string) bool {
+		for _, f := range slices.Backward(filters) {
+			if matchWildcard(f.pattern, name) || f.include && hasHole(f.pattern) {
+				return f.include
+			}
+		}
+		return len(filters) == 0 || !filters[0].include
+	}
+	return paths.Tree{
+		Links: c.Has("-R"),
+		Pick:  func(e *paths.Entry) bool { return isSearchable(e) && included(e.Name) },
+		Enter: func(e *paths.Entry) bool {
+			for w := range c.Values("--exclude-dir") {
+				if pattern := strings.TrimRight(w.Text, "/"); e.Depth > 0 && matchWildcard(pattern, e.Name) {
+					return false
+				}
+			}
+			return true
+		},
+	}, included
+}
+
+// A nameFilter takes in or leaves out what its pattern matches.
+type nameFilter struct {
+	pattern string
+	include bool
+}
+
+// isSearchable reports whether a search opens the entry: it passes over the links and devices that it finds.
+func isSearchable(e *paths.Entry) bool {
+	return e.Kind&paths.File != 0 || e.Depth == 0 && notDir(e)
+}
+
+// A search is what grep or ripgrep looks for.
+type search struct {
+	*Call
+	regex func() *regexp.Regexp // nil if it is not known
+}
+
+func (c *Call) newSearch(syntax regexSyntax) search {
+	if c.Has("-F") {
+		syntax = fixedString
+	}
+	return search{c, sync.OnceValue(func() *regexp.Regexp {
+		patterns := c.patterns("--regexp", "--file")
+		if len(patterns) == 0 && len(c.Operands) > 0 {
+			patterns = strings.Split(c.Operands[0].Text, "\n")
+		}
+		for i, p := range patterns {
+			patterns[i] = "(?:" + syntax.translate(p) + ")"
+		}
+		pattern := strings.Join(patterns, "|")
+		fold := c.Has("-i") || c.Has("--smart-case") && pattern == strings.ToLower(pattern)
+		switch {
+		case c.Has("-x"):
+			pattern = "^(?:" + pattern + ")$"
+		case c.Has("-w") && !c.Has("-o"):
+			pattern = `(?:^|\W)(?:` + pattern + `)(?:\W|$)`
+		}
+		return compileRegex(pattern, fold)
+	})}
+}
+
+// keeps reports whether the line may be selected.
+func (s search) keeps(line string) bool {
+	return s.regex() == nil || hasHole(line) || s.regex().MatchString(line) != s.Has("-v")
+}
+
+// names reports whether -l, or its opposite, may print the file at the absolute path.
+func (s search) names(file string) bool {
+	texts, err := s.View.ReadFile(file, MaxText)
+	return err != nil || s.regex() == nil || s.Has("--multiline") || slices.ContainsFunc(texts, func(text string) bool {
+		text = s.Effects.Force(text)
+		return hasHole(text) || slices.ContainsFunc(splitLines(text, "\n"), s.keeps) != s.Has("--files-without-match")
+	})
+}
+
+func grepOutput(c *Call) string {
+	syntax := basicRegex
+	switch {
+	case c.Has("-P"):
+		syntax = perlRegex
+	case c.Has("-E") || strings.HasSuffix(c.Name, "egrep"):
+		syntax = extendedRegex
+	case strings.HasSuffix(c.Name, "fgrep"):
+		syntax = fixedString
+	}
+	if !c.grepRecurses() {
+		return c.newSearch(syntax).output(c.searched(), nil)
+	}
+	tree, _ := c.grepTree()
+	return c.newSearch(syntax).output(c.orHere(c.searched()), &tree)
+}
+
+// output returns what the search prints. With no tree, it stays out of directories.
+func (s search) output(files []Word, tree *paths.Tree) string {
+	switch {
+	case s.Has("-q"):
+		return ""
+	case len(files) > 0 && s.Has("-l", "--files-without-match", "--files"):
+		return s.fileNames(files, tree)
+	case s.Has("-l", "-c", "-n", "-b", "-H", "--replace", "--json"), len(files) > 1 && !s.Has("--no-filename"):
+		return effect.Unknown
+	}
+	var out []string
+	for _, line := range splitLines(s.contents(files), s.lineEnd()) {
+		hole, isList := s.FirstList(line)
+		switch {
+		case s.Has("-A", "-B", "-C"):
+			out = append(out, line)
+		case s.Has("-o") && (s.regex() == nil || hasHole(line)):
+			out = append(out, effect.Unknown)
+		case s.Has("-o"):
+			out = append(out, s.regex().FindAllString(line, -1)...)
+		case isList:
+			list, _ := s.Effects.Files(hole)
+			out = append(out, strings.ReplaceAll(line, hole, s.narrow(hole, func(e *paths.Entry) bool {
+				return s.keeps(strings.ReplaceAll(line, hole, spell(list, e.Printed())))
+			})))
+		case s.keeps(line):
+			out = append(out, line)
+		}
+	}
+	return joinLines(out, s.lineEnd())
+}
+
+// fileNames returns the files that the search names. Those in a tree are opened only if a rule cares.
+func (s search) fileNames(files []Word, tree *paths.Tree) string {
+	confirm := func(list *effect.Hole) {
+		narrowed := *list.Files
+		if !s.Has("--files") {
+			narrowed.Confirm = both(narrowed.Confirm, func(e *paths.Entry) bool { return s.names(e.Path()) })
+		}
+		list.Files, list.Whole = &narrowed, false
+	}
+	var out []string
+	for _, w := range files {
+		switch kind := s.Kind(w.Text); {
+		case s.isList(w.Text):
+			out = append(out, s.derive(s.narrow(w.Text, notDir), confirm))
+		case hasHole(s.Path(w.Text)):
+			out = append(out, w.Text)
+		case kind&paths.Dir != 0 && tree != nil:
+			root := w.Text
+			if len(s.searched()) == 0 {
+				root = "" // no ./ is printed
+			}
+			out = append(out, s.derive(s.List(root, true, *tree), confirm))
+		case kind != paths.Dir && (s.Has("--files") || s.names(s.Path(w.Text))):
+			out = append(out, w.Text)
+		}
+	}
+	if s.Has("--null") {
+		return joinLines(out, "\x00")
+	}
+	return joinLines(out, "\n")
+}

@@ -1,0 +1,248 @@
+package program
+
+import (
+	"cmp"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/paths"
+)
+
+// listingPrograms show the names of files and facts about them, but not their content.
+var listingPrograms = []Program{
+	{
+		Names: "ls gls dir vdir", Run: runLs, Output: lsOutput,
+		Options: `-l -a|--all -A|--almost-all -d|--directory -r|--reverse -R|--recursive -I|--ignore=text --hide=text
+			-w|--width=text --color?=text --sort=text --time=text --time-style=text --format=text --block-size=text`,
+	},
+	{
+		Names: "eza exa lsd", Run: runLs,
+		Options: "-d|--list-dirs -L|--level|--depth=text -I|--ignore-glob=text -s|--sort=text -w|--width=text --time-style=text",
+	},
+	{
+		Names: "tree", Run: runTree,
+		Options: "-L=text -P=text -I=text -o=write -H=text -T=text --charset=text --filelimit=text --timefmt=text --sort=text",
+	},
+	{
+		Names: "du gdu dust ncdu", Run: func(c *Call) { c.listDirs(c.Operands, nil) },
+		Options: "-d|--max-depth=text -B|--block-size=text -t|--threshold=text -I=text --exclude=text -X|--exclude-from=read --files0-from=read",
+	},
+	{Names: "stat gstat df lsattr getfacl getfattr namei pathchk mountpoint sync", Operands: "text..."},
+	{Names: "which whereis", Operands: "text..."},
+	{Names: "basename gbasename", Options: "-a|--multiple -s|--suffix=text -z|--zero", Operands: "text...", Output: basenameOutput},
+	{Names: "dirname gdirname", Options: "-z|--zero", Operands: "text...", Output: dirnameOutput},
+	{
+		Names: "readlink greadlink", Operands: "text...", Output: readlinkOutput,
+		Options: "-f|--canonicalize -e|--canonicalize-existing -m|--canonicalize-missing -z|--zero",
+	},
+	{
+		Names: "realpath grealpath", Operands: "text...", Output: realpathOutput,
+		Options: "-s|--strip|--no-symlinks --relative-to=text --relative-base=text -z|--zero",
+	},
+}
+
+func isHidden(e *paths.Entry) bool { return e.Depth > 0 && strings.HasPrefix(e.Name, ".") }
+
+// orHere returns the words, or the working directory if there are none.
+func (c *Call) orHere(words []Word) []Word {
+	if len(words) == 0 {
+		return []Word{{Text: ".", Place: c.Words[0].Place}}
+	}
+	return words
+}
+
+// listDirs records a listing of each directory. To name a file only asks whether it is there.
+func (c *Call) listDirs(words []Word, names []string) {
+	for _, w := range c.orHere(words) {
+		if c.isList(w.Text) {
+			w.Text = c.narrow(w.Text, isDir)
+		}
+		if len(names) > 0 || strings.HasSuffix(w.Text, "/") || c.Kind(w.Text)&paths.Dir != 0 {
+			c.Record(effect.Access{Op: effect.List, Word: w, Names: names}, true)
+		}
+	}
+}
+
+func runLs(c *Call) {
+	if !c.Has("-d") {
+		c.listDirs(c.Operands, nil)
+	}
+}
+
+func runTree(c *Call) {
+	var names []string
+	for w := range c.Values("-P") {
+		names = append(names, strings.Split(w.Text, "|")...)
+	}
+	c.listDirs(c.Operands, names)
+}
+
+// info returns the size, mode and time of a file on the real disk.
+func (c *Call) info(name string) (info fs.FileInfo, ok bool) {
+	if root := c.Resolve(name, true)[0].Path; path.IsAbs(root) {
+		c.View.Walk(&paths.Tree{Root: root, Enter: never}, paths.Search{Found: func(e *paths.Entry) bool {
+			info, ok = e.Info()
+			return false
+		}})
+	}
+	return info, ok
+}
+
+// lsOutput works out a listing of bare names.
+func lsOutput(c *Call) string {
+	if c.Has("-l", "-g", "-o", "-n", "-i", "-s", "-m", "-C", "-x", "-R", "-Q", "--format", "--sort") {
+		return effect.Unknown
+	}
+	var files, dirs []string
+	for _, w := range c.orHere(c.Operands) {
+		switch kind := c.Kind(w.Text); {
+		case c.isList(w.Text):
+			files = append(files, w.Text)
+		case !effect.IsKnown(c.Path(w.Text)):
+			return effect.Unknown
+		case kind == paths.Missing:
+		case kind&paths.Dir != 0 && !c.Has("-d"):
+			dirs = append(dirs, w.Text)
+		default:
+			files = append(files, w.Text)
+		}
+	}
+	out := c.lsNames("", files)
+	for _, dir := range dirs {
+		if len(c.Operands) > 1 {
+			out = append(out, dir+":")
+		}
+		var names []string
+		if c.Has("-a") {
+			names = []string{".", ".."}
+		}
+		for _, e := range c.View.ReadDir(c.Path(dir)) {
+			if (e.Name[0] != '.' || c.Has("-a", "-A")) && !c.anyValueMatches("-I", e.Name) && !c.anyValueMatches("--hide", e.Name) {
+				names = append(names, e.Name)
+			}
+		}
+		out = append(out, c.lsNames(dir+"/", names)...)
+	}
+	return joinLines(out, "\n")
+}
+
+// lsNames puts the names in a directory in order, and marks the directories if asked to.
+func (c *Call) lsNames(dir string, names []string) []string {
+	rank := make(map[string]int64)
+	for _, name := range names {
+		if !c.Has("-t", "-S") {
+			break
+		}
+		switch info, ok := c.info(dir + name); {
+		case !ok: // made by this call, so the newest
+			rank[name] = 1 << 62
+		case c.Has("-S"):
+			rank[name] = info.Size()
+		default:
+			rank[name] = info.ModTime().UnixNano()
+		}
+	}
+	slices.SortFunc(names, func(a, b string) int { return cmp.Or(cmp.Compare(rank[b], rank[a]), cmp.Compare(a, b)) })
+	if c.Has("-r") {
+		slices.Reverse(names)
+	}
+	for i, name := range names {
+		if c.Has("-p", "-F") && c.linkKind(dir+name) == paths.Dir {
+			names[i] = strings.TrimSuffix(name, "/") + "/"
+		}
+	}
+	return names
+}
+
+// anyValueMatches reports whether a wildcard given to the option matches name.
+func (c *Call) anyValueMatches(option, name string) bool {
+	for w := range c.Values(option) {
+		if matchWildcard(w.Text, name) {
+			return true
+		}
+	}
+	return false
+}
+
+func matchWildcard(pattern, name string) bool { return paths.Wildcard(0).Match(pattern, name) }
+
+// printEach prints f of each word on a line. f must cope with holes, but for lists.
+func (c *Call) printEach(words []Word, f func(string) string) string {
+	out := make([]string, len(words))
+	for i, w := range words {
+		if c.holdsList(w.Text) {
+			out[i] = c.Respell(w.Text, f)
+		} else {
+			out[i] = f(w.Text)
+		}
+	}
+	if c.Has("--zero") {
+		return joinLines(out, "\x00")
+	}
+	return joinLines(out, "\n")
+}
+
+func basenameOutput(c *Call) string {
+	names := c.Operands
+	suffix, given := c.Value("-s")
+	if !given && !c.Has("-a") && len(names) == 2 {
+		names, suffix = names[:1], names[1]
+	}
+	return c.printEach(names, func(name string) string {
+		base := path.Base(name)
+		if !effect.IsKnown(base + suffix.Text) {
+			return effect.Unknown
+		}
+		return cmp.Or(strings.TrimSuffix(base, suffix.Text), base)
+	})
+}
+
+func dirnameOutput(c *Call) string { return c.printEach(c.Operands, dirname) }
+
+// dirname differs from [path.Dir] in that it does not clean the path.
+func dirname(name string) string {
+	dir, base := path.Split(strings.TrimRight(name, "/"))
+	switch dir = strings.TrimRight(dir, "/"); {
+	case !effect.IsKnown(base):
+		return effect.Unknown
+	case dir == "" && path.IsAbs(name):
+		return "/"
+	}
+	return cmp.Or(dir, ".")
+}
+
+func readlinkOutput(c *Call) string {
+	if c.Has("-f", "-e", "-m") {
+		return c.printEach(c.Operands, c.realpath)
+	}
+	return c.printEach(c.Operands, func(name string) string {
+		if !effect.IsKnown(c.Path(name)) {
+			return effect.Unknown
+		}
+		target, _ := c.View.Readlink(c.Path(name))
+		return target
+	})
+}
+
+func (c *Call) realpath(name string) string { return c.Resolve(name, true)[0].Path }
+
+func realpathOutput(c *Call) string {
+	return c.printEach(c.Operands, func(name string) string {
+		resolved := c.realpath(name)
+		if c.Has("-s") {
+			resolved = path.Clean(c.Path(name))
+		}
+		if base, ok := c.Value("--relative-to"); ok {
+			rel, err := filepath.Rel(c.realpath(base.Text), resolved)
+			if err != nil {
+				return effect.Unknown
+			}
+			return rel
+		}
+		return resolved
+	})
+}

@@ -1,0 +1,134 @@
+package program
+
+import (
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/paths"
+)
+
+func runSed(c *Call) {
+	files, backup := c.Operands, ""
+	inPlace := false
+	for i := range c.Options {
+		if o := &c.Options[i]; o.Is("-i") {
+			inPlace, backup = true, o.Value.Text
+			// BSD takes the suffix as the next word, where GNU would find no script.
+			if !o.HasValue && len(files) > 1 && c.follows(o, files[0]) && isBackupSuffix(files[0].Text) && c.Kind(files[0].Text) == paths.Missing {
+				backup, files = files[0].Text, files[1:]
+			} else if !o.HasValue && len(files) > 0 && files[0].Text == "" {
+				files = files[1:]
+			}
+		}
+	}
+	var pieces []Word
+	for i := range c.Options {
+		switch o := &c.Options[i]; {
+		case o.Is("-e"):
+			pieces = append(pieces, o.Value)
+		case o.Is("-f"):
+			pieces = append(pieces, o.Value.With(c.Text(o.Value.Text)))
+		}
+	}
+	if len(pieces) == 0 && len(files) > 0 {
+		pieces, files = files[:1], files[1:]
+	}
+	if len(pieces) == 0 {
+		return
+	}
+	text, syntax := pieces[0].Text, basicRegex
+	for _, w := range pieces[1:] {
+		text += "\n" + w.Text
+	}
+	if c.Has("-E") {
+		syntax = extendedRegex
+	}
+	script := parseSed(text, syntax)
+	c.Output = func(c *Call) string { return c.sedOutput(script, c.contents(files)) }
+	if executes := c.sedEffects(script, Join(pieces)); !executes {
+		for _, w := range pieces {
+			c.Prose(w)
+		}
+	}
+	for _, w := range files {
+		c.apply(roleRead, w)
+		if inPlace {
+			c.sedInPlace(script, w, backup)
+			c.Output = silent
+		}
+	}
+}
+
+// follows reports whether w is the word after the option.
+func (c *Call) follows(o *effect.Option, w Word) bool {
+	for i, word := range c.Words[1:] {
+		if c.Words[i].Place == o.Place && word == w {
+			return true
+		}
+	}
+	return false
+}
+
+func isBackupSuffix(s string) bool { return s == "" || s[0] == '.' || s[0] == '~' || s[0] == '_' }
+
+// sedEffects records the files that the script names and the commands that it
+// runs, and reports whether it runs any.
+func (c *Call) sedEffects(script *sedScript, source Word) (executes bool) {
+	for i := range script.commands {
+		switch cmd := &script.commands[i]; {
+		case cmd.name == 'r' || cmd.name == 'R':
+			c.Read(source.With(cmd.file))
+		case cmd.file != "":
+			c.Write(source.With(cmd.file), c.Product())
+		}
+		switch cmd := &script.commands[i]; {
+		case cmd.name == 'e' && cmd.text != "":
+			c.Bash(source.With(cmd.text))
+		case cmd.name == 'e' || strings.Contains(cmd.flags, "e"):
+			c.Bash(source.With(c.later(c.Output)))
+		default:
+			continue
+		}
+		executes = true
+	}
+	return executes
+}
+
+func (c *Call) sedInPlace(script *sedScript, w Word, backup string) {
+	follow := c.Has("--follow-symlinks")
+	if c.holdsList(w.Text) {
+		c.Record(effect.Access{Op: effect.Write, Word: w}, follow)
+		return
+	}
+	if backup != "" {
+		c.place(transfer{w, w.With(w.Text + backup)}, true, false)
+	}
+	targets := c.Record(effect.Access{Op: effect.Write, Word: w}, follow)
+	if c.Kind(w.Text)&paths.File == 0 {
+		return
+	}
+	edited := c.later(func(c *Call) string {
+		old := c.Text(w.Text)
+		if text := c.sedOutput(script, old); text != effect.Unknown {
+			return text
+		}
+		return old
+	})
+	c.Change(targets, func(v paths.View, path string) paths.View { return v.Write(path, edited) })
+}
+
+// sedOutput runs the script. Over a list of files, it can follow only a script
+// that treats every line alike.
+func (c *Call) sedOutput(script *sedScript, input string) string {
+	quiet := c.Has("-n")
+	if !c.holdsList(input) {
+		return script.run(input, quiet)
+	}
+	lines := splitLines(input, "\n")
+	for i, line := range lines {
+		if !script.countsLines {
+			lines[i] = c.mapText(line, func(s string) string { return strings.TrimSuffix(script.run(s+"\n", quiet), "\n") })
+		}
+	}
+	return joinLines(lines, "\n")
+}

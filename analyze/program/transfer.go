@@ -1,0 +1,356 @@
+package program
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/paths"
+)
+
+// destinationOptions are shared by cp, mv, ln and install.
+const destinationOptions = ` -t|--target-directory=text -T|--no-target-directory -f|--force -v|--verbose
+	-b --backup?=text -S|--suffix=text `
+
+// transferPrograms copy, move and link files.
+var transferPrograms = []Program{
+	{
+		Names: "cp gcp", Style: Abbreviated, Run: runCp, Output: silent,
+		Options: `-r|-R|--recursive -a|--archive -n|--no-clobber -L|--dereference -P|--no-dereference
+			-l|--link -s|--symbolic-link --parents --remove-destination --update?=text
+			--preserve?=text --no-preserve=text --reflink?=text --sparse=text` + destinationOptions,
+	},
+	{Names: "mv gmv", Options: "-n|--no-clobber --update?=text" + destinationOptions, Style: Abbreviated, Run: runMv, Output: silent},
+	{
+		Names: "ln gln link", Style: Abbreviated, Run: runLn, Output: silent,
+		Options: "-s|--symbolic -n|-h|--no-dereference -r|--relative -L|--logical -i|--interactive" + destinationOptions,
+	},
+	{
+		Names: "install ginstall", Style: Abbreviated, Run: runInstall, Output: silent,
+		Options: "-d|--directory -m|--mode=text -o|--owner=text -g|--group=text -s|--strip --strip-program=text" + destinationOptions,
+	},
+	{Names: "ditto", Options: "-c -x --arch=text --bom=read", Run: runDitto, Output: silent},
+	{Names: "rename prename file-rename", Options: "-n|--no-act|--nono|--dry-run:dry -e|-E=text", Run: runRename, Output: silent},
+}
+
+// A transfer is one source, and the path that it is given.
+type transfer struct{ from, to Word }
+
+// transfers pairs each source among the operands with its destination.
+func (c *Call) transfers() []transfer {
+	sources := c.Operands
+	dest, into := c.Value("-t")
+	if !into {
+		if len(sources) < 2 {
+			return nil
+		}
+		sources, dest = sources[:len(sources)-1], sources[len(sources)-1]
+		into = len(sources) > 1
+	}
+	var all []transfer
+	for _, source := range sources {
+		for _, pair := range c.Cases([]Word{source, dest}) {
+			from, to := pair[0], pair[1]
+			inside, itself := true, false
+			if !into {
+				inside, itself = c.landing(from.Text, to.Text)
+			}
+			if itself {
+				all = append(all, transfer{from, to})
+			}
+			if name := path.Base(from.Text); inside && c.Has("--parents") {
+				all = append(all, transfer{from, below(to, from.Text)})
+			} else if inside {
+				all = append(all, transfer{from, below(to, strings.Replace(name+"/", "../", "./", 1))})
+			}
+		}
+	}
+	return all
+}
+
+// landing says whether a lone source may go inside dest, and whether it may become dest.
+func (c *Call) landing(source, dest string) (inside, itself bool) {
+	slash := strings.HasSuffix(dest, "/")
+	switch {
+	case c.Has("-T"):
+		return false, true
+	case !effect.IsKnown(dest):
+		return slash, !slash
+	}
+	kind := c.Kind(dest)
+	switch {
+	case c.Has("--no-dereference") && c.Has("--symbolic"):
+		kind = c.linkKind(dest)
+	case slash && c.Kind(source) != paths.Dir:
+		return true, false
+	}
+	return kind&paths.Dir != 0, kind != paths.Dir
+}
+
+// below returns the word for a path inside dir.
+func below(dir Word, name string) Word {
+	if name = strings.Trim(name, "/"); name == "" {
+		return dir
+	}
+	return dir.With(strings.TrimSuffix(dir.Text, "/") + "/" + name)
+}
+
+// makeWay deals with what is already at dest, and reports whether the transfer goes ahead.
+func (c *Call) makeWay(dest Word) bool {
+	kind := c.linkKind(dest.Text)
+	if kind == paths.Missing || kind == paths.Dir {
+		return true
+	}
+	if c.keepsExisting() {
+		return kind&paths.Missing != 0
+	}
+	if c.Has("-b", "--backup", "-S") {
+		suffix := "~"
+		if given, ok := c.Value("-S"); ok {
+			suffix = given.Text
+		}
+		c.place(transfer{dest, dest.With(dest.Text + suffix)}, false, false)
+	}
+	return true
+}
+
+func (c *Call) keepsExisting() bool {
+	update, _ := c.Value("--update")
+	return c.Has("--no-clobber") || strings.HasPrefix(update.Text, "none")
+}
+
+func runCp(c *Call) {
+	recursive := c.Has("-r", "-a")
+	follow := c.Has("-L", "-H") || !recursive && !c.Has("-P", "-d")
+	if len(c.Operands) == 1 && c.isList(c.Operands[0].Text) && !c.Has("-t") {
+		c.Read(c.Operands[0])
+	}
+	for _, t := range c.transfers() {
+		kind := c.linkKind(t.from.Text)
+		if follow {
+			kind = c.Kind(t.from.Text)
+		}
+		switch {
+		case kind == paths.Dir && !recursive, !c.makeWay(t.to):
+		case c.Has("-s"):
+			c.symlink(t.from.Text, t.to)
+		case recursive && kind&paths.Dir != 0:
+			c.copyTree(t, paths.Tree{Links: c.Has("-L")}, c.keepsExisting())
+		case c.Has("-l"):
+			c.hardlink(t)
+		default:
+			c.Record(effect.Access{Op: effect.Read, Word: t.from}, follow)
+			c.place(t, follow, kind != paths.Link && !c.Has("--remove-destination"))
+		}
+	}
+}
+
+// place records the write of one file, and gives it the source's content.
+func (c *Call) place(t transfer, followFrom, followTo bool) {
+	text, isStream := c.stream(t.from.Text)
+	if isStream || !effect.IsKnown(c.Path(t.from.Text)) {
+		if !isStream {
+			text = c.Product()
+		}
+		c.Write(t.to, text)
+		return
+	}
+	sources := c.Resolve(t.from.Text, followFrom)
+	c.mirror(sources, c.Record(effect.Access{Op: effect.Write, Word: t.to}, followTo))
+}
+
+// mirror puts what is at any of the sources at any of the targets.
+func (c *Call) mirror(sources, targets []paths.Target) {
+	sources = slices.DeleteFunc(sources, func(t paths.Target) bool { return t.Kind == paths.Missing })
+	c.Change(sources, func(v paths.View, from string) paths.View {
+		c.View = v
+		c.Change(targets, func(v paths.View, to string) paths.View { return v.Copy(from, to) })
+		return c.View
+	})
+}
+
+// copyTree records that what the tree reaches is read, and written below the destination.
+// The tree's filters must not depend on where its root is.
+func (c *Call) copyTree(t transfer, tree paths.Tree, keepExisting bool) {
+	c.Sweep(effect.Read, t.from, tree)
+	c.placeTree(t, tree, keepExisting)
+}
+
+func (c *Call) placeTree(t transfer, tree paths.Tree, keepExisting bool) {
+	if !effect.IsKnown(c.Path(t.from.Text)) || !effect.IsKnown(c.Path(t.to.Text)) {
+		c.Touch(t.to)
+		return
+	}
+	before := c.View
+	source, dest := c.Resolve(t.from.Text, true)[0], c.Resolve(t.to.Text, true)[0]
+	if source.Path == dest.Path {
+		return
+	}
+	written := tree
+	written.Pick = func(e *paths.Entry) bool {
+		if tree.Pick != nil && !tree.Pick(e) {
+			return false
+		}
+		return !isDir(e) && !keepExisting || before.Kind(e.Path())&paths.Missing != 0
+	}
+	// The writes are what a walk finds on a disk where the copy stands alone.
+	c.View = before.Copy(source.Path, copyStage).Remove(dest.Path).Copy(copyStage, dest.Path).Remove(copyStage)
+	targets := c.Record(effect.Access{Op: effect.Write, Word: t.to, Tree: &written}, true)
+	c.View = before
+	c.mirror([]paths.Target{source}, targets)
+	if len(targets) > 0 && tree.Pick != nil {
+		c.dropUnpicked(before, source.Path, dest.Path, tree)
+	}
+}
+
+// copyStage holds a tree while its destination, which may be above it, is cleared.
+const copyStage = "/" + effect.Unknown
+
+// dropUnpicked takes what the filters left out of a copy off the disk again.
+func (c *Call) dropUnpicked(before paths.View, source, dest string, tree paths.Tree) {
+	before.Walk(&paths.Tree{Root: source, Enter: tree.Enter}, paths.Search{
+		Skip: func(e *paths.Entry) bool { return paths.IsDependency(e.Name) },
+		Want: func(e *paths.Entry) bool { return !tree.Pick(e) },
+		Found: func(e *paths.Entry) bool {
+			if copied := path.Join(dest, e.Rel()); before.Kind(copied) == paths.Missing {
+				c.View = c.View.Remove(copied)
+			}
+			return true
+		},
+	})
+}
+
+func runMv(c *Call) {
+	if len(c.Operands) == 1 && c.isList(c.Operands[0].Text) && !c.Has("-t") {
+		c.moveAway(c.Operands[0])
+	}
+	for _, t := range c.transfers() {
+		if c.makeWay(t.to) {
+			c.move(t)
+		}
+	}
+}
+
+func (c *Call) move(t transfer) {
+	sources := c.recordMove(t.from)
+	if c.linkKind(t.from.Text)&paths.Dir != 0 {
+		c.placeTree(t, paths.Tree{}, false)
+	} else {
+		c.place(t, false, false)
+	}
+	if dest := c.Resolve(t.to.Text, false)[0].Path; len(sources) > 0 && !paths.Within(dest, sources[0].Path) {
+		c.Change(sources, paths.View.Remove)
+	}
+}
+
+// moveAway records a move to somewhere that later commands do not look.
+func (c *Call) moveAway(w Word) { c.Change(c.recordMove(w), paths.View.Remove) }
+
+func (c *Call) recordMove(w Word) []paths.Target {
+	a := effect.Access{Op: effect.Delete, Word: w, Moved: true}
+	if c.linkKind(w.Text)&paths.Dir != 0 {
+		a.Tree = &paths.Tree{}
+	}
+	return c.Record(a, false)
+}
+
+func runLn(c *Call) {
+	transfers := c.transfers()
+	if len(c.Operands) == 1 && !c.Has("-t") {
+		w := c.Operands[0]
+		transfers = []transfer{{w, w.With(path.Base(w.Text))}}
+	}
+	for _, t := range transfers {
+		free := c.linkKind(t.to.Text)&paths.Missing != 0
+		switch {
+		case !free && !c.Has("-f", "-i", "-b", "--backup"), !c.makeWay(t.to):
+		case !c.Has("-s"):
+			c.hardlink(t)
+		case c.Has("-r"):
+			c.symlink(c.Path(t.from.Text), t.to)
+		default:
+			c.symlink(t.from.Text, t.to)
+		}
+	}
+}
+
+func (c *Call) symlink(target string, link Word) {
+	c.Change(c.Record(effect.Access{Op: effect.Write, Word: link}, false), func(v paths.View, path string) paths.View {
+		return v.Symlink(target, path)
+	})
+}
+
+// hardlink counts as a read, since nothing on the disk will tell that the new name is the old file.
+func (c *Call) hardlink(t transfer) {
+	sources := c.Record(effect.Access{Op: effect.Read, Word: t.from}, c.Has("-L"))
+	targets := c.Record(effect.Access{Op: effect.Write, Word: t.to}, false)
+	if len(sources) > 0 && path.IsAbs(sources[0].Path) {
+		c.Change(targets, func(v paths.View, path string) paths.View { return v.Hardlink(sources[0].Path, path) })
+	}
+}
+
+func runInstall(c *Call) {
+	if c.Has("-d") {
+		runMkdir(c)
+		return
+	}
+	for _, t := range c.transfers() {
+		if c.Kind(t.from.Text) != paths.Dir && c.makeWay(t.to) {
+			c.Read(t.from)
+			c.place(t, true, false)
+		}
+	}
+}
+
+// runDitto merges each directory into the destination, or with -c packs it.
+func runDitto(c *Call) {
+	if len(c.Operands) < 2 {
+		return
+	}
+	last := len(c.Operands) - 1
+	dest := c.Operands[last]
+	for _, w := range c.Operands[:last] {
+		switch {
+		case c.Has("-c"):
+			c.readTree(w, paths.Tree{})
+			c.Write(dest, c.Product())
+		case c.Has("-x"):
+			c.Read(w)
+			c.unpack(w, extraction{dest: dest})
+		case c.Kind(w.Text)&paths.Dir != 0:
+			c.copyTree(transfer{w, dest}, paths.Tree{}, false)
+		default:
+			t := transfer{w, dest}
+			if c.Kind(dest.Text) == paths.Dir {
+				t.to = below(dest, path.Base(w.Text))
+			}
+			c.Read(w)
+			c.place(t, true, false)
+		}
+	}
+}
+
+// runRename knows both programs of that name: Perl's takes an s/// expression,
+// and util-linux's the text to replace and its replacement.
+func runRename(c *Call) {
+	files := c.Operands
+	expression, given := c.Value("-e")
+	if !given && len(files) > 0 {
+		expression, files = files[0], files[1:]
+	}
+	script := parseSed(expression.Text, extendedRegex)
+	rename := func(name string) string { return strings.TrimSuffix(script.run(name+"\n", false), "\n") }
+	if !given && len(files) > 1 && !strings.Contains(expression.Text, "/") && (script.partial || len(expression.Text) < len("s|||")) {
+		replacement := files[0].Text
+		files = files[1:]
+		rename = func(name string) string { return strings.Replace(name, expression.Text, replacement, 1) }
+	}
+	for _, file := range files {
+		for _, words := range c.Cases([]Word{file}) {
+			if w, name := words[0], rename(words[0].Text); name != w.Text {
+				c.move(transfer{w, w.With(name)})
+			}
+		}
+	}
+}

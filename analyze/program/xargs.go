@@ -1,0 +1,158 @@
+package program
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+)
+
+// takeItems returns the text that xargs or parallel makes arguments of. What they start does not get it.
+func (c *Call) takeItems() Word {
+	if file, ok := c.Value("-a"); ok {
+		return file.With(c.Text(file.Text))
+	}
+	input := c.InputWord()
+	c.Stdin = ""
+	return input
+}
+
+// itemEnd returns the delimiter that an option sets, if one does.
+func (c *Call) itemEnd() string {
+	if c.Has("-0") {
+		return "\x00"
+	}
+	delimiter, _ := c.Value("-d")
+	return Unescape(delimiter.Text, FormatEscapes)
+}
+
+func runXargs(c *Call) {
+	command, input := c.Operands, c.takeItems()
+	if len(command) == 0 {
+		command = []Word{c.Words[0].With("echo")}
+	}
+	var placeholder string
+	for _, o := range c.Options {
+		if o.Is("-I") || o.Is("-i") || o.Is("-J") {
+			placeholder = cmp.Or(o.Value.Text, "{}")
+		}
+	}
+	byLine := placeholder != "" && !c.Has("-J")
+	var batches [][]string
+	switch end := c.itemEnd(); {
+	case end != "":
+		batches = [][]string{splitLines(input.Text, end)}
+	case c.Has("-L", "-l") && !byLine:
+		for lines := range slices.Chunk(splitLines(input.Text, "\n"), max(c.intValue("-L", 1), 1)) {
+			batches = append(batches, splitItems(strings.Join(lines, "\n"), " \t\n"))
+		}
+	case byLine:
+		batches = [][]string{splitItems(input.Text, "\n")}
+	default:
+		batches = [][]string{splitItems(input.Text, " \t\n")}
+	}
+	all := slices.Concat(batches...)
+	if len(all) > MaxValues {
+		c.Gap(effect.TooMany, input, TooManyValues())
+		return
+	}
+	c.Traits |= effect.Wraps
+	if size := c.intValue("-n", 0); size > 0 && len(all) > 0 {
+		batches = slices.Collect(slices.Chunk(all, size))
+	}
+	if placeholder != "" {
+		for _, item := range all {
+			c.Exec(fillIn(command, placeholder, item))
+		}
+		return
+	}
+	for _, batch := range batches {
+		argv := slices.Clip(command)
+		for _, item := range batch {
+			argv = append(argv, input.With(item))
+		}
+		if len(batch) > 0 || !c.Has("-r") {
+			c.Exec(argv)
+		}
+	}
+}
+
+// splitItems splits text at the separators as xargs does, minding quotes and backslashes.
+func splitItems(text, separators string) (items []string) {
+	var item []byte
+	var quote byte
+	started := false
+	for i := 0; i < len(text); i++ {
+		switch b := text[i]; {
+		case quote != 0 && b == quote:
+			quote = 0
+		case quote != 0:
+			item = append(item, b)
+		case b == '\'' || b == '"':
+			quote, started = b, true
+		case b == '\\' && i+1 < len(text):
+			i++
+			item, started = append(item, text[i]), true
+		case strings.IndexByte(separators, b) >= 0 || b == 0 || !started && isSpace(b):
+			if started {
+				items = append(items, string(item))
+			}
+			item, started = item[:0], false
+		default:
+			item, started = append(item, b), true
+		}
+	}
+	if started {
+		items = append(items, string(item))
+	}
+	return items
+}
+
+// runParallel joins its command into shell code, or with none runs each item.
+// Items from several sources are each tried alone.
+func runParallel(c *Call) {
+	isSource := func(w Word) bool { return strings.HasPrefix(w.Text, ":::") }
+	command := c.Operands
+	var items []Word
+	addLines := func(w Word) {
+		for _, line := range splitLines(w.Text, cmp.Or(c.itemEnd(), "\n")) {
+			items = append(items, w.With(line))
+		}
+	}
+	if i := slices.IndexFunc(command, isSource); i < 0 {
+		addLines(c.takeItems())
+	} else {
+		fromFiles := false
+		for _, w := range command[i:] {
+			switch {
+			case isSource(w):
+				fromFiles = strings.HasPrefix(w.Text, "::::")
+			case fromFiles:
+				c.Read(w)
+				addLines(w.With(c.Text(w.Text)))
+			default:
+				items = append(items, w)
+			}
+		}
+		command = command[:i]
+	}
+	if len(items) > MaxValues {
+		c.Gap(effect.TooMany, items[0], TooManyValues())
+		return
+	}
+	if placeholder, ok := c.Value("-I"); ok && placeholder.Text != "" {
+		command = fillIn(command, placeholder.Text, "{}")
+	}
+	for _, item := range items {
+		switch {
+		case c.Is(effect.DryRun):
+		case len(command) == 0:
+			c.Bash(item)
+		case c.Has("-q") || !strings.ContainsAny(Join(command).Text, " ;|&<>$"):
+			c.Exec(c.fillPlaceholders(command, item.Text))
+		default:
+			c.Bash(Join(c.fillPlaceholders(command, strings.ReplaceAll(item.Text, " ", `\ `))))
+		}
+	}
+}
