@@ -124,7 +124,12 @@ func runPatch(c *Call) {
 		}
 		return
 	}
-	for _, file := range patchedFiles(patch.Text, c.intValue("-p", -1)) {
+	c.applyPatch(patch, c.intValue("-p", -1), change)
+}
+
+// applyPatch records what a diff creates, moves and deletes, and calls change for the other files.
+func (c *Call) applyPatch(patch Word, strip int, change func(Word)) {
+	for _, file := range patchedFiles(patch.Text, strip) {
 		if c.Has("-R") {
 			file.old, file.new = file.new, file.old
 		}

@@ -46,7 +46,7 @@ var gitPrograms = []Program{
 			{Names: "checkout-index", Options: "-f|--force -a|--all --prefix=text", Run: gitCheckoutIndex},
 			{Names: "reset", Style: Abbreviated, Options: "--hard --soft --mixed --merge --keep" + gitPathspecFile, Operands: "text..."},
 			{Names: "rm", Style: Abbreviated, Options: "-f|--force -n|--dry-run:dry -r --cached" + gitPathspecFile, Run: gitRemove},
-			{Names: "mv", Style: Abbreviated, Options: "-f|--force -n|--dry-run:dry", Run: gitMove},
+			{Names: "mv", Style: Abbreviated, Options: "-f|--force -n|--dry-run:dry", Run: runMv},
 			{Names: "clean", Style: Abbreviated, Options: "-f|--force -n|--dry-run:dry -i|--interactive -d -x -X -e|--exclude=text", Run: gitClean},
 			{
 				Names: "stash", Options: "-m|--message=prose -u|--include-untracked -a|--all" + gitPathspecFile, Run: gitStash,
@@ -68,7 +68,7 @@ var gitPrograms = []Program{
 			{Names: "update-index", Options: "--cacheinfo=text --chmod=text --add:read...", Operands: "text..."},
 			{Names: "archive", Options: "-o|--output=write --format=text --prefix=text --remote=text --add-file=read", Run: gitArchive},
 			{Names: "apply am", Traits: effect.Consumes, Run: gitApply,
-				Options: "--check|--stat|--numstat|--summary --apply --cached -p=text -C=text --directory=text --exclude=text --include=text"},
+				Options: "--check|--stat|--numstat|--summary --apply --cached -R|--reverse -p=text -C=text --directory=text --exclude=text --include=text"},
 			{Names: "format-patch", Options: "-o|--output-directory=change" + gitLogOptions, Operands: "text..."},
 			{Names: "bundle", Subs: []Program{{Names: "create", Operands: "write"}}},
 			{Names: "merge-file", Options: "-L=text -p|--stdout:read...", Operands: "read+change read..."},

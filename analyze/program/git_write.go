@@ -1,6 +1,7 @@
 package program
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -181,14 +182,15 @@ func gitForEach(c *Call) {
 	}
 }
 
-func gitMove(c *Call) {
-	if !c.Is(effect.DryRun) {
-		c.Exec(slices.Concat([]Word{c.Words[0].With("mv"), c.Words[0].With("--")}, c.Operands))
-	}
-}
-
 func gitApply(c *Call) {
-	for _, w := range c.Operands {
+	patches := c.Operands
+	if len(patches) == 0 {
+		patches = []Word{{Text: "-", Place: cmp.Or(c.Here, c.Place)}}
+	}
+	for _, w := range patches {
 		c.apply(roleRead, w)
+		if c.Has("--apply") || !c.Has("--check", "--cached") {
+			c.applyPatch(w.With(c.Text(w.Text)), c.intValue("-p", 1), c.Edit)
+		}
 	}
 }

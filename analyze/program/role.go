@@ -104,7 +104,7 @@ func (c *Call) apply(r role, w Word) {
 		c.Query(effect.SQL, w)
 	}
 	if r&roleChange != 0 && w.Text != "-" {
-		c.Record(effect.Access{Op: effect.Write, Word: w}, true)
+		c.Touch(w)
 	}
 	if r&roleEnvFile != 0 {
 		c.envFiles = append(c.envFiles, w)
