@@ -17,7 +17,7 @@ var cloudPrograms = []Program{
 			Names: "s3", Operands: "text...",
 			Options: `--exclude=text --include=text --acl=text --storage-class=text --sse=text --sse-kms-key-id=text --content-type=text
 				--content-encoding=text --cache-control=text --metadata=text --metadata-directive=text --expires=text --source-region=text`,
-			Subs: []Program{{Names: "cp", Run: awsCopy}, {Names: "mv", Run: awsCopy}, {Names: "sync", Run: awsCopy}},
+			Subs: []Program{{Names: "cp mv sync", Run: awsCopy}},
 		}},
 	},
 	{
@@ -42,7 +42,7 @@ var cloudPrograms = []Program{
 		Subs: []Program{
 			{Names: "copy copyto sync move moveto", Run: copyTrees},
 			{Names: "cat", Operands: "read+tree..."},
-			{Names: "purge", Run: rcloneDelete}, {Names: "delete deletefile", Run: rcloneDelete},
+			{Names: "purge delete deletefile", Run: rcloneDelete},
 		},
 	},
 	{
@@ -50,7 +50,7 @@ var cloudPrograms = []Program{
 		Options: "-chdir=dir -var=text -var-file=load -state=load -target=text -backend-config=text -out=write -destroy",
 		Subs:    []Program{{Names: "show fmt", Operands: "path..."}},
 	},
-	{Names: "pulumi", Options: "-C|--cwd=dir -s|--stack=text -m|--message=prose --preview-only:dry", Operands: "text...", Subs: []Program{{Names: "destroy down dn", Operands: "text..."}}},
+	{Names: "pulumi", Options: "-C|--cwd=dir -s|--stack=text -m|--message=prose --preview-only:dry", Operands: "text...", Subs: []Program{{Names: "destroy|down|dn", Operands: "text..."}}},
 	{Names: "cdk sam serverless sls", Options: "--profile=text --region=text --stage=text -c|--context=text -a|--app=text"},
 	{Names: "firebase", Options: "-P|--project=text --token=text --account=text -m|--message=prose --only=text --dry-run:dry"},
 	{

@@ -25,7 +25,7 @@ var devPrograms = []Program{
 		Names: "cargo", Operands: "text...", Style: Plus,
 		Options: "-C=dir -Z=text --config=text --manifest-path=text -p|--package=text -F|--features=text --target=text --registry=text --token=text",
 		Subs: []Program{
-			{Names: "run r"},
+			{Names: "run|r"},
 			{Names: "publish", Options: "-n|--dry-run:dry", Operands: "text..."},
 		},
 	},
@@ -43,7 +43,7 @@ var devPrograms = []Program{
 
 	{Names: "prettier", Options: "-w|--write:change... --config=read --ignore-path=read --parser=text --stdin-filepath=text --log-level=text"},
 	{Names: "eslint stylelint oxlint markdownlint", Options: "--fix:change... -c|--config=read -o|--output-file=write --ignore-pattern=text --rule=text --ext=text -f|--format=text"},
-	{Names: "biome", Options: "--write|--fix|--apply|--apply-unsafe:change... --config-path=text"},
+	{Names: "biome", Subs: []Program{{Names: "check format lint", Options: "--write|--fix|--apply|--apply-unsafe:change... --config-path=text"}}},
 	{
 		Names: "ruff", Options: "--config=text --exclude|--extend-exclude=text --select|--ignore=text --line-length=text -o|--output-file=write",
 		Subs: []Program{

@@ -44,7 +44,7 @@ var environmentPrograms = []Program{
 	{
 		Names: "mise rtx", Options: "-C|--cd=dir -E|--env=text -j|--jobs=text",
 		Subs: []Program{
-			{Names: "exec x", Options: "-c|--command=bash", Run: execAfterDashes},
+			{Names: "exec|x", Options: "-c|--command=bash", Run: execAfterDashes},
 			{Names: "activate env hook-env completion", Traits: effect.SetsUpEnv, Operands: "text..."},
 		},
 	},

@@ -26,7 +26,7 @@ var forgePrograms = []Program{
 				Names: "release", Traits: effect.Consumes, Operands: "text...",
 				Options: "-t|--title=prose -n|--notes=prose -F|--notes-file=read --target=text --notes-start-tag=text --discussion-category=text",
 				Subs: []Program{
-					{Names: "create new", Run: releaseAssets},
+					{Names: "create|new", Run: releaseAssets},
 					{Names: "upload", Run: releaseAssets},
 					{Names: "download", Options: "-O|--output=write -D|--dir=change -p|--pattern=text", Operands: "text...", Traits: effect.Downloads},
 				},
@@ -34,7 +34,7 @@ var forgePrograms = []Program{
 			{
 				Names: "gist", Traits: effect.Consumes, Options: "-d|--desc=prose -f|--filename=text -a|--add=read", Operands: "text...",
 				Subs: []Program{
-					{Names: "create new", Operands: "read..."},
+					{Names: "create|new", Operands: "read..."},
 					{Names: "edit", Operands: "text read"},
 					{Names: "view", Traits: effect.Downloads, Operands: "text..."},
 				},

@@ -26,7 +26,7 @@ var gitPrograms = []Program{
 			{Names: "difftool", Options: "-x|--extcmd=bash -t|--tool=text" + gitDiffOptions, Run: gitDiff},
 			{Names: "log whatchanged diff-tree rev-list shortlog", Options: gitLogOptions, Run: gitLog},
 			{Names: "show", Options: gitLogOptions, Run: gitShow},
-			{Names: "add stage", Style: Abbreviated, Run: gitAdd, Options: gitPathspecFile +
+			{Names: "add|stage", Style: Abbreviated, Run: gitAdd, Options: gitPathspecFile +
 				"-n|--dry-run:dry -f|--force -A|--all -u|--update -N|--intent-to-add --chmod=text"},
 			{Names: "commit", Traits: effect.Consumes, Run: gitCommit, Options: gitMessage + gitPathspecFile +
 				`-C|--reuse-message=text -c|--reedit-message=text --fixup=text --squash=text --author=prose --date=text
@@ -91,11 +91,10 @@ var gitPrograms = []Program{
 					{Names: "remove", Operands: "text..."},
 				},
 			},
-			{Names: "credential", Operands: "text..."},
 			{
 				// These name refs, or ask only about the names of files.
 				Names: `remote cherry-pick revert merge-base describe show-ref for-each-ref symbolic-ref update-ref ls-tree check-ignore
-					check-attr fsck count-objects name-rev cherry range-diff read-tree write-tree sparse-checkout maintenance lfs help version`,
+					check-attr fsck count-objects name-rev cherry range-diff read-tree write-tree sparse-checkout maintenance credential help`,
 				Operands: "text...",
 			},
 		},

@@ -1,10 +1,8 @@
 package program
 
 import (
-	"slices"
 	"strings"
 
-	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/paths"
 )
 
@@ -15,9 +13,6 @@ func gitSettings(c *Call) {
 	}
 	for setting := range c.Values("--config") {
 		key, value, _ := strings.Cut(setting.Text, "=")
-		if strings.EqualFold(key, "clean.requireForce") && value != "true" && slices.Contains(c.Sub, "clean") {
-			c.Options = append(c.Options, effect.Option{Name: "-f", Spellings: "-f|--force", Place: setting.Place})
-		}
 		c.runSetting(key, setting.With(value))
 	}
 }

@@ -38,6 +38,9 @@ func (c *Call) pathspecs(words []Word, otherwise string) (s pathspecs) {
 		}
 	}
 	for _, w := range words {
+		if w.Text == "" {
+			continue
+		}
 		if p, excludes := c.pathspec(w); excludes {
 			p.abs = path.Clean(c.Path(p.root.Text))
 			s.exclude = append(s.exclude, p)
@@ -142,7 +145,7 @@ func (set workingSet) files() paths.Tree {
 	return paths.Tree{
 		IgnoreFiles: []string{".gitignore"},
 		Enter: func(e *paths.Entry) bool {
-			return e.Name != ".git" && (set&ignored != 0 || !e.Ignored() || set&tracked != 0 && e.Tracked())
+			return e.Name != ".git" && (set&ignored != 0 || !e.GitIgnored() || set&tracked != 0 && e.Tracked())
 		},
 		Pick: func(e *paths.Entry) bool {
 			switch {
@@ -150,7 +153,7 @@ func (set workingSet) files() paths.Tree {
 				return false
 			case e.Tracked():
 				return set&tracked != 0
-			case e.Ignored():
+			case e.GitIgnored():
 				return set&ignored != 0
 			}
 			return set&untracked != 0

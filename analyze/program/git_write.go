@@ -106,7 +106,8 @@ func (c *Call) hasChanges(specs pathspecs, p pathspec) (found bool) {
 }
 
 func gitClean(c *Call) {
-	if !c.Has("--force", "--interactive") {
+	// Unforced, it refuses to run, unless a setting says otherwise.
+	if !c.Has("--force", "--interactive", "--config") {
 		return
 	}
 	set := untracked
@@ -128,7 +129,7 @@ func gitClean(c *Call) {
 		return false
 	}
 	files.Enter = func(e *paths.Entry) bool {
-		return e.Depth == 0 || enter(e) && !spared(e) && (descends || e.Tracked() || set == ignored && !e.Ignored())
+		return e.Depth == 0 || enter(e) && !e.IsRepository() && !spared(e) && (descends || e.Tracked() || set == ignored && !e.GitIgnored())
 	}
 	files.Pick = func(e *paths.Entry) bool { return pick(e) && !spared(e) }
 	specs := c.pathspecs(c.Operands, ".")

@@ -26,7 +26,7 @@ var packagePrograms = []Program{
 		Options: `-C|--prefix=text -w|--workspace=text --registry=text --userconfig|--globalconfig|--cafile=load --loglevel=text --cache=text
 			--tag=text --access=text --otp=text -m|--message=prose --dry-run:dry`,
 		Subs: []Program{
-			{Names: "exec x", Options: npxOptions, Style: Ordered, Run: execPackage},
+			{Names: "exec|x", Options: npxOptions, Style: Ordered, Run: execPackage},
 			{Names: "install i add ci uninstall remove rm update up view info ls list why outdated audit", Operands: "text..."},
 			{Names: "completion", Traits: effect.SetsUpEnv, Operands: "text..."},
 		},
@@ -40,8 +40,7 @@ var packagePrograms = []Program{
 			{Names: "run", Style: Ordered, Run: runScriptOrTool},
 			{Names: "workspace", Style: Ordered, Run: yarnWorkspace},
 			{Names: "install i add remove rm uninstall update up upgrade view info ls list why outdated audit", Operands: "text..."},
-			{Names: "publish", Operands: "text..."},
-			{Names: "npm", Operands: "text..."},
+			{Names: "publish unpublish npm", Operands: "text..."},
 		},
 	},
 	{Names: "corepack", Operands: "text...", Subs: []Program{{Names: "pnpm yarn npm npx", Style: Bare, Run: func(c *Call) { c.Exec(c.Words[1:]) }}}},
@@ -67,7 +66,7 @@ var packagePrograms = []Program{
 	},
 	{Names: "twine", Options: "-r|--repository=text -u|--username=text -p|--password=text --config-file|--cert|--client-cert=load"},
 
-	{Names: "bundle bundler", Operands: "text...", Subs: []Program{{Names: "exec e", Operands: "command"}}},
+	{Names: "bundle bundler", Operands: "text...", Subs: []Program{{Names: "exec|e", Operands: "command"}}},
 	{Names: "gem", Options: "-v|--version=text -k|--key=text --host=text -s|--source=text"},
 	{Names: "composer", Options: "-d|--working-dir=dir --dry-run:dry", Operands: "text...", Subs: []Program{{Names: "exec", Operands: "command"}}},
 	{Names: "brew", Options: "--file=read -n|--dry-run:dry", Operands: "text...", Subs: []Program{{Names: "shellenv", Traits: effect.SetsUpEnv, Operands: "text..."}}},

@@ -6,7 +6,6 @@
 package program
 
 import (
-	"slices"
 	"strings"
 	"sync"
 
@@ -49,7 +48,7 @@ type Program struct {
 	Names    string // separated by spaces; "python*" also takes a version, as in python3.12
 	Options  string
 	Operands string
-	Subs     []Program // a subcommand also takes the options of those above it
+	Subs     []Program // named as in "add remove|rm"; each also takes the options of those above it
 	Style    Style
 	Traits   effect.Trait
 
@@ -107,14 +106,22 @@ var byName = sync.OnceValue(func() map[string]*Program {
 	return index
 })
 
-// sub returns the entry and the first name of the subcommand, or nil.
+// sub returns the entry and the first spelling of the subcommand, or nil.
 func (p *Program) sub(word string) (*Program, string) {
-	i := slices.IndexFunc(p.Subs, func(s Program) bool { return hasField(s.Names, word) })
-	if i < 0 {
-		return nil, ""
+	for i := range p.Subs {
+		if !strings.Contains(p.Subs[i].Names, word) {
+			continue
+		}
+		for spellings := range strings.FieldsSeq(p.Subs[i].Names) {
+			name, _, _ := strings.Cut(spellings, "|")
+			for spelling := range strings.SplitSeq(spellings, "|") {
+				if spelling == word {
+					return &p.Subs[i], name
+				}
+			}
+		}
 	}
-	name, _, _ := strings.Cut(p.Subs[i].Names, " ")
-	return &p.Subs[i], name
+	return nil, ""
 }
 
 func hasField(list, word string) bool {

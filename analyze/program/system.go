@@ -23,6 +23,7 @@ var systemPrograms = []Program{
 // runCrontab follows each job of a new table: like a trap, it counts where it is set.
 func runCrontab(c *Call) {
 	if c.Has("-l", "-r", "-e") {
+		c.Output = func(*Call) string { return effect.Unknown + "\n" }
 		return
 	}
 	table := c.InputWord()
