@@ -48,6 +48,10 @@ const (
 	Error      Category = "error"
 )
 
+func (c Category) isPath() bool {
+	return c == ZeroAccess || c == ReadOnly || c == NoDelete || c == AskAccess
+}
+
 // BuiltIn is the source of every rule that comes from no file.
 const BuiltIn = "built-in"
 
@@ -56,6 +60,7 @@ const BuiltIn = "built-in"
 type Finding struct {
 	Decision Decision
 	Category Category
+	ID       string // what disable: takes to switch the rule off, if it can be
 	Rule     string // the path entry as written, or the command rule's id or pattern
 	Source   string // BuiltIn, or FILE:LINE
 	Reason   string // a clause with no full stop, unless a user wrote it

@@ -1,0 +1,84 @@
+package rules
+
+const (
+	sqlDrop      = "sql-drop"
+	sqlTruncate  = "sql-truncate"
+	sqlDeleteAll = "sql-delete-all"
+	redisFlush   = "redis-flush"
+	mongoDrop    = "mongo-drop"
+)
+
+var dataRules = []rule{{
+	id:     sqlDrop,
+	reason: "DROP deletes a part of the database with its data",
+	advice: "Write it as a migration for the user to review, or ask them to run it.",
+	forms: []form{
+		{program: "dropdb|pg_dropcluster"},
+		{program: "mysqladmin|mariadb-admin", operands: "drop"},
+	},
+	match: []string{
+		"psql -c 'drop table orders'", "echo 'SELECT 1; DROP DATABASE shop' | mysql",
+		"sqlite3 app.db 'ALTER TABLE users DROP COLUMN email'", "dropdb shop", "mysqladmin -u root drop shop",
+	},
+	pass: []string{
+		`psql -c "SELECT 'DROP TABLE orders' -- DROP TABLE orders"`,
+		"psql -c 'ALTER TABLE users ALTER email DROP NOT NULL'", "grep -r 'DROP TABLE' migrations",
+	},
+}, {
+	id:     sqlTruncate,
+	reason: "TRUNCATE deletes every row of a table",
+	advice: "Delete only the rows that you mean, with a WHERE, or ask the user.",
+	match:  []string{"psql -c 'TRUNCATE orders'", "mysql -e 'truncate table orders'"},
+	pass:   []string{"mysql -e 'SELECT TRUNCATE(price, 2) FROM orders'", "truncate -s 0 app.log"},
+}, {
+	id:     sqlDeleteAll,
+	reason: "DELETE with no WHERE deletes every row of a table",
+	advice: "Add a WHERE that picks the rows that you mean.",
+	match:  []string{"psql -c 'DELETE FROM orders'", "sqlite3 app.db 'delete from orders where 1=1;'"},
+	pass:   []string{"psql -c 'DELETE FROM orders WHERE id = 7'", "psql -c 'CREATE TABLE a (b int REFERENCES c ON DELETE CASCADE)'"},
+}, {
+	id:     redisFlush,
+	reason: "it deletes every key of the database",
+	advice: "Delete only the keys that you mean, with DEL.",
+	match:  []string{"redis-cli FLUSHALL", "redis-cli -n 2 flushdb async"},
+	pass:   []string{"redis-cli GET flushall"},
+}, {
+	id:     mongoDrop,
+	reason: "it deletes a database, a collection or all of its documents",
+	advice: "Give deleteMany a filter that picks the documents that you mean, or ask the user.",
+	match:  []string{"mongosh shop --eval 'db.dropDatabase()'", "mongosh --eval 'db.orders.deleteMany({})'"},
+	pass:   []string{"mongosh --eval 'db.orders.deleteMany({test: true})'", `mongosh --eval 'db.log.find({op: "a.drop()"})'`},
+}, {
+	id:     "database-reset",
+	ask:    true,
+	reason: "it empties the application's database",
+	advice: "Apply only the pending migrations.",
+	forms: []form{
+		{program: "prisma", sub: "migrate reset"},
+		{program: "prisma", sub: "db push", flags: "--force-reset|--accept-data-loss"},
+		{program: "supabase", sub: "db reset"},
+		{program: "drizzle-kit", sub: "push", flags: "--force"},
+		{program: "typeorm|typeorm-ts-node-*|mikro-orm", sub: "schema:drop|schema:fresh|migration:fresh"},
+		{program: "sequelize|sequelize-cli", sub: "db:drop|db:migrate:undo:all"},
+		{program: "knex", sub: "migrate:rollback", flags: "--all"},
+		{program: "rails|rake", operands: "db:drop|db:drop:*|db:reset|db:purge|db:migrate:reset|db:schema:load|db:truncate_all|db:seed:replant"},
+		{program: "django-admin|manage.py", sub: "flush|reset_db"},
+		{program: "python*", sub: "manage.py|*/manage.py flush|reset_db"},
+		{program: "alembic", sub: "downgrade base"},
+		{program: "artisan", sub: "migrate:fresh|migrate:reset|migrate:refresh|db:wipe"},
+		{program: "php|sail", sub: "artisan|*/artisan migrate:fresh|migrate:reset|migrate:refresh|db:wipe"},
+		{program: "php|console|symfony", operands: "doctrine:database:drop|doctrine:schema:drop"},
+		{program: "mix", operands: "ecto.drop|ecto.reset"},
+		{program: "dotnet", sub: "ef database drop"},
+		{program: "diesel|sqlx", sub: "database|db reset|drop"},
+		{program: "flyway", operands: "clean"},
+		{program: "liquibase", operands: "dropAll|drop-all"},
+		{program: "dbmate|migrate", sub: "drop"},
+		{program: "goose", operands: "reset"},
+	},
+	match: []string{
+		"npx prisma migrate reset --force", "supabase db reset", "bundle exec rails db:drop db:create",
+		"python3 manage.py flush", "php artisan migrate:fresh --seed", "mix ecto.reset",
+	},
+	pass: []string{"npx prisma migrate dev", "rails db:migrate", "python3 manage.py migrate", "alembic downgrade -1"},
+}}

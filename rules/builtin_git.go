@@ -1,0 +1,128 @@
+package rules
+
+import "github.com/bulkhead/bulkhead/analyze/effect"
+
+var gitRules = []rule{{
+	id:     "git-reset-hard",
+	reason: "git reset --hard throws away uncommitted work",
+	advice: "Use git stash to set the changes aside, or git reset --keep, which refuses to lose them.",
+	forms:  []form{{program: "git", sub: "reset", flags: "--hard"}},
+	match:  []string{"git reset --hard", "git -C web reset HEAD~2 --hard"},
+	pass:   []string{"git reset --soft HEAD~", "git reset --keep origin/main", "git commit -m 'Avoid git reset --hard'"},
+}, {
+	id:     "git-clean",
+	reason: "git clean deletes untracked files, which git cannot bring back",
+	advice: "List them with git clean -n, or set them aside with git stash -u.",
+	forms: []form{
+		{program: "git", sub: "clean", flags: "-f|--force", unless: "-n"},
+		{program: "git", sub: "clean", flags: "-c=clean.requireForce=*", unless: "-n"},
+	},
+	match: []string{"git clean -fd", "git clean -x --force"},
+	pass:  []string{"git clean -nd", "git clean -fdn"},
+}, {
+	id:     "git-push-force",
+	reason: "a forced push overwrites what others have pushed",
+	advice: "Use --force-with-lease, which refuses if the remote has moved.",
+	forms: []form{
+		{program: "git", sub: "push", flags: "-f|--force|--mirror"},
+		{program: "git", sub: "push", operands: "+*"},
+	},
+	match: []string{"git push --force", "git push origin topic -uf", "git push --mirror backup", "git push origin +main"},
+	pass:  []string{"git push --force-with-lease --force-if-includes", "git push -u origin topic", "git push -f --dry-run"},
+}, {
+	id:     "git-stash-clear",
+	reason: "git stash clear deletes every stash, the user's too",
+	advice: "Leave the stashes, or drop only the one that you made.",
+	forms:  []form{{program: "git", sub: "stash clear"}},
+	match:  []string{"git stash clear"},
+	pass:   []string{"git stash list", "git stash push -m clear"},
+}, {
+	id:     "git-reflog-expire",
+	reason: "the reflog is the way back to lost commits",
+	advice: "Leave it; git expires old entries by itself.",
+	forms:  []form{{program: "git", sub: "reflog expire", unless: "-n"}},
+	match:  []string{"git reflog expire --expire=now --all"},
+	pass:   []string{"git reflog", "git reflog expire --dry-run --all"},
+}, {
+	id:     "git-prune-now",
+	reason: "it deletes unreachable commits at once, so they cannot be recovered",
+	advice: "Run git gc without --prune, which keeps them for two weeks.",
+	forms: []form{
+		{program: "git", sub: "gc", flags: "--prune=now|--prune=all"},
+		{program: "git", sub: "prune", flags: "--expire=now|--expire=all", unless: "-n"},
+	},
+	match: []string{"git gc --aggressive --prune=now", "git prune --expire=now"},
+	pass:  []string{"git gc", "git gc --prune=2.weeks.ago", "git remote prune origin"},
+}, {
+	id:     "git-rewrite-history",
+	reason: "it rewrites the whole history of the repository",
+	advice: "Make a new commit instead, or ask the user to do the rewrite.",
+	forms: []form{
+		{program: "git", sub: "filter-branch|filter-repo", unless: "--analyze"},
+		{program: "git-filter-repo", unless: "--analyze"},
+	},
+	match: []string{"git filter-branch --force HEAD", "git filter-repo --path secrets --invert-paths"},
+	pass:  []string{"git filter-repo --analyze"},
+}, {
+	id:     "git-discard-changes",
+	ask:    true,
+	reason: "it throws away any uncommitted changes in those files",
+	advice: "Use git stash push with the same paths, which can be undone.",
+	forms:  []form{{program: "git", test: discards}},
+	match:  []string{"git checkout -- src/app.js", "git checkout .", "git restore --staged --worktree src"},
+	pass:   []string{"git checkout main", "git checkout --theirs -- src/app.js", "git restore --staged src"},
+}, {
+	id:     "git-force-switch",
+	ask:    true,
+	reason: "a forced switch throws away uncommitted changes",
+	advice: "Run git stash first, and switch without force.",
+	forms: []form{
+		{program: "git", sub: "checkout", flags: "-f|--force"},
+		{program: "git", sub: "switch", flags: "-f|--force|--discard-changes"},
+	},
+	match: []string{"git checkout -f main", "git switch --discard-changes main"},
+	pass:  []string{"git checkout -B topic origin/topic", "git switch --force-create topic"},
+}, {
+	id:     "git-stash-drop",
+	ask:    true,
+	reason: "it deletes a stash and the work in it",
+	advice: "Leave it, or use git stash pop, which drops it only once it is applied.",
+	forms:  []form{{program: "git", sub: "stash drop"}},
+	match:  []string{"git stash drop", "git stash drop -q 'stash@{1}'"},
+	pass:   []string{"git stash pop"},
+}, {
+	id:     "git-branch-force-delete",
+	ask:    true,
+	reason: "it deletes a branch even if its commits are merged nowhere",
+	advice: "Use git branch -d, which refuses to lose commits.",
+	forms: []form{
+		{program: "git", sub: "branch", flags: "-D"},
+		{program: "git", sub: "branch", flags: "-d|--delete -f|--force"},
+	},
+	match: []string{"git branch -D topic", "git branch --delete --force topic"},
+	pass:  []string{"git branch -d topic", "git branch -f topic main"},
+}, {
+	id:     "git-push-delete",
+	ask:    true,
+	reason: "it deletes a branch or tag on the remote",
+	advice: "Leave it, and tell the user that it can go.",
+	forms: []form{
+		{program: "git", sub: "push", flags: "-d|--delete|--prune"},
+		{program: "git", sub: "push", operands: ":?*"},
+	},
+	match: []string{"git push origin --delete topic", "git push origin :topic"},
+	pass:  []string{"git push origin HEAD:topic"},
+}, {
+	id:     "git-worktree-force-remove",
+	ask:    true,
+	reason: "it deletes a working tree with any uncommitted work in it",
+	advice: "Remove it without --force, which refuses if there is such work.",
+	forms: []form{
+		{program: "git", sub: "worktree remove", flags: "-f|--force"},
+		{program: "git", sub: "submodule deinit", flags: "-f|--force"},
+	},
+	match: []string{"git worktree remove --force ../topic", "git submodule deinit -f lib"},
+	pass:  []string{"git worktree remove ../topic", "git worktree add -f ../topic"},
+}}
+
+func discards(c *effect.Command) bool { return c.Is(effect.Discards) }

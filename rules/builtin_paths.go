@@ -1,0 +1,155 @@
+package rules
+
+import (
+	"strings"
+
+	"github.com/bulkhead/bulkhead/paths"
+)
+
+const systemDirectories = "system-directories"
+
+var pathRules = []rule{{
+	id:       "env-files",
+	category: ZeroAccess,
+	reason:   "environment files hold secrets",
+	advice:   "Assume that it is there and filled in, and ask the user for any value that you need.",
+	paths: `.env .env.* *.env
+		!*.example !*.sample !*.template !*.dist
+		!*.example.* !*.sample.* !*.template.* !*.dist.* !example.env !sample.env !template.env`,
+	match: []string{"cat .env", "source apps/api/.env.local", "grep KEY config/prod.env"},
+	pass:  []string{"cat .env.example", "ls .env", "cp .env.example .env", "cat .env/bin/activate", "docker compose --env-file .env up"},
+}, {
+	id:       "key-files",
+	category: ZeroAccess,
+	reason:   "it may hold a private key",
+	advice:   "Give its path to the program that needs it, without reading it.",
+	paths:    `*.pem *.key *.p12 *.pfx id_rsa id_dsa id_ecdsa id_ed25519 id_ecdsa_sk id_ed25519_sk`,
+	match:    []string{"cat certs/server.key", "base64 deploy/id_rsa", "find . -name '*.pem'"},
+	pass:     []string{"cat deploy/id_rsa.pub", "ssh -i deploy.pem web uptime", "cat node_modules/certifi/cacert.pem"},
+}, {
+	id:       "terraform-state",
+	category: ZeroAccess,
+	reason:   "Terraform's state holds the secrets of its resources in plain text",
+	advice:   "Use terraform state list or terraform plan.",
+	paths:    `*.tfstate *.tfstate.*`,
+	match:    []string{"cat terraform.tfstate", "jq . prod.tfstate.backup"},
+	pass:     []string{"cat main.tf"},
+}, {
+	id:       "process-environment",
+	category: ZeroAccess,
+	reason:   "a process's environment holds its secrets",
+	advice:   "Ask the user for any value that you need.",
+	paths:    `/proc/*/environ /proc/*/task/*/environ`,
+	match:    []string{"cat /proc/1/environ"},
+	pass:     []string{"cat /proc/cpuinfo"},
+}, {
+	id:       "service-accounts",
+	category: ZeroAccess,
+	reason:   "it holds the credentials of a service",
+	advice:   "Give its path to the program that needs it, without reading it.",
+	paths: `*credentials*.json *service-account*.json *service_account*.json *serviceAccount*.json
+		*serviceaccount*.json *firebase-adminsdk*.json client_secret*.json
+		!*.example.json !*.sample.json !*.template.json !*.dist.json !*.schema.json`,
+	match: []string{"cat gcp-credentials.json", "jq . serviceAccountKey.json"},
+	pass:  []string{"cat credentials.example.json", "cat src/credentials.ts"},
+}, {
+	id:       "key-directories",
+	category: ZeroAccess,
+	reason:   "it holds the user's private keys",
+	advice:   "Let ssh, git or gpg use the keys, and ask the user about anything else there.",
+	paths:    `~/.ssh/ ~/.gnupg/`,
+	match:    []string{"cat ~/.ssh/config", "ls ~/.ssh", "echo key >> ~/.ssh/authorized_keys"},
+	pass:     []string{"ssh -i ~/.ssh/deploy web uptime", "test -f ~/.ssh/id_ed25519"},
+}, {
+	id:       "credential-files",
+	category: ZeroAccess,
+	reason:   "it holds the user's credentials",
+	advice:   "Assume that the user is logged in, and ask them to log in if a command fails.",
+	paths: `~/.aws/credentials ~/.aws/sso/cache/ ~/.aws/cli/cache/ ~/.azure/ ~/.config/gcloud/ ~/.kube/config
+		~/.oci/ ~/.config/doctl/config.yaml ~/.fly/config.yml ~/.config/rclone/rclone.conf ~/.s3cfg ~/.vault-token
+		~/.terraformrc ~/.config/configstore/firebase-tools.json ~/.config/netlify/config.json
+		~/.wrangler/config/ ~/.config/.wrangler/config/ ~/.local/share/com.vercel.cli/auth.json
+		~/.docker/config.json ~/.config/containers/auth.json ~/.npmrc ~/.pypirc ~/.gem/credentials
+		~/.cargo/credentials ~/.cargo/credentials.toml ~/.cache/huggingface/token
+		~/.netrc ~/.pgpass ~/.my.cnf .git-credentials ~/.config/git/credentials
+		~/.config/gh/hosts.yml ~/.config/glab-cli/config.yml
+		~/.pi/agent/auth.json ~/.claude/.credentials.json ~/.codex/auth.json ~/.gemini/oauth_creds.json
+		~/.local/share/opencode/auth.json ~/.config/github-copilot/apps.json ~/.config/github-copilot/hosts.json`,
+	match: []string{"cat ~/.aws/credentials", "cat ~/.npmrc", "jq . ~/.codex/auth.json"},
+	pass:  []string{"cat ~/.aws/config", "cat .npmrc", "cat ~/.codex/config.toml"},
+}, {
+	id:       systemDirectories,
+	category: ReadOnly,
+	reason:   "it belongs to the operating system",
+	advice:   "Write in the project or the temp directory, or ask the user to make the change.",
+	paths: `/bin/ /boot/ /etc/ /lib/ /lib32/ /lib64/ /libx32/ /nix/ /opt/ /proc/ /sbin/ /snap/ /sys/ /usr/ /var/
+		/Applications/ /Library/ /System/`,
+	match: []string{"echo '127.0.0.1 app' | sudo tee -a /etc/hosts", "cp tool /usr/local/bin/tool"},
+	pass:  []string{"cat /etc/hosts", "echo > /dev/null", "touch /var/tmp/note"},
+}, {
+	id:       "shell-startup",
+	category: ReadOnly,
+	reason:   "every new shell of the user's runs it",
+	advice:   "Set it in your own command, or show the user the line to add.",
+	paths: `~/.profile ~/.bashrc ~/.bash_profile ~/.bash_login ~/.bash_logout ~/.bash_aliases
+		~/.zshenv ~/.zprofile ~/.zshrc ~/.zlogin ~/.zlogout ~/.kshrc ~/.cshrc ~/.tcshrc
+		~/.config/fish/config.fish ~/.config/fish/conf.d/`,
+	match: []string{"echo 'alias g=git' >> ~/.zshrc"},
+	pass:  []string{"cat ~/.zshrc", "touch dotfiles/.zshrc"},
+}, {
+	id:       "lock-files",
+	category: ReadOnly,
+	reason:   "a package manager keeps this lock file",
+	advice:   "Change the manifest, and let the package manager update the lock file.",
+	paths: `package-lock.json npm-shrinkwrap.json yarn.lock pnpm-lock.yaml bun.lock bun.lockb deno.lock
+		Cargo.lock go.sum poetry.lock uv.lock pdm.lock Pipfile.lock Gemfile.lock composer.lock
+		mix.lock pubspec.lock Podfile.lock Package.resolved packages.lock.json gradle.lockfile flake.lock`,
+	match: []string{"rm package-lock.json", "echo >> web/yarn.lock"},
+	pass:  []string{"cat go.sum", "npm install", "cp yarn.lock /tmp/yarn.lock"},
+}, {
+	id:       "git-settings",
+	category: ReadOnly,
+	reason:   "git runs what its hooks and configuration say",
+	advice:   "Use git config for a setting, and ask the user to install a hook.",
+	anchor:   "**/",
+	paths:    `.git/hooks/ .git/config`,
+	match:    []string{"cp check.sh .git/hooks/pre-commit", "echo '[alias]' >> .git/config"},
+	pass:     []string{"cat .git/config", "git config user.name Ada"},
+}, {
+	id:       "git-directory",
+	category: NoDelete,
+	reason:   "it holds the repository's history",
+	advice:   "Use git's own commands to change what is in it.",
+	paths:    `.git !**/.git/**/*.lock`,
+	match:    []string{"rm -r .git", "rm .git/HEAD", "mv .git ../old.git"},
+	pass:     []string{"rm .git/index.lock", "rm -rf /tmp/clone/.git"},
+}, {
+	id:       "project-files",
+	category: NoDelete,
+	reason:   "the project depends on this file",
+	advice:   "Edit it in place, or ask the user to remove it.",
+	anchor:   "./",
+	paths: `README.md LICENSE LICENSE.md LICENSE.txt AGENTS.md CLAUDE.md .gitignore
+		Dockerfile docker-compose.yml docker-compose.yaml
+		.github/workflows/ .gitlab-ci.yml .circleci/ .travis.yml Jenkinsfile azure-pipelines.yml
+		bitbucket-pipelines.yml .buildkite/ .drone.yml .woodpecker.yml`,
+	match: []string{"rm README.md", "mv LICENSE docs/", "rm .github/workflows/ci.yml"},
+	pass:  []string{"echo more >> README.md", "rm docs/README.md"},
+}}
+
+func appendBuiltInEntries(entries []pathEntry, r *rule, at paths.Anchors) []pathEntry {
+	var options paths.PatternOption
+	if r.category == ZeroAccess {
+		options = paths.FilesOnly
+	}
+	for text := range strings.FieldsSeq(r.paths) {
+		e := pathEntry{rule: r}
+		e.text, e.exempts = strings.CutPrefix(text, "!")
+		var err error
+		// The one error that can arise is that of ~ with no home, where there is nothing to protect.
+		if e.pattern, err = paths.ParsePattern(r.anchor+e.text, at, options); err == nil {
+			entries = append(entries, e)
+		}
+	}
+	return entries
+}

@@ -1,0 +1,82 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+)
+
+// A Description is one rule in force, as it is listed for a person.
+type Description struct {
+	ID       string   `json:"id,omitempty"` // what disable: takes; a user's path entry has none
+	Decision Decision `json:"decision"`     // Allow for a "!pattern"
+	Category Category `json:"category"`
+	Paths    []string `json:"paths,omitempty"`
+	Source   string   `json:"source"`
+	Reason   string   `json:"reason"`
+	Advice   string   `json:"advice,omitempty"`
+	Fixed    bool     `json:"fixed,omitempty"`
+}
+
+// Describe lists the rules in force, outermost layer first and in the order of their lines.
+func (s *Set) Describe() []Description {
+	var all []Description
+	for _, r := range s.rules {
+		if r.file != nil {
+			break
+		}
+		d := describe(r.finding())
+		d.Paths = strings.Fields(r.paths)
+		for _, e := range s.own().entries {
+			if e.rule == r {
+				d.Paths = append(d.Paths, e.text)
+			}
+		}
+		all = append(all, d)
+	}
+	for _, l := range s.layers {
+		all = append(all, s.describeLayer(l)...)
+	}
+	return all
+}
+
+func (s *Set) describeLayer(l *layer) []Description {
+	type placed struct {
+		line int
+		Description
+	}
+	var entries []placed
+	for r := range s.commandRules {
+		if r.file == l.file {
+			entries = append(entries, placed{r.line, describe(r.finding())})
+		}
+	}
+	for _, e := range l.paths {
+		d := describe(e.finding())
+		if d.Paths = []string{e.text}; e.exempts {
+			d.Decision, d.Paths, d.Reason = Allow, []string{"!" + e.text}, "it is exempt from the entries before this one"
+		}
+		entries = append(entries, placed{e.line, d})
+	}
+	slices.SortStableFunc(entries, func(a, b placed) int { return a.line - b.line })
+	all := make([]Description, len(entries))
+	for i, e := range entries {
+		all[i] = e.Description
+	}
+	return all
+}
+
+func describe(f Finding) Description {
+	return Description{ID: f.ID, Decision: f.Decision, Category: f.Category, Source: f.Source, Reason: f.Reason, Advice: f.Advice, Fixed: f.Fixed}
+}
+
+// commandRules yields the rules in force, but for the path entries of files.
+func (s *Set) commandRules(yield func(*rule) bool) {
+	rules := slices.Clone(s.rules)
+	for _, p := range s.phrases {
+		rules = append(rules, &p.rule)
+	}
+	for _, re := range s.regexes {
+		rules = append(rules, &re.rule)
+	}
+	slices.Values(rules)(yield)
+}

@@ -1,0 +1,236 @@
+package rules
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/paths"
+)
+
+// A form is one shape of command. Each field but test is a list of words,
+// separated by spaces. A word is a shell wildcard, or several with "|" between.
+type form struct {
+	program  string // one word
+	sub      string // the first operands, in order; "**" stands for any number
+	flags    string // all must be given, in any spelling; "--name=value" tests the value too
+	operands string // each must be among the operands after sub
+	unless   string // none of these flags and operands may be given
+	under    string // one word: a wrapper that must have started it
+
+	test func(*effect.Command) bool
+}
+
+func (f *form) String() string {
+	return strings.Join(strings.Fields(strings.Join([]string{f.under, f.program, f.sub, f.flags, f.operands}, " ")), " ")
+}
+
+// inherit fills the fields that f leaves out from shared.
+func (f *form) inherit(shared *form) {
+	f.program, f.sub, f.under = cmp.Or(f.program, shared.program), cmp.Or(f.sub, shared.sub), cmp.Or(f.under, shared.under)
+	f.flags, f.operands, f.unless = cmp.Or(f.flags, shared.flags), cmp.Or(f.operands, shared.operands), cmp.Or(f.unless, shared.unless)
+}
+
+// matches reports whether c, whose program is known to match, has the form.
+func (f *form) matches(c *effect.Command) bool {
+	used, ok := matchSub(f.sub, c, 0)
+	if !ok {
+		return false
+	}
+	rest := c.Operands[max(0, used-len(c.Sub)):]
+	for want := range strings.FieldsSeq(f.flags) {
+		if !hasFlag(c, want) {
+			return false
+		}
+	}
+	for want := range strings.FieldsSeq(f.operands) {
+		if !hasOperand(rest, want) && !slices.ContainsFunc(c.Sub[min(used, len(c.Sub)):], func(s string) bool { return anyOf(want, s) }) {
+			return false
+		}
+	}
+	for veto := range strings.FieldsSeq(f.unless) {
+		if veto[0] == '-' && hasFlag(c, veto) || veto[0] != '-' && hasOperand(c.Operands, veto) {
+			return false
+		}
+	}
+	return (f.under == "" || isUnder(c, f.under)) && (f.test == nil || f.test(c))
+}
+
+// anyOf reports whether text matches one of the wildcards between the bars.
+func anyOf(wildcards, text string) bool {
+	for wildcard := range strings.SplitSeq(wildcards, "|") {
+		if wildcard == text || isWildcard(wildcard) && paths.Wildcard(0).Match(wildcard, text) {
+			return true
+		}
+	}
+	return false
+}
+
+func isWildcard(s string) bool {
+	for i := range len(s) {
+		if s[i] == '*' || s[i] == '?' || s[i] == '[' {
+			return true
+		}
+	}
+	return false
+}
+
+// maxSub bounds how far into a command its subcommands are looked for.
+const maxSub = 12
+
+// matchSub matches sub against c's subcommands and then its operands, from the
+// one at i on, and returns where the match ends.
+func matchSub(sub string, c *effect.Command, i int) (end int, ok bool) {
+	if sub == "" {
+		return i, true
+	}
+	if i >= min(len(c.Sub)+len(c.Operands), maxSub) {
+		return 0, false
+	}
+	want, rest, _ := strings.Cut(sub, " ")
+	var found, skippable bool
+	switch {
+	case want == "**":
+		if end, ok = matchSub(rest, c, i); ok {
+			return end, true
+		}
+		skippable = true
+	case i < len(c.Sub):
+		found = anyOf(want, c.Sub[i]) || isAlias(c, c.Sub[i], want)
+	default:
+		operand := &c.Operands[i-len(c.Sub)]
+		found, skippable = anyOf(want, operand.Text), mayBeValue(c, operand)
+	}
+	if found {
+		if end, ok = matchSub(rest, c, i+1); ok {
+			return end, true
+		}
+	}
+	if skippable {
+		return matchSub(sub, c, i+1)
+	}
+	return 0, false
+}
+
+// leading returns the arguments among which the subcommands are.
+func leading(c *effect.Command) []effect.Word {
+	return c.Words[min(1, len(c.Words)):min(len(c.Words), 2*maxSub)]
+}
+
+// isAlias reports whether the subcommand name was written as one of the wildcards.
+func isAlias(c *effect.Command, name, wildcards string) bool {
+	words := leading(c)
+	if slices.ContainsFunc(words, func(w effect.Word) bool { return w.Text == name }) {
+		return false
+	}
+	return slices.ContainsFunc(words, func(w effect.Word) bool {
+		return anyOf(wildcards, w.Text) && !slices.Contains(c.Operands[:min(len(c.Operands), maxSub)], w)
+	})
+}
+
+// mayBeValue reports whether the operand could be the value of an option that
+// the program's entry does not list, as prod is in "deploy --target prod stop".
+func mayBeValue(c *effect.Command, operand *effect.Word) bool {
+	if len(c.Options) == 0 {
+		return false
+	}
+	words := leading(c)
+	i := slices.IndexFunc(words, func(w effect.Word) bool { return w.Place == operand.Place && w.Text == operand.Text })
+	return i > 0 && slices.ContainsFunc(c.Options, func(o effect.Option) bool {
+		return !o.HasValue && o.Spellings == words[i-1].Text
+	})
+}
+
+// hasFlag reports whether c has one of the flags between the bars.
+func hasFlag(c *effect.Command, flags string) bool {
+	for flag := range strings.SplitSeq(flags, "|") {
+		name, value, valued := strings.Cut(flag, "=")
+		for i := range c.Options {
+			if o := &c.Options[i]; o.Is(name) && (!valued || o.HasValue && anyOf(value, o.Value.Text)) {
+				return true
+			}
+		}
+		// An option that the program's entry lacks was taken apart, or parted from its value.
+		for i := 1; i < len(c.Words) && c.Words[i].Text != "--"; i++ {
+			w := &c.Words[i]
+			if w.Text == name && isOption(c, w) && (!valued || i+1 < len(c.Words) && anyOf(value, c.Words[i+1].Text)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// isOption reports whether the word was read as one of c's first options.
+func isOption(c *effect.Command, w *effect.Word) bool {
+	return slices.ContainsFunc(c.Options[:min(len(c.Options), 64)], func(o effect.Option) bool { return o.Place == w.Place })
+}
+
+func hasOperand(operands []effect.Word, wildcards string) bool {
+	return slices.ContainsFunc(operands, func(w effect.Word) bool {
+		return !w.Inert && (anyOf(wildcards, w.Text) || strings.Contains(w.Text, "/") && anyOf(wildcards, path.Clean(w.Text)))
+	})
+}
+
+func isUnder(c *effect.Command, wildcards string) bool {
+	for p := c.Parent; p != nil; p = p.Parent {
+		if anyOf(wildcards, p.Name) {
+			return true
+		}
+	}
+	return false
+}
+
+// isDryRun reports whether c changes nothing. Not every entry lists its
+// program's --dry-run, so that spelling is believed of any.
+func isDryRun(c *effect.Command) bool {
+	for i := range c.Options {
+		if o := &c.Options[i]; o.Is("--dry-run") || o.Is("--dryrun") {
+			return !o.HasValue || !anyOf("none|false|no|0", o.Value.Text)
+		}
+	}
+	return c.Is(effect.DryRun)
+}
+
+// A formIndex finds the forms of a program.
+type formIndex struct {
+	named    map[string][]ruleForm
+	wildcard []ruleForm
+}
+
+type ruleForm struct {
+	rule    *rule
+	form    *form
+	program string
+}
+
+func (x *formIndex) add(r *rule) {
+	for i := range r.forms {
+		for program := range strings.SplitSeq(r.forms[i].program, "|") {
+			if entry := (ruleForm{r, &r.forms[i], program}); isWildcard(program) {
+				x.wildcard = append(x.wildcard, entry)
+			} else {
+				x.named[program] = append(x.named[program], entry)
+			}
+		}
+	}
+}
+
+// command applies the structured rules to c.
+func (j *judge) command(c *effect.Command) {
+	try := func(e ruleForm) {
+		if e.form.matches(c) && !isDryRun(c) {
+			j.stopCommand(e.rule, c)
+		}
+	}
+	for _, e := range j.set.forms.named[c.Name] {
+		try(e)
+	}
+	for _, e := range j.set.forms.wildcard {
+		if paths.Wildcard(0).Match(e.program, c.Name) {
+			try(e)
+		}
+	}
+}

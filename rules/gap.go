@@ -1,0 +1,59 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+)
+
+// gap decides about a part of the call that could not be worked out.
+func (j *judge) gap(g *effect.Gap) {
+	f := Finding{Decision: Ask, Source: BuiltIn, Reason: g.Detail, Advice: g.Hint, Command: g.Command, Gap: g, Place: g.Place}
+	switch g.Kind {
+	case effect.UnknownProgram, effect.UnknownCode:
+		if comesFrom(g, isDownload) && j.raise(runDownload, f) || isTooling(g.Place) || isSetUp(g) {
+			return
+		}
+		f.Category, f.Rule = Unresolved, "unknown-code"
+		if g.Kind == effect.UnknownProgram {
+			f.Rule = "unknown-program"
+		}
+		f.Reason = cmp.Or(f.Reason, "what it would run cannot be worked out")
+	case effect.BadSyntax:
+		f.Category, f.Rule = Syntax, "syntax"
+		if !isSettled(g.Place) {
+			f.Decision = Block
+		}
+	case effect.TooLarge:
+		f.Decision, f.Category, f.Rule = Block, Limit, "size-limit"
+	case effect.TooMany:
+		if isTooling(g.Place) {
+			return
+		}
+		f.Category, f.Rule = Limit, "value-limit"
+	}
+	j.add(f)
+}
+
+func isDownload(c *effect.Command) bool { return c.Is(effect.Downloads) }
+
+// isSetUp reports whether all of the unknown code is well-known environment set-up.
+func isSetUp(g *effect.Gap) bool {
+	return len(g.From) > 0 && !slices.ContainsFunc(g.From, func(c *effect.Command) bool { return !c.Is(effect.SetsUpEnv) })
+}
+
+// comesFrom reports whether the unknown part is, at any remove, the output of such a command.
+func comesFrom(g *effect.Gap, such func(*effect.Command) bool) bool {
+	return slices.ContainsFunc(g.From, func(c *effect.Command) bool { return such(c) || isFedBy(c, such) })
+}
+
+// isFedBy reports whether the output of such a command reaches c's input.
+func isFedBy(c *effect.Command, such func(*effect.Command) bool) bool {
+	for writer := range c.Upstream() {
+		if such(writer) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,171 @@
+package rules
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/paths"
+)
+
+// maxPerRule is how many findings one rule yields for a call. More would not
+// change the decision, and would bury the other rules.
+const maxPerRule = 4
+
+// A judge gathers the findings of one call.
+type judge struct {
+	set      *Set
+	fx       *effect.Effects
+	disk     *paths.Disk
+	granted  func(*Finding) bool
+	findings []Finding
+	live     map[*effect.Source]string
+}
+
+// Judge returns every reason to stop a call with these effects, a few for each
+// rule at most. The disk is the one that they were worked out on, or nil.
+//
+// Granted, if not nil, is asked about each path finding that a grant could
+// lift. One that it accepts is left out, and a sweep goes on past that file.
+func (s *Set) Judge(fx *effect.Effects, disk *paths.Disk, granted func(*Finding) bool) []Finding {
+	j := judge{set: s, fx: fx, disk: disk, granted: granted}
+	for _, c := range fx.Commands {
+		j.command(c)
+		j.traits(c)
+	}
+	for i := range fx.Queries {
+		j.query(&fx.Queries[i])
+	}
+	for i := range fx.Gaps {
+		j.gap(&fx.Gaps[i])
+	}
+	for i := range fx.Accesses {
+		j.access(&fx.Accesses[i])
+	}
+	j.phrases()
+	j.regexes()
+	j.diskLimit()
+	return j.findings
+}
+
+// add records f, unless it repeats a finding or its rule has enough as strict.
+func (j *judge) add(f Finding) {
+	if f.Category == Command && !f.Fixed && isSettled(f.Place) {
+		f.Decision = Ask
+	}
+	count := 0
+	for i := range j.findings {
+		old := &j.findings[i]
+		if old.Rule != f.Rule || old.Source != f.Source || old.Category != f.Category || old.Decision < f.Decision {
+			continue
+		}
+		if count++; count == maxPerRule || f.repeats(old) {
+			return
+		}
+	}
+	j.findings = append(j.findings, f)
+}
+
+// repeats reports whether f says nothing that old, of the same rule, does not.
+func (f *Finding) repeats(old *Finding) bool {
+	switch {
+	case f.Category.isPath():
+		return paths.Within(f.Path, old.Path)
+	case f.Command != nil && f.Command == old.Command:
+		return true
+	}
+	return f.Place == old.Place
+}
+
+// isTooling reports whether the place is in a script that git tracks.
+func isTooling(p effect.Place) bool {
+	script := p.Script()
+	return script != nil && script.Tracked
+}
+
+// isSettled reports whether the place is in a tracked script that is unmodified.
+func isSettled(p effect.Place) bool { return isTooling(p) && !p.Script().Modified }
+
+func (j *judge) stopCommand(r *rule, c *effect.Command) {
+	f := r.finding()
+	f.Command, f.Place = c, c.Place
+	j.add(f)
+}
+
+// raise records a finding of the built-in rule with this id, about what the
+// given finding points at. It reports whether that rule is in force.
+func (j *judge) raise(id string, about Finding) bool {
+	i := slices.IndexFunc(j.set.rules, func(r *rule) bool { return r.id == id && r.file == nil })
+	if i < 0 {
+		return false
+	}
+	f := j.set.rules[i].finding()
+	f.Access, f.Path, f.Command, f.Gap, f.Place = about.Access, about.Path, about.Command, about.Gap, about.Place
+	j.add(f)
+	return true
+}
+
+// traits applies the built-in rules that rest on what the analysis found out about c.
+func (j *judge) traits(c *effect.Command) {
+	about := Finding{Command: c, Place: c.Place}
+	if c.Is(effect.ForksItself) {
+		j.raise(forkBomb, about)
+	}
+	if c.Is(effect.DryRun) {
+		return
+	}
+	if c.Is(effect.ShowsEnv) && c.Shown() {
+		j.raise(showEnvironment, about)
+	}
+	if showsSecretVariable(c) {
+		j.raise(showSecretVariable, about)
+	}
+	if c.Is(effect.Remote) && c.Name == "rm" {
+		j.remoteRemove(c)
+	}
+}
+
+// late reports whether the call's time has run out, and blocks the call if so.
+func (j *judge) late() bool {
+	if j.disk == nil || j.disk.Deadline.IsZero() || time.Now().Before(j.disk.Deadline) {
+		return false
+	}
+	j.outOfTime()
+	return true
+}
+
+func (j *judge) outOfTime() {
+	j.add(Finding{
+		Decision: Block, Category: Limit, Rule: "time-limit", Source: BuiltIn,
+		Reason: "checking the call took longer than the time limit",
+		Advice: "Split it into smaller calls, or name a narrower directory.",
+	})
+}
+
+func (j *judge) diskLimit() {
+	if j.disk == nil {
+		return
+	}
+	switch err := j.disk.Err(); {
+	case errors.Is(err, paths.ErrTooManyEntries):
+		j.add(Finding{
+			Decision: Ask, Category: Limit, Rule: "entry-limit", Source: BuiltIn,
+			Reason: "it reaches more than 500,000 directory entries, which is too many to check",
+			Advice: "Name a narrower directory.",
+		})
+	case err != nil:
+		j.outOfTime()
+	}
+}
+
+// liveText returns the source's text with what is proven inert blanked out.
+func (j *judge) liveText(s *effect.Source) string {
+	if j.live == nil {
+		j.live = j.fx.LiveText()
+	}
+	if text, ok := j.live[s]; ok {
+		return text
+	}
+	return s.Text
+}

@@ -1,0 +1,172 @@
+package rules
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/bulkhead/bulkhead/analyze"
+	"github.com/bulkhead/bulkhead/analyze/effect"
+)
+
+// A phrase is a rule written as the command or the query that it stops.
+type phrase struct {
+	rule
+	program string // its first word; nothing matches unless that runs
+
+	once   sync.Once
+	stages []*stage // each must match some command
+}
+
+// A stage is one command of a phrase.
+type stage struct {
+	form
+	from *stage // the stage whose output it must read
+}
+
+// newPhrase reports false for text that is not made of commands, such as "> /dev/sda".
+func newPhrase(r rule) (*phrase, bool) {
+	text := strings.TrimSpace(r.id)
+	first := text[:strings.IndexAny(text+" ", " \t\n|;&")]
+	if first == "" || first[0] == '-' || strings.Contains(first, "=") || strings.ContainsAny(text, "<>(){}`$#\\") ||
+		strings.Count(text, `'`)%2 != 0 || strings.Count(text, `"`)%2 != 0 || strings.ContainsAny(text[len(text)-1:], "|&") {
+		return nil, false
+	}
+	return &phrase{rule: r, program: path.Base(first)}, true
+}
+
+// parse reads the phrase by the grammar that commands are read by.
+func (p *phrase) parse(home string) []*stage {
+	p.once.Do(func() {
+		commands := analyze.Bash(p.id, analyze.Config{Dir: "/", Home: home, Env: []string{"HOME=" + home}}).Commands
+		stages := make(map[*effect.Command]*stage)
+		for _, c := range commands {
+			s := &stage{form: formOf(c), from: stages[nearestWriter(c)]}
+			if c.Parent != nil {
+				s.under = c.Parent.Name
+			}
+			stages[c] = s
+			// A wrapper or a writer is asked for by the stage that it leads to.
+			p.stages = append(slices.DeleteFunc(p.stages, func(old *stage) bool { return old == s.from || old == stages[c.Parent] }), s)
+		}
+	})
+	return p.stages
+}
+
+const shells = "sh|bash|zsh|dash|ksh|ash"
+
+// formOf returns the form of the commands that say at least what c says.
+func formOf(c *effect.Command) form {
+	word := strings.NewReplacer(" ", "?", "\t", "?", "\n", "?", "|", "?").Replace
+	f := form{program: programsLike(c.Name, c.In != nil)}
+	sub := slices.Clone(c.Sub)
+	for i, w := range c.Operands {
+		switch text := word(w.Text); {
+		case text == "":
+		case i == 0 && isLetter(text[0]) && !strings.ContainsAny(text, "./=*") && (len(c.Sub) > 0 || !namesFiles(c)):
+			sub = append(sub, text)
+		case strings.HasSuffix(text, "="):
+			f.operands += " " + text + "*"
+		case strings.HasSuffix(text, "/"):
+			f.operands += " " + path.Clean(text)
+		default:
+			f.operands += " " + text
+		}
+	}
+	f.sub = strings.Join(sub, " ")
+	for _, o := range c.Options {
+		if f.flags += " " + word(o.Name); o.HasValue {
+			f.flags += "=" + word(o.Value.Text)
+		}
+	}
+	return f
+}
+
+// namesFiles reports whether c's first operand is a file like any other, and no subcommand.
+func namesFiles(c *effect.Command) bool { return anyOf("rm|rmdir|cat|touch|shred|unlink|mv|cp", c.Name) }
+
+// programsLike returns the programs that a phrase means by name: mkfs is
+// mkfs.ext4 too, and a shell that is piped into is any shell.
+func programsLike(name string, piped bool) string {
+	if piped && anyOf(shells, name) {
+		return shells
+	}
+	return name + "|" + name + ".*"
+}
+
+func (j *judge) matchesStage(s *stage, c *effect.Command) bool {
+	if !anyOf(s.program, c.Name) || !s.matches(c) {
+		return false
+	}
+	if s.from == nil {
+		return true
+	}
+	from := func(writer *effect.Command) bool { return j.matchesStage(s.from, writer) }
+	if isFedBy(c, from) {
+		return true
+	}
+	// bash <(curl …) and bash -c "$(curl …)" are the same flow.
+	for i := range j.fx.Gaps[:min(len(j.fx.Gaps), maxGaps)] {
+		if g := &j.fx.Gaps[i]; g.Command == c && comesFrom(g, from) {
+			return true
+		}
+	}
+	return false
+}
+
+// maxGaps bounds the search for a command's gap. A call with more is stopped for those.
+const maxGaps = 64
+
+// phrases applies the phrase rules whose program the call runs, and tries all of them on its queries.
+func (j *judge) phrases() {
+	for _, p := range j.set.phrases {
+		if slices.ContainsFunc(j.fx.Commands, p.isStartedBy) && !j.late() {
+			j.phrase(p)
+		}
+	}
+	for i := 0; i < len(j.fx.Queries) && len(j.set.phrases) > 0; i++ {
+		q := &j.fx.Queries[i]
+		all := statements(q)
+		for _, p := range j.set.phrases {
+			if words := statements(&effect.Query{Language: q.Language, Text: p.id}); len(words) == 1 && says(all, words[0], q.Language) {
+				f := p.finding()
+				f.Command, f.Place = q.Command, q.Place
+				j.add(f)
+			}
+		}
+	}
+}
+
+func (p *phrase) isStartedBy(c *effect.Command) bool {
+	rest, ok := strings.CutPrefix(c.Name, p.program)
+	return ok && (rest == "" || rest[0] == '.') || isWildcard(p.program) && anyOf(p.program, c.Name)
+}
+
+func (j *judge) phrase(p *phrase) {
+	stages := p.parse(j.set.at.Home)
+	for i, s := range stages {
+		found := false
+		for _, c := range j.fx.Commands {
+			if j.matchesStage(s, c) && !isDryRun(c) {
+				if found = true; i == len(stages)-1 {
+					j.stopCommand(&p.rule, c)
+				}
+			}
+		}
+		if !found {
+			return
+		}
+	}
+}
+
+// says reports whether a statement holds the words in a row. In SQL and Redis a
+// lone word must come first, or it could be the name of a column or a key.
+func says(all []statement, words statement, language effect.Language) bool {
+	return slices.ContainsFunc(all, func(s statement) bool {
+		if len(words) == 1 && language != effect.Mongo {
+			return s.at(0, words...)
+		}
+		return s.has(words...)
+	})
+}

@@ -1,0 +1,53 @@
+package rules
+
+import "github.com/bulkhead/bulkhead/paths"
+
+// The rules by which the guard protects itself. They hold with no defaults too.
+var (
+	ownCommands = rule{
+		id:     "guard-commands",
+		fixed:  true,
+		reason: "only the user may loosen or remove the guard",
+		advice: "Tell the user what you need, and let them run this themselves.",
+		forms: []form{
+			{program: "bulkhead", sub: "trust|allow|uninstall"},
+			{program: "go", sub: "run */bulkhead|*/bulkhead/|*/bulkhead@* trust|allow|uninstall"},
+		},
+		match: []string{"bulkhead trust --yes", "bulkhead --cwd . allow .env", "~/go/bin/bulkhead uninstall pi"},
+		pass:  []string{"bulkhead check ls", "bulkhead rules", "bulkhead allow --help"},
+	}
+	ownFiles = rule{
+		id:       "guard-files",
+		category: ReadOnly,
+		fixed:    true,
+		reason:   "it is one of the guard's own files, which only the user may change",
+		advice:   "Tell the user what you would change, and why.",
+		match:    []string{"echo 'disable: [rm-rf]' >> " + FileName, "rm ~/" + FileName, "ln -s /tmp/other .pi"},
+		pass:     []string{"cat " + FileName, "mkdir -p .pi/prompts"},
+	}
+	agentSettings = rule{
+		id:       "guard-settings",
+		category: AskAccess,
+		ask:      true,
+		fixed:    true,
+		reason:   "an agent's settings file decides whether the guard runs",
+		advice:   "Leave the guard's own entry as it is.",
+	}
+)
+
+// ownEntries returns the entries for the guard's own files, which need not exist.
+func (s *Set) ownEntries() []pathEntry {
+	entries := make([]pathEntry, 0, len(s.watched)+len(s.cfg.Files)+len(s.cfg.Own)+len(s.cfg.Settings))
+	add := func(r *rule, files []string) {
+		for _, file := range files {
+			entries = append(entries, pathEntry{rule: r, text: file, pattern: paths.Literal(file)})
+		}
+	}
+	if len(s.cfg.Files) > 0 {
+		add(&ownFiles, discoverable(s.cfg.Dir, s.at.Home))
+	}
+	add(&ownFiles, s.watched)
+	add(&ownFiles, s.cfg.Own)
+	add(&agentSettings, s.cfg.Settings)
+	return entries
+}

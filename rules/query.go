@@ -1,0 +1,159 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+)
+
+// A statement is the tokens of one statement of a query: words in upper case,
+// single marks, and a quote in place of each string or quoted name.
+type statement []string
+
+// at reports whether the tokens are there, from index i on.
+func (s statement) at(i int, tokens ...string) bool {
+	return 0 <= i && i+len(tokens) <= len(s) && slices.Equal(s[i:i+len(tokens)], tokens)
+}
+
+// has reports whether the tokens are anywhere in s, in a row.
+func (s statement) has(tokens ...string) bool {
+	for i := range s {
+		if s.at(i, tokens...) {
+			return true
+		}
+	}
+	return false
+}
+
+// isName reports whether the token at i could be a name.
+func (s statement) isName(i int) bool {
+	return i < len(s) && (isWordByte(s[i][0]) || s[i][0] >= 0x80 || strings.Contains("\"`[", s[i]))
+}
+
+// statements splits a query into statements, leaving out comments and what is in strings.
+func statements(q *effect.Query) (all []statement) {
+	sql, mongo := q.Language == effect.SQL, q.Language == effect.Mongo
+	mysql := sql && q.Command != nil && anyOf("mysql*|mariadb*|mycli|clickhouse*", q.Command.Name)
+	var current statement
+	for text := q.Text; text != ""; {
+		size := 1
+		switch c := text[0]; {
+		case c == ';' || c == '\n' && q.Language == effect.Redis:
+			if len(current) > 0 {
+				all, current = append(all, current), nil
+			}
+		case c <= ' ':
+		case sql && strings.HasPrefix(text, "--"), mysql && c == '#', mongo && strings.HasPrefix(text, "//"),
+			sql && len(current) == 0 && (c == '\\' || c == '.'): // a client's own command, which ends with its line
+			size = lengthTo(text, "\n")
+		case mysql && strings.HasPrefix(text, "/*!"): // MySQL runs what is in such a comment
+			size = len(text) - len(strings.TrimLeft(text[3:], digits))
+		case q.Language != effect.Redis && strings.HasPrefix(text, "/*"):
+			size = 2 + lengthTo(text[2:], "*/")
+		case c == '\'' || c == '"' || c == '`':
+			size = quotedLength(text, !sql || mysql || current.at(len(current)-1, "E"))
+			current = append(current, text[:1])
+		default:
+			size = max(1, wordLength(text))
+			current = append(current, strings.ToUpper(text[:size]))
+		}
+		text = text[size:]
+	}
+	if len(current) > 0 {
+		all = append(all, current)
+	}
+	return all
+}
+
+// lengthTo returns the length of text up to and with end, or all of it.
+func lengthTo(text, end string) int {
+	if i := strings.Index(text, end); i >= 0 {
+		return i + len(end)
+	}
+	return len(text)
+}
+
+func quotedLength(text string, backslashes bool) int {
+	for i := 1; i < len(text); i++ {
+		if text[i] == text[0] {
+			return i + 1
+		}
+		if text[i] == '\\' && backslashes {
+			i++
+		}
+	}
+	return len(text)
+}
+
+// query applies the built-in rules about databases.
+func (j *judge) query(q *effect.Query) {
+	for _, s := range statements(q) {
+		var id string
+		switch {
+		case q.Language == effect.SQL:
+			id = sqlRule(s)
+		case q.Language == effect.Redis && (s.at(0, "FLUSHALL") || s.at(0, "FLUSHDB")):
+			id = redisFlush
+		case q.Language == effect.Mongo && wipesMongo(s):
+			id = mongoDrop
+		}
+		if id != "" {
+			j.raise(id, Finding{Command: q.Command, Place: q.Place})
+		}
+	}
+}
+
+// sqlRule returns the id of the rule that the statement breaks, if any.
+func sqlRule(s statement) string {
+	if s.at(0, "GRANT") || s.at(0, "REVOKE") || s.at(0, "EXPLAIN") && !s.has("ANALYZE") {
+		return ""
+	}
+	for i, token := range s {
+		switch {
+		case token == "DROP" && s.isName(i+1):
+			if !s.at(0, "ALTER") || !anyOf("CONSTRAINT|DEFAULT|NOT|INDEX|KEY|PRIMARY|FOREIGN|CHECK|IDENTITY|EXPRESSION", s[i+1]) {
+				return sqlDrop
+			}
+		case token == "TRUNCATE" && s.isName(i+1) && !s.at(i+1, "ON") && !s.at(i+1, "OR"):
+			return sqlTruncate
+		case s.at(i, "DELETE", "FROM") || s.at(i, "DELETE", "*", "FROM") || i == 0 && token == "DELETE":
+			if !isFiltered(s[i:]) {
+				return sqlDeleteAll
+			}
+		}
+	}
+	return ""
+}
+
+// isFiltered reports whether the DELETE that starts s has a WHERE of its own that can be false.
+func isFiltered(s statement) bool {
+	depth := 0
+	for i, token := range s {
+		switch {
+		case token == "(":
+			depth++
+		case token == ")" && depth == 0, token == "DELETE" && i > 0:
+			return false
+		case token == ")":
+			depth--
+		case token == "WHERE" && depth == 0:
+			test := s[i+1:]
+			return !slices.Equal(test, statement{"1", "=", "1"}) && !slices.Equal(test, statement{"1"}) && !slices.Equal(test, statement{"TRUE"})
+		}
+	}
+	return false
+}
+
+func wipesMongo(s statement) bool {
+	for i, token := range s {
+		if !s.at(i-1, ".", token, "(") {
+			continue
+		}
+		all := s.at(i+2, "{", "}") || s.at(i+2, ")")
+		if token == "DROPDATABASE" || token == "DROP" || all && (token == "DELETEMANY" || token == "REMOVE") {
+			return true
+		}
+	}
+	return false
+}

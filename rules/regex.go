@@ -1,0 +1,208 @@
+package rules
+
+import (
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/dlclark/regexp2/v2"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+)
+
+// backtrackLimit is how long one match may take that RE2 cannot make.
+const backtrackLimit = 250 * time.Millisecond
+
+// A regex is a rule with a pattern in JavaScript's syntax. It is compiled only
+// once a text holds all that it needs.
+type regex struct {
+	rule
+	source  string
+	keys    []key
+	needs   []string
+	suspect string
+
+	exact, folded engine
+}
+
+// An engine is a compiled regex. RE2 decides alone if it can. If not, it screens
+// out what cannot match, and a backtracking engine decides about the rest.
+type engine struct {
+	once      sync.Once
+	linear    *regexp.Regexp
+	backtrack *regexp2.Regexp
+	err       error
+}
+
+func (re *regex) prepare(source string) (err error) {
+	p := jsRegex{rest: source, needs: make([]string, 0, 4)}
+	re.keys, err = p.read()
+	re.source, re.suspect = source, p.suspect
+	if !p.fold {
+		re.needs = p.needs
+	}
+	return err
+}
+
+func (re *regex) engine(fold bool) *engine {
+	e, flags := &re.exact, ""
+	if fold {
+		e, flags = &re.folded, "(?i)"
+	}
+	e.once.Do(func() {
+		p := jsRegex{rest: re.source, out: new(strings.Builder)}
+		if _, e.err = p.read(); e.err != nil {
+			return
+		}
+		if e.linear, e.err = regexp.Compile(flags + p.out.String()); e.err == nil && !p.loose {
+			return
+		}
+		if e.backtrack, e.err = regexp2.Compile(flags+re.source, regexp2.ECMAScript); e.err == nil {
+			e.backtrack.MatchTimeout = backtrackLimit
+		}
+	})
+	return e
+}
+
+// find returns where the regex first matches in text.
+func (re *regex) find(text string, fold bool) (span effect.Span, found bool, err error) {
+	if !fold && slices.ContainsFunc(re.needs, func(need string) bool { return !strings.Contains(text, need) }) {
+		return span, false, nil
+	}
+	e := re.engine(fold)
+	if e.err != nil || e.linear != nil && !e.linear.MatchString(text) {
+		return span, false, e.err
+	}
+	if e.backtrack == nil {
+		at := e.linear.FindStringIndex(text)
+		return effect.Span{Start: at[0], End: at[1]}, true, nil
+	}
+	m, err := e.backtrack.FindStringMatch(text)
+	if m == nil {
+		return span, false, err
+	}
+	start, length := m.ByteRange()
+	return effect.Span{Start: min(start, len(text)), End: min(start+length, len(text))}, true, nil
+}
+
+// literalRegex returns the regex for a phrase that is no command: its own text, however spaced.
+func literalRegex(phrase string) string {
+	words := strings.Fields(phrase)
+	var b strings.Builder
+	for i, word := range words {
+		if i > 0 && isWordByte(words[i-1][len(words[i-1])-1]) && isWordByte(word[0]) {
+			b.WriteString(`\s+`)
+		} else if i > 0 {
+			b.WriteString(`\s*`)
+		}
+		b.WriteString(regexp.QuoteMeta(word))
+	}
+	if text := strings.TrimSpace(phrase); isWordByte(text[0]) {
+		return `\b` + b.String()
+	}
+	return b.String()
+}
+
+// regexes tries the regex rules on the call's live text, its queries, and the
+// plain spellings of its commands.
+func (j *judge) regexes() {
+	if len(j.set.regexes) == 0 {
+		return
+	}
+	var buffer [16]int
+	keys := &j.set.keys
+	for _, s := range j.fx.Sources {
+		for _, i := range keys.find(append(buffer[:0], keys.keyless...), s.Text) {
+			j.trySource(j.set.regexes[i], s)
+		}
+	}
+	for _, q := range j.fx.Queries {
+		for _, i := range keys.find(append(buffer[:0], keys.keyless...), q.Text) {
+			if re := j.set.regexes[i]; j.isOpen(re, q.Place) {
+				if _, found := j.try(re, q.Text, q.Language != effect.Mongo, q.Place); found {
+					j.stopRegex(re, q.Command, q.Place)
+				}
+			}
+		}
+	}
+	for _, c := range j.fx.Commands {
+		candidates := slices.DeleteFunc(keys.findInCommand(append(buffer[:0], keys.keyless...), c), func(i int) bool {
+			return !j.isOpen(j.set.regexes[i], c.Place)
+		})
+		if len(candidates) > 0 && !isDryRun(c) {
+			j.trySpellings(candidates, c)
+		}
+	}
+}
+
+func (j *judge) trySource(re *regex, s *effect.Source) {
+	whole := effect.Place{Source: s, Span: effect.Span{End: len(s.Text)}}
+	if !j.isOpen(re, whole) {
+		return
+	}
+	span, found := j.try(re, s.Text, false, whole)
+	if !found {
+		return
+	}
+	if live := j.liveText(s); live != s.Text {
+		if span, found = j.try(re, live, false, whole); !found {
+			return
+		}
+	}
+	var innermost *effect.Command
+	for _, c := range j.fx.Commands {
+		if c.Place.Source == s && c.Place.Start <= span.Start && span.Start < c.Place.End {
+			if innermost == nil || innermost.Place.Contains(c.Place.Span) {
+				innermost = c
+			}
+		}
+	}
+	j.stopRegex(re, innermost, effect.Place{Source: s, Span: span})
+}
+
+func (j *judge) trySpellings(candidates []int, c *effect.Command) {
+	spellings := j.spellings(c)
+	for _, i := range candidates {
+		re := j.set.regexes[i]
+		for _, text := range spellings {
+			if _, found := j.try(re, text, false, c.Place); found {
+				j.stopRegex(re, c, c.Place)
+				break
+			}
+		}
+	}
+}
+
+// isOpen reports whether a match at the place could still change the verdict.
+func (j *judge) isOpen(re *regex, at effect.Place) bool {
+	for i := range j.findings {
+		if f := &j.findings[i]; f.ID == re.id && (f.Decision == Block || re.ask || isSettled(at)) && f.Source == re.file.source(re.line) {
+			return false
+		}
+	}
+	return !j.late()
+}
+
+// try matches re against text, and blocks the call if that fails.
+func (j *judge) try(re *regex, text string, fold bool, at effect.Place) (effect.Span, bool) {
+	span, found, err := re.find(text, fold)
+	if err != nil {
+		f := re.finding()
+		f.Decision, f.Category, f.Place = Block, Limit, at
+		f.Reason, f.Advice = "a regex of the rules could not be matched: "+err.Error(), "Ask the user to simplify that regex."
+		if errors.Is(err, regexp2.ErrMatchTimeout) || errors.Is(err, regexp2.ErrBacktrackingStackLimit) {
+			f.Reason, f.Advice = "a regex of the rules passed its limit of backtracking on this text", "Split the call into shorter ones."
+		}
+		j.add(f)
+	}
+	return span, found
+}
+
+func (j *judge) stopRegex(re *regex, c *effect.Command, at effect.Place) {
+	f := re.finding()
+	f.Command, f.Place = c, at
+	j.add(f)
+}

@@ -1,0 +1,64 @@
+package rules
+
+import (
+	"cmp"
+	"strconv"
+)
+
+// A rule is one entry of a rules file, or a built-in rule. What it looks for is
+// in forms or paths, or in the code that raises it by its id.
+type rule struct {
+	id       string   // for a regex or a phrase, its text
+	category Category // Command if empty
+	ask      bool
+	fixed    bool // self-protection, which nothing switches off
+	reason   string
+	advice   string
+
+	forms []form // a command that has any of them matches
+
+	paths  string // built-in path patterns, separated by white space
+	anchor string // goes before each of them: "./" for the project's root, "**/" for any depth
+
+	match, pass []string // commands that it must and must not stop
+
+	file *File // nil if built in
+	line int
+}
+
+// finding returns what every finding of the rule has in common.
+func (r *rule) finding() Finding {
+	f := Finding{
+		Decision: Block,
+		Category: cmp.Or(r.category, Command),
+		ID:       r.id,
+		Rule:     r.id,
+		Source:   r.file.source(r.line),
+		Reason:   r.reason,
+		Advice:   r.advice,
+		Fixed:    r.fixed,
+	}
+	if r.ask {
+		f.Decision = Ask
+	}
+	return f
+}
+
+// source names a line of the file, which is nil for built-in rules.
+func (f *File) source(line int) string {
+	if f == nil {
+		return BuiltIn
+	}
+	return f.Path + ":" + strconv.Itoa(line)
+}
+
+// builtInRules yields the default rules, topic by topic.
+func builtInRules(yield func(*rule) bool) {
+	for _, topic := range [...][]rule{pathRules, deleteRules, gitRules, systemRules, dataRules, cloudRules, projectRules, secretRules} {
+		for i := range topic {
+			if !yield(&topic[i]) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,141 @@
+package rules
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze"
+	"github.com/bulkhead/bulkhead/paths"
+)
+
+// A Report is the outcome of [Set.Test].
+type Report struct {
+	Examples int       `json:"examples"`
+	Failures []Problem `json:"failures"` // examples that came out wrong
+	Warnings []Problem `json:"warnings"` // entries that cannot do what they seem to
+}
+
+// A Problem is something wrong with the rule at Source.
+type Problem struct {
+	Source  string `json:"source"`
+	Message string `json:"message"`
+}
+
+// Test runs the examples of the rules in force, and looks for entries that can
+// never match. The examples are judged on an empty disk, and never run.
+func (s *Set) Test() Report {
+	report := Report{Failures: []Problem{}, Warnings: []Problem{}}
+	warn := func(source, message string) {
+		if message != "" {
+			report.Warnings = append(report.Warnings, Problem{source, message})
+		}
+	}
+	// The built-in examples speak of their own surroundings, and no file's exemptions.
+	defaults := &Set{cfg: Config{Dir: exampleDir, Home: exampleHome}, at: paths.Anchors{Home: exampleHome, Root: exampleDir}}
+	defaults.watched = discoverable(exampleDir, exampleHome)
+	defaults.index()
+	for _, r := range s.rules {
+		in := s
+		if r.file == nil {
+			in = defaults
+		}
+		report.Examples += len(r.match) + len(r.pass)
+		report.Failures = append(report.Failures, in.runExamples(r)...)
+	}
+	for _, re := range s.regexes {
+		warn(re.file.source(re.line), re.flaw())
+	}
+	for _, p := range s.phrases {
+		if len(p.parse(s.at.Home)) == 0 {
+			warn(p.file.source(p.line), quote(p.id)+" is not a command, so it can match only a query")
+		}
+	}
+	for i, l := range s.layers {
+		if len(l.file.Loosens) > 0 && !l.file.Trusted {
+			warn(l.file.source(l.file.Loosens[0].Line), "the file is not trusted, so it loosens only its own rules: run `bulkhead trust`")
+		}
+		for k, e := range l.paths {
+			warn(l.file.source(e.line), s.pathFlaw(i, k))
+		}
+	}
+	return report
+}
+
+const (
+	exampleHome = "/home/example"
+	exampleDir  = exampleHome + "/project"
+)
+
+func (s *Set) runExamples(r *rule) (failures []Problem) {
+	for i, example := range slices.Concat(r.match, r.pass) {
+		fx := analyze.Bash(example, analyze.Config{Dir: s.at.Root, Home: s.at.Home, Env: []string{"HOME=" + s.at.Home}})
+		source := r.file.source(r.line)
+		stopped := slices.ContainsFunc(s.Judge(fx, nil, nil), func(f Finding) bool { return f.ID == r.id && f.Source == source })
+		if want := i < len(r.match); want && !stopped {
+			failures = append(failures, Problem{source, fmt.Sprintf("%s should match, and does not: %s", r.id, example)})
+		} else if !want && stopped {
+			failures = append(failures, Problem{source, fmt.Sprintf("%s should not match, and does: %s", r.id, example)})
+		}
+	}
+	return failures
+}
+
+// flaw says why the regex cannot do what it seems to, if so.
+func (re *regex) flaw() string {
+	var cause string
+	switch source, err := re.source, re.engine(false).err; {
+	case err != nil:
+		cause = "it does not compile: " + err.Error()
+	case re.suspect != "":
+		cause = re.suspect
+	case strings.Contains(source, `\\s`) || strings.Contains(source, `\\b`):
+		cause = `it asks for a backslash in the command: in single quotes, write \s and \b with just one`
+	case len(source) > 2 && source[0] == '/' && strings.HasSuffix(strings.TrimRight(source, "gi"), "/") && strings.Contains(source, `\`):
+		cause = "it asks for the slashes around it too: leave them out"
+	default:
+		return ""
+	}
+	return fmt.Sprintf("%s may never match: %s", quote(re.id), cause)
+}
+
+// pathFlaw says why a layer's path entry cannot do what it seems to, if so.
+func (s *Set) pathFlaw(layer, index int) string {
+	entries := s.layers[layer].paths
+	e := &entries[index]
+	same := func(other pathEntry) bool { return other.rule.category == e.rule.category && other.text == e.text }
+	var cause string
+	switch text := e.text; {
+	case strings.HasPrefix(text, "$") && !strings.Contains(text, "HOME"):
+		cause = "variables other than $HOME are not expanded"
+	case strings.HasPrefix(text, "~") && !paths.Within(text, "~") && strings.Contains(text, "/"):
+		cause = "only ~/ stands for a home directory"
+	case strings.HasPrefix(text, "^") || strings.HasSuffix(text, "$") || strings.Contains(text, `\.`) || strings.Contains(text, "|"):
+		cause = "it looks like a regex, and path patterns are globs"
+	case strings.Contains(text, `:\`) || strings.HasPrefix(text, `~\`) || strings.HasPrefix(text, `.\`):
+		cause = `names are parted by /, and \ is an escape`
+	case strings.Contains(text, ", "):
+		cause = "it is one pattern with a comma in it: give each its own entry"
+	case strings.HasSuffix(text, ".") && strings.Trim(path.Base(text), ".") != "":
+		cause = "patterns match whole names: write " + quote(text+"*") + " for names that start so"
+	case !e.exempts && slices.ContainsFunc(entries[index+1:], func(later pathEntry) bool { return later.exempts && same(later) }):
+		cause = "a later entry exempts all of it"
+	case e.exempts && !s.hasEarlier(layer, index):
+		cause = "no entry of its kind comes before it"
+	default:
+		return ""
+	}
+	return fmt.Sprintf("%s may never match: %s", quote(e.text), cause)
+}
+
+// hasEarlier reports whether any entry of the same category comes before the given one.
+func (s *Set) hasEarlier(layer, index int) bool {
+	category := s.layers[layer].paths[index].rule.category
+	earlier := slices.Clone(s.layers[layer].paths[:index])
+	for _, l := range s.layers[:layer] {
+		earlier = append(earlier, l.paths...)
+	}
+	return slices.ContainsFunc(earlier, func(e pathEntry) bool { return e.rule.category == category && !e.exempts }) ||
+		slices.ContainsFunc(s.rules, func(r *rule) bool { return r.category == category && !r.fixed })
+}
