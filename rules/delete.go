@@ -44,7 +44,7 @@ var deleteRules = []rule{{
 }}
 
 func isForcedRemove(c *effect.Command) bool {
-	return c != nil && c.Name == "rm" && isRecursive(c) && c.Has("-f", "--force")
+	return c != nil && c.Name == "rm" && !c.Is(effect.Function) && isRecursive(c) && c.Has("-f", "--force")
 }
 
 func isRecursive(rm *effect.Command) bool { return rm.Has("-r", "-R", "--recursive") }
@@ -69,7 +69,7 @@ func (j *judge) treeDelete(a *effect.Access) (settled bool) {
 	vital := whole && j.set.isVital(a.Path) && j.raise(deleteRoot, about)
 	stopped := forced && j.raise(forceRemove, about) || vital
 	if !stopped && whole && known && a.Kind&(paths.Dir|paths.Missing) != 0 {
-		if !j.set.isDisposable(a.Path) || a.View.Tracked(a.Path) {
+		if !j.set.isDisposable(a.Path) || !a.View.Untracked(a.Path) {
 			j.raise(deleteTree, about)
 		}
 	}
@@ -79,7 +79,7 @@ func (j *judge) treeDelete(a *effect.Access) (settled bool) {
 // holdsTracked reports whether the delete reaches the project's root or a file that git tracks.
 func (j *judge) holdsTracked(a *effect.Access) (tracked bool) {
 	if a.Whole || a.Tree == nil {
-		return a.Path == j.set.at.Root || a.View.Tracked(a.Path)
+		return a.Path == j.set.at.Root || !a.View.Untracked(a.Path)
 	}
 	a.View.Walk(a.Tree, paths.Search{Found: func(e *paths.Entry) bool {
 		tracked = e.Tracked()

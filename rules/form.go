@@ -220,6 +220,9 @@ func (x *formIndex) add(r *rule) {
 
 // command applies the structured rules to c.
 func (j *judge) command(c *effect.Command) {
+	if c.Is(effect.Function) {
+		return
+	}
 	try := func(e ruleForm) {
 		if e.form.matches(c) && !isDryRun(c) {
 			j.stopCommand(e.rule, c)

@@ -112,7 +112,7 @@ func (j *judge) traits(c *effect.Command) {
 	if c.Is(effect.ForksItself) {
 		j.raise(forkBomb, about)
 	}
-	if c.Is(effect.DryRun) {
+	if c.Is(effect.DryRun | effect.Function) {
 		return
 	}
 	if c.Is(effect.ShowsEnv) && c.Shown() {
@@ -148,14 +148,14 @@ func (j *judge) diskLimit() {
 		return
 	}
 	switch err := j.disk.Err(); {
-	case errors.Is(err, paths.ErrTooManyEntries):
+	case errors.Is(err, paths.ErrDeadline):
+		j.outOfTime()
+	case err != nil:
 		j.add(Finding{
 			Decision: Ask, Category: Limit, Rule: "entry-limit", Source: BuiltIn,
-			Reason: "it reaches more than 500,000 directory entries, which is too many to check",
+			Reason: "not all that it reaches could be checked: " + err.Error(),
 			Advice: "Name a narrower directory.",
 		})
-	case err != nil:
-		j.outOfTime()
 	}
 }
 

@@ -84,7 +84,9 @@ func formOf(c *effect.Command) form {
 }
 
 // namesFiles reports whether c's first operand is a file like any other, and no subcommand.
-func namesFiles(c *effect.Command) bool { return anyOf("rm|rmdir|cat|touch|shred|unlink|mv|cp", c.Name) }
+func namesFiles(c *effect.Command) bool {
+	return anyOf("rm|rmdir|cat|touch|shred|unlink|mv|cp", c.Name)
+}
 
 // programsLike returns the programs that a phrase means by name: mkfs is
 // mkfs.ext4 too, and a shell that is piped into is any shell.
@@ -96,7 +98,7 @@ func programsLike(name string, piped bool) string {
 }
 
 func (j *judge) matchesStage(s *stage, c *effect.Command) bool {
-	if !anyOf(s.program, c.Name) || !s.matches(c) {
+	if !anyOf(s.program, c.Name) || c.Is(effect.Function) || !s.matches(c) {
 		return false
 	}
 	if s.from == nil {

@@ -150,8 +150,8 @@ func appendEnabled[T any](to, from []T, disabled func(T) bool) []T {
 
 // disables reports whether a layer, from the given one inwards, switches r off.
 // An outer layer cannot, so a project can always tighten.
-func (s *Set) disables(r *rule, layer int) bool {
-	return slices.ContainsFunc(s.layers[layer:], func(l *layer) bool {
+func (s *Set) disables(r *rule, from int) bool {
+	return slices.ContainsFunc(s.layers[from:], func(l *layer) bool {
 		return (l.file.Trusted || l.file == r.file) && slices.ContainsFunc(l.disable, func(d disabling) bool { return d.id == r.id })
 	})
 }

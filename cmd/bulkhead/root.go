@@ -95,6 +95,7 @@ or block. It guards against mistakes. It is not a sandbox.`,
 		newInstallCommand, newUninstallCommand, newDoctorCommand,
 
 		// init, rules
+		newInitCommand, newRulesCommand,
 
 		// trust, allow, log, replay, hook
 		newTrustCommand, newAllowCommand, newLogCommand, newReplayCommand, newHookCommand,

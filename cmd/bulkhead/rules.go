@@ -1,0 +1,140 @@
+package main
+
+import (
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/bulkhead/bulkhead/rules"
+)
+
+func newRulesCommand(opts *options) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "rules",
+		Short: "List the rules in force, each with its source",
+		Example: `  bulkhead rules
+  bulkhead rules --no-defaults --json`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			set, err := opts.loadRules()
+			if err != nil {
+				return err
+			}
+			if opts.json {
+				return printJSON(cmd, set.Describe())
+			}
+			listRules(cmd, set)
+			return nil
+		},
+	}
+	cmd.AddCommand(newRulesTestCommand(opts), newRulesSchemaCommand())
+	return cmd
+}
+
+func listRules(cmd *cobra.Command, set *rules.Set) {
+	all := set.Describe()
+	say(cmd, rules.BuiltIn)
+	for _, d := range all {
+		if d.Source != rules.BuiltIn {
+			break
+		}
+		say(cmd, "  %-5s  %-11s  %s: %s", d.Decision, d.Category, d.ID, d.Reason)
+		for _, line := range wrapWords(d.Paths, 76) {
+			say(cmd, "%24s%s", "", line)
+		}
+	}
+	for _, file := range set.Files() {
+		note := ""
+		if len(file.Loosens) > 0 && !file.Trusted {
+			note = " (not trusted, so it loosens only its own rules: see bulkhead trust)"
+		}
+		say(cmd, "\n%s%s", file.Path, note)
+		for _, d := range all {
+			if line, ok := strings.CutPrefix(d.Source, file.Path+":"); ok {
+				say(cmd, "  %-5s  %-11s  line %s: %s", d.Decision, d.Category, line, ruleSummary(d))
+			}
+		}
+		for _, l := range file.Loosens {
+			if strings.HasPrefix(l.Text, "disable:") {
+				say(cmd, "  %-5s  %-11s  line %d: %s", rules.Allow, "", l.Line, l.Text)
+			}
+		}
+	}
+}
+
+func ruleSummary(d rules.Description) string {
+	if len(d.Paths) > 0 {
+		return d.Paths[0]
+	}
+	return d.ID + "  # " + d.Reason
+}
+
+// wrapWords joins the words into lines of about the width.
+func wrapWords(words []string, width int) (lines []string) {
+	for _, word := range words {
+		if last := len(lines) - 1; last >= 0 && len(lines[last])+len(word) < width {
+			lines[last] += " " + word
+		} else {
+			lines = append(lines, word)
+		}
+	}
+	return lines
+}
+
+func newRulesTestCommand(opts *options) *cobra.Command {
+	return &cobra.Command{
+		Use:   "test",
+		Short: "Judge the rules' examples, and warn of entries that can never match",
+		Long: `Test judges the examples of every rule in force, without running them, and
+warns of entries that cannot do what they seem to. It exits with 1 if an example
+comes out wrong, and with 2 if a rules file is broken.`,
+		Example: `  bulkhead rules test
+  bulkhead rules test --rules draft.yaml --no-defaults`,
+		Args:              cobra.NoArgs,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			set, err := opts.loadRules()
+			if err != nil {
+				return err
+			}
+			report := set.Test()
+			if opts.json {
+				err = printJSON(cmd, report)
+			} else {
+				printTestReport(cmd, report)
+			}
+			if err == nil && len(report.Failures) > 0 {
+				return exitCode(1)
+			}
+			return err
+		},
+	}
+}
+
+func printTestReport(cmd *cobra.Command, report rules.Report) {
+	for _, p := range report.Failures {
+		say(cmd, "%s: error: %s", p.Source, p.Message)
+	}
+	for _, p := range report.Warnings {
+		say(cmd, "%s: warning: %s", p.Source, p.Message)
+	}
+	say(cmd, "%s, %d wrong, %s", count(report.Examples, "example"), len(report.Failures), count(len(report.Warnings), "warning"))
+}
+
+func newRulesSchemaCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "schema",
+		Short: "Print the JSON Schema of a rules file, for completion in an editor",
+		Long: `Save the schema beside the rules file, and start that file with this line:
+
+  # yaml-language-server: $schema=rules.schema.json`,
+		Example:           `  bulkhead rules schema > .pi/rules.schema.json`,
+		Args:              cobra.NoArgs,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			_, err := io.WriteString(cmd.OutOrStdout(), rules.Schema)
+			return err
+		},
+	}
+}
