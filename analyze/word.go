@@ -54,8 +54,9 @@ func (in *interp) fields(words []*syntax.Word) []effect.Word {
 			continue
 		}
 		e := expansion{in: in}
-		for _, parts := range in.braces(w) {
-			e.parts(e.tilde(parts, looksLikeAssignment(parts)), unquoted)
+		spellings := in.braces(w)
+		for _, parts := range spellings {
+			e.parts(e.tilde(parts, len(spellings) == 1 && looksLikeAssignment(parts)), unquoted)
 			e.finish()
 		}
 		if len(e.fields) > program.MaxValues {
