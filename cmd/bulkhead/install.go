@@ -153,6 +153,9 @@ func installHook(cmd *cobra.Command, file install.HookFile, flags []string) erro
 	for _, old := range replaced {
 		say(cmd, "It replaces: %s", old.Command)
 	}
+	if cause := file.Disabled(); cause != "" {
+		say(cmd, "The hook will not run until you take %s out of that file.", cause)
+	}
 	if file.Project {
 		say(cmd, "The entry names this machine's binary. Before you commit it, change that to plain bulkhead.")
 	}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bulkhead/bulkhead/feedback"
+	"github.com/bulkhead/bulkhead/guard"
 )
 
 // shownCall is how many bytes of a call a listing shows. Its JSON form has more.
@@ -17,7 +17,7 @@ const shownCall = 200
 func say(cmd *cobra.Command, format string, args ...any) {
 	for i, arg := range args {
 		if v := reflect.ValueOf(arg); v.Kind() == reflect.String {
-			args[i] = feedback.Escape(v.String())
+			args[i] = guard.Escape(v.String())
 		}
 	}
 	_, _ = fmt.Fprintf(cmd.OutOrStdout(), format+"\n", args...) // there is nowhere left to report to

@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/bulkhead/bulkhead/feedback"
 	"github.com/bulkhead/bulkhead/guard"
 	"github.com/bulkhead/bulkhead/internal/hook"
 	"github.com/bulkhead/bulkhead/internal/install"
@@ -57,7 +56,7 @@ Each call meets the rules of its own project, and the disk as it is now. With
 				printReport(cmd, report)
 			}
 			for _, problem := range report.Problems {
-				cmd.PrintErrln("bulkhead:", feedback.Escape(problem))
+				cmd.PrintErrln("bulkhead:", guard.Escape(problem))
 			}
 			return nil
 		},

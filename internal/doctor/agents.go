@@ -62,11 +62,13 @@ func (e *exam) pipe(input []byte, program string, args ...string) ([]byte, error
 }
 
 func (e *exam) hooks(agent hook.Agent) {
-	files := e.HookFiles(agent)
-	for i, f := range files {
+	for i, f := range e.HookFiles(agent) {
 		registrations, err := f.Registrations()
 		if err != nil {
 			e.report(Problem, "mend the file: the agent cannot read it either", "%v", err)
+		}
+		if cause := f.Disabled(); cause != "" && len(e.Installed(string(agent))) > 0 {
+			e.report(Problem, "take "+cause+" out of that file", "%s keeps the hook from running", f.Path)
 		}
 		fix := "bulkhead install " + string(agent)
 		if i == 1 {
@@ -80,11 +82,6 @@ func (e *exam) hooks(agent hook.Agent) {
 				continue
 			}
 			e.report(OK, "", working, f.Path)
-			for _, other := range files {
-				if setting := other.Disabled(r.Command); setting != "" {
-					e.report(Problem, "take "+setting+" out of that file", "%s switches the hook off", other.Path)
-				}
-			}
 			if agent == hook.Codex {
 				e.codexTrust(f, r)
 			}

@@ -32,19 +32,25 @@ func (f HookFile) Registrations() ([]Registration, error) {
 	return f.find(doc), nil
 }
 
-// Disabled returns the setting by which the file switches the hook off, if it does.
-func (f HookFile) Disabled(command string) string {
+// Disabled names what in the file keeps the agent from running the hook, if anything does.
+func (f HookFile) Disabled() string {
 	doc, _, err := f.read()
 	if err != nil {
 		return ""
 	}
 	config := member(&doc.root, "hooksConfig")
+	isOurs := func(it item) bool {
+		ours, _ := f.startsBulkhead(literal(it.value))
+		return ours
+	}
 	switch {
+	case f.Agent == hook.Codex && doc.bom && len(f.find(doc)) > 0:
+		return "the byte order mark (BOM)"
 	case f.Agent == hook.ClaudeCode && literal(member(&doc.root, "disableAllHooks")) == "true":
 		return "disableAllHooks"
 	case f.Agent == hook.Gemini && literal(member(config, "enabled")) == "false":
 		return "hooksConfig.enabled"
-	case f.Agent == hook.Gemini && slices.ContainsFunc(items(member(config, "disabled")), func(it item) bool { return literal(it.value) == command }):
+	case f.Agent == hook.Gemini && slices.ContainsFunc(items(member(config, "disabled")), isOurs):
 		return "hooksConfig.disabled"
 	}
 	return ""

@@ -36,10 +36,16 @@ func parseDocument(data []byte, comments bool) (*document, error) {
 	if isBlank(data) {
 		data = []byte("{}" + d.newline)
 	}
+	// The parser wants a last line comment ended, and the agents do not.
+	var end []byte
+	if bytes.Contains(data[bytes.LastIndexByte(data, '\n')+1:], []byte("//")) {
+		end = []byte("\n")
+	}
 	var err error
-	if d.root, err = hujson.Parse(data); err != nil {
+	if d.root, err = hujson.Parse(slices.Concat(data, end)); err != nil {
 		return nil, errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
 	}
+	d.root.AfterExtra = bytes.TrimSuffix(d.root.AfterExtra, end)
 	for v := range d.root.All() {
 		if items := items(v); len(items) > 0 && items[len(items)-1].value.AfterExtra != nil {
 			return nil, fmt.Errorf("line %d: a trailing comma", 1+bytes.Count(data[:items[len(items)-1].value.EndOffset], []byte("\n")))

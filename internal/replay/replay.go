@@ -112,7 +112,7 @@ func (r *run) read(file string) error {
 	defer func() { _ = f.Close() }()
 	r.reader.Reset(f)
 
-	var j job
+	j := job{session: r.open(file, "", "")}
 	for {
 		line, size, err := r.reader.next()
 		if errors.Is(err, io.EOF) {
@@ -131,26 +131,29 @@ func (r *run) read(file string) error {
 			continue
 		}
 
-		// A session starts in the first directory named. Later, only a header can
-		// change anything, and its type comes at the front of the line.
-		front := line[:min(len(line), 128)]
-		header := bytes.Contains(front, []byte(`"session"`)) || bytes.Contains(front, []byte(`"session_meta"`))
-		starts := header || j.dir == "" && bytes.Contains(line, []byte(`"cwd"`))
-		if starts || bytes.Contains(front, []byte(`"turn_context"`)) {
-			if agent, dir := parseDir(line); dir != "" {
-				if j.dir = dir; starts {
-					j.session = r.open(file, agent, dir)
-				}
-			}
-		}
-		if j.session == nil {
-			j.session = r.open(file, "", "")
-		}
+		r.follow(&j, line)
 		if err := r.room.Acquire(context.Background(), int64(len(line))); err != nil {
 			return err
 		}
 		j.text, j.order = bytes.Clone(line), r.lines
 		r.jobs <- j
+	}
+}
+
+// follow moves j to the session or directory that the line announces. A session
+// starts in the first directory named; after that, only a header or a new turn counts.
+func (r *run) follow(j *job, line []byte) {
+	front := line[:min(len(line), 128)] // where a record's type comes
+	if !bytes.Contains(front, []byte(`"session`)) && !bytes.Contains(front, []byte(`"turn_context"`)) &&
+		(j.start != "" || !bytes.Contains(line, []byte(`"cwd"`))) {
+		return
+	}
+	agent, dir, header := parseDir(line)
+	if dir == "" {
+		return
+	}
+	if j.dir = dir; header || j.start == "" {
+		j.session = r.open(j.file, agent, dir)
 	}
 }
 

@@ -52,17 +52,18 @@ type codexShell struct {
 
 var errUnreadable = errors.New("not a record that can be read")
 
-// parseDir returns the directory that a line names, if any, and the agent that writes such lines.
-func parseDir(line []byte) (agent, dir string) {
+// parseDir returns the directory that a line names, if any, the agent that
+// writes such lines, and whether it is the header of a session.
+func parseDir(line []byte) (agent, dir string, header bool) {
 	var r record
 	_ = json.Unmarshal(line, &r) // parseCalls judges the line
 	switch r.Type {
 	case "session":
-		return install.PiName, r.Dir
+		return install.PiName, r.Dir, true
 	case "session_meta", "turn_context":
-		return string(hook.Codex), r.Payload.Dir
+		return string(hook.Codex), r.Payload.Dir, r.Type == "session_meta"
 	}
-	return string(hook.ClaudeCode), r.Dir
+	return string(hook.ClaudeCode), r.Dir, false
 }
 
 // parseCalls returns the tool calls in a line as the agent's hook would get

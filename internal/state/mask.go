@@ -10,7 +10,7 @@ const (
 	secretName = `(?i:[\w.-]*(?:secret|token|passw(?:or)?d|passphrase|credential|signature|(?:api|access|account|private|signing|encryption|license|master)[_-]?key)[\w.-]*` +
 		`|(?:[\w.-]*[_-])?(?:pass|pwd|pat|auth|sig|dsn)|[\w.-]*[_-]key|(?-i:KEY))`
 	// value is a shell word, or the rest of one. A quote may be left open by a cut.
-	value = `(?:\\"[^"]*"|"(?:[^"\\]|\\.)*"?|\$?'[^']*'?|(?:[^\s"'\\;&|)]|\\.)+(?:"[^"\s]+"|'[^'\s]+'|[^\s"'\\;&|)])*)`
+	value = `(?:\\"[^"]*"|"(?:[^"\\]|\\.)*"?|\$?'[^']*'?|[^\s"'\\;&|)]|\\.)(?:"[^"\s]+"|'[^'\s]+'|\\[^"]|[^\s"'\\;&|})])*`
 	// sameCommand reaches from a program's name to one of its later words.
 	sameCommand = `\b(?:[^;&|\n]|\\\n)*?\s`
 )
@@ -36,7 +36,7 @@ var credentials = sync.OnceValue(func() (all []*regexp.Regexp) {
 		`(?i)(\b(?:identified\s+by|password)\s+)'[^']*'?`,
 
 		// Options that take a password only in some programs.
-		`(\s(?:-[a-zA-Z]*[uU]|--(?:proxy-)?user)[ =]*["']?[\w.@+-]*[a-zA-Z][\w.@+-]*:)[^\s"']+`,
+		`(\s(?:-[a-zA-Z]*[uU]|--(?:proxy-)?user)[ =]*["']?[\w.@+-]*[a-zA-Z][\w.@+-]*:)[^\s"'/][^\s"']*`,
 		`(\b(?:mysql\w*|mariadb[\w-]*|7za?|rar)` + sameCommand + `-p)` + value,
 		`(\b(?:sshpass|login|mongo\w*)` + sameCommand + `-p\s*)` + value,
 		`(\b(?:redis|valkey)-cli` + sameCommand + `-a\s*)` + value,
