@@ -126,7 +126,7 @@ func (t *tally) call(j job, call guard.Call, v, was guard.Verdict) {
 // file counts the call once under each rule whose finding is stricter than floor.
 func (t *tally) file(rules map[ruleKey]*Rule, j job, call guard.Call, v guard.Verdict, floor guard.Decision) {
 	var seen []ruleKey
-	for _, f := range v.Findings {
+	for _, f := range state.Distinct(v) {
 		key := ruleKey{f.Decision, f.Category, f.Rule, f.Source}
 		if f.Decision <= floor || slices.Contains(seen, key) {
 			continue

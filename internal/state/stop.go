@@ -10,10 +10,27 @@ import (
 // Stop returns the log entry for a call that the verdict stopped.
 func Stop(agent, project string, call guard.Call, v guard.Verdict) Entry {
 	e := Entry{Agent: agent, Action: v.Decision.String(), Project: project, Tool: call.Tool, Call: Describe(call, v)}
-	for _, f := range v.Findings {
+	for _, f := range Distinct(v) {
 		e.Findings = append(e.Findings, Finding{string(f.Category), f.Rule, f.Source, f.Reason, f.Path})
 	}
 	return e
+}
+
+// Distinct returns a verdict's findings, less those that only repeat another:
+// .env meets both the built-in .env and *.env, and a person needs to hear of one.
+func Distinct(v guard.Verdict) (findings []guard.Finding) {
+	seen := map[guard.Finding]bool{}
+	for _, f := range v.Findings {
+		key := guard.Finding{Category: f.Category, Source: f.Source, Path: f.Path, Reason: f.Reason}
+		if f.Path == "" {
+			key.Rule = f.Rule
+		}
+		if !seen[key] {
+			seen[key] = true
+			findings = append(findings, f)
+		}
+	}
+	return findings
 }
 
 // Describe returns a stopped call's command, or else its tool and the file that
