@@ -1,15 +1,23 @@
 # A static binary starts in half the time, and a hook starts on every call.
 export CGO_ENABLED := 0
 
-.PHONY: build test test-go test-race test-agents lint lint-go manual release clean
+.PHONY: build test test-go test-pi test-race test-agents lint lint-go lint-pi bench-pi manual release clean
 
 build:
 	go build -trimpath -o bin/bulkhead ./cmd/bulkhead
 
-test: test-go
+test: test-go test-pi
 
 test-go:
 	go test ./...
+
+# Drives the real pi: 1.11.0 on Node 22.19 or later, else 0.73.1. PI=VERSION picks one.
+test-pi: pi/node_modules
+	go test -tags e2e -count=1 ./pi/e2e -pi=$(PI)
+
+pi/node_modules: pi/package-lock.json
+	cd pi && npm ci --ignore-scripts --loglevel=error
+	touch $@
 
 test-race:
 	CGO_ENABLED=1 go test -race -short ./...
@@ -18,11 +26,17 @@ test-race:
 test-agents:
 	cd internal/hook/e2e && npm ci --ignore-scripts && go test -tags agents -count=1 .
 
-lint: lint-go
+lint: lint-go lint-pi
 
 # This also checks that gofmt would change nothing.
 lint-go:
 	golangci-lint run
+
+lint-pi: pi/node_modules
+	cd pi && npm run lint
+
+bench-pi: build pi/node_modules
+	cd pi && npm run bench
 
 manual: build
 	mkdir -p bin/completions bin/man

@@ -1,18 +1,42 @@
 package guard
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // GrantsFor returns rule entries that, once granted, lift every finding that
 // blocks the verdict. It returns none if a grant cannot lift them all.
 func (g *Guard) GrantsFor(v Verdict) (patterns []string) {
-	for _, f := range v.Findings {
-		switch {
-		case f.Decision != Block:
-		case !f.Grantable:
+	blocks := slices.DeleteFunc(slices.Clone(v.Findings), func(f Finding) bool { return f.Decision != Block })
+	for _, f := range blocks {
+		if !f.Grantable {
 			return nil
-		case !slices.ContainsFunc(patterns, func(pattern string) bool { return g.Lifts(pattern, f) }):
-			patterns = append(patterns, f.Rule)
+		}
+		if !g.anyLifts(patterns, f) {
+			patterns = append(patterns, g.entriesFor(f.Path, blocks)...)
 		}
 	}
 	return patterns
+}
+
+// entriesFor returns the rule entries that lift the findings about one file,
+// which several rules may protect: a single entry if it can, and a plain name
+// before a wildcard.
+func (g *Guard) entriesFor(path string, findings []Finding) (entries []string) {
+	findings = slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return f.Path != path })
+	slices.SortStableFunc(findings, func(a, b Finding) int { return strings.Count(a.Rule, "*") - strings.Count(b.Rule, "*") })
+	for _, f := range findings {
+		if !slices.ContainsFunc(findings, func(other Finding) bool { return !g.Lifts(f.Rule, other) }) {
+			return []string{f.Rule}
+		}
+		if !g.anyLifts(entries, f) {
+			entries = append(entries, f.Rule)
+		}
+	}
+	return entries
+}
+
+func (g *Guard) anyLifts(patterns []string, f Finding) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return g.Lifts(pattern, f) })
 }

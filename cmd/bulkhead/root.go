@@ -101,6 +101,7 @@ or block. It guards against mistakes. It is not a sandbox.`,
 		newTrustCommand, newAllowCommand, newLogCommand, newReplayCommand, newHookCommand,
 
 		// serve
+		newServeCommand,
 	} {
 		root.AddCommand(newCommand(opts))
 	}

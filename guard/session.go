@@ -1,0 +1,253 @@
+package guard
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"slices"
+	"strings"
+)
+
+// A Session remembers what a person has granted and refused while an agent
+// works, and decides whom to ask about a call. The zero value is a new session,
+// and its JSON form carries it to another process. It is not safe for
+// concurrent use, and has at most one question open.
+type Session struct{ memory sessionMemory }
+
+type sessionMemory struct {
+	Grants  []Grant  `json:"grants,omitempty"`
+	Why     string   `json:"why,omitempty"`     // the explanation of the last stop
+	Wanted  []string `json:"wanted,omitempty"`  // the patterns that would have lifted it
+	Stopped string   `json:"stopped,omitempty"` // its rule, until something is granted
+
+	Turn turn     `json:"turn"`
+	Call openCall `json:"call"`
+}
+
+// A turn lasts from a prompt until the agent stops.
+type turn struct {
+	Refused     []string `json:"refused,omitempty"` // patterns not to ask about again
+	Escalations int      `json:"escalations,omitempty"`
+	Halted      bool     `json:"halted,omitempty"`
+}
+
+// An openCall is what has been asked and approved for the call in hand.
+type openCall struct {
+	Question  *question `json:"question,omitempty"`
+	Approved  []string  `json:"approved,omitempty"`  // patterns
+	Confirmed []string  `json:"confirmed,omitempty"` // findings, by their keys
+}
+
+// MarshalJSON returns all that the session remembers.
+func (s *Session) MarshalJSON() ([]byte, error) { return json.Marshal(s.memory) }
+
+// UnmarshalJSON replaces all that the session remembers.
+func (s *Session) UnmarshalJSON(data []byte) error {
+	var m sessionMemory
+	if err := json.Unmarshal(data, &m); err != nil {
+		return err
+	}
+	if q := m.Call.Question; q != nil && (len(q.Stop.Verdict.Findings) == 0 || q.Stop.Verdict.Advice == "" || q.Escalated && len(q.Patterns) == 0) {
+		return errors.New("the session's open question is incomplete")
+	}
+	s.memory = m
+	return nil
+}
+
+// A Host is the agent's program, as a session finds it at one moment.
+type Host struct {
+	// Guard judges the calls. If it is nil, Err says why, and all are blocked.
+	Guard *Guard
+	Err   error
+
+	// HardStop ends the turn at the first block, and never asks about a path.
+	HardStop bool
+	// Dialogs says that a person can be asked.
+	Dialogs bool
+	// Escalates says that, with no person, a dispatcher can be asked about a path.
+	Escalates bool
+	// Team, if set, holds the grants that several agents share.
+	Team *Team
+}
+
+// An Outcome tells the host what to do next.
+type Outcome struct {
+	// Decision is Ask if there is a Dialog or an Escalation, whose answer goes
+	// to [Session.Resume].
+	Decision   Decision
+	Dialog     *Dialog
+	Escalation *Escalation
+
+	// Reason is the agent's tool result for a blocked call, and Halt ends its turn.
+	Reason string
+	Halt   bool
+	// Verdict is what blocked the call, or what the person confirmed.
+	Verdict Verdict
+
+	Notice Notice
+	Events []Event
+}
+
+// A Notice is a message for the person, if it has any text.
+type Notice struct {
+	Text  string `json:"text"`
+	Level string `json:"level"` // info, warning or error
+}
+
+// An Event is an entry for the session's log, in damage-control's vocabulary.
+type Event struct {
+	Action  string          `json:"action"`
+	Tool    string          `json:"tool,omitempty"`
+	Input   json.RawMessage `json:"input,omitempty"`
+	Rule    string          `json:"rule,omitempty"` // the reason, in words
+	Pattern string          `json:"pattern,omitempty"`
+	Scope   Scope           `json:"scope,omitempty"`
+	Via     string          `json:"via,omitempty"`
+}
+
+// The actions of events.
+const (
+	Blocked           = "blocked"
+	BlockedByUser     = "blocked_by_user"
+	BlockedUnanswered = "blocked_prompt_timeout"
+	Confirmed         = "confirmed_by_user"
+	Exempted          = "exempted"
+	AllowedOnce       = "allowed_once"
+	AllowedThisAgent  = "allowed_this_agent"
+	AllowedAllAgents  = "allowed_all_agents"
+	EscalationDenied  = "escalation_deny"
+	EscalationTimeout = "escalation_timeout"
+	EscalationError   = "escalation_error"
+	Granted           = "exemption_granted"
+	Revoked           = "exemption_revoked"
+)
+
+const (
+	maxEscalations = 3        // in one turn
+	maxWhy         = 16 << 10 // bytes
+)
+
+// EndTurn forgets the turn's grants and refusals.
+func (s *Session) EndTurn() {
+	m := &s.memory
+	m.Grants = slices.DeleteFunc(m.Grants, func(g Grant) bool { return g.Scope == ForTurn })
+	m.Turn, m.Call = turn{}, openCall{}
+}
+
+// Check starts on a new call. An outcome that allows it and has no events has
+// changed nothing that the session needs to remember.
+func (s *Session) Check(h Host, call Call) Outcome {
+	s.memory.Call = openCall{}
+	if s.memory.Turn.Halted {
+		const reason = "an earlier call was blocked, which ended the turn"
+		return Outcome{
+			Decision: Block,
+			Reason:   "bulkhead did not run this call: " + reason + ".",
+			Halt:     true,
+			Events:   []Event{callEvent(Blocked, call, reason)},
+		}
+	}
+	// Most calls need no grant, and so no look at the team's file.
+	if h.Guard != nil && h.Guard.Check(call).Decision == Allow {
+		return Outcome{}
+	}
+	return s.decide(h, call)
+}
+
+// decide judges the call with all that is granted by now, and asks the next question, if any.
+func (s *Session) decide(h Host, call Call) Outcome {
+	if h.Guard == nil {
+		return s.fail(h, call, h.Err)
+	}
+	open, grants := &s.memory.Call, s.grantsInForce(h)
+	call.Unattended = !h.Dialogs
+	call.Grants = slices.Concat(open.Approved, patternsOf(grants))
+	v, why := h.Guard.Explain(call, false)
+	st := newStop(v, why)
+
+	var files, asks, others []Finding
+	for _, f := range v.Findings {
+		switch {
+		case f.Decision == Ask && h.Dialogs:
+			if !slices.Contains(open.Confirmed, findingKey(f)) {
+				asks = append(asks, f)
+			}
+		case f.Decision == Block && f.Grantable:
+			files = append(files, f)
+		default:
+			others = append(others, f)
+		}
+	}
+	switch {
+	case len(others) > 0, len(files) > 0 && h.HardStop:
+		// No answer could let the call run, so nobody is troubled.
+		return s.block(h, st, callEvent(Blocked, call, h.reasons(v.Findings)), "")
+	case len(files) > 0:
+		return s.askAboutPath(h, call, st, files)
+	case len(asks) > 0:
+		return s.askToConfirm(h, call, st, asks)
+	}
+
+	out := Outcome{Verdict: v}
+	for _, g := range grants {
+		i := slices.IndexFunc(v.Lifted, func(f Finding) bool { return f.Grant == g.Pattern })
+		if i >= 0 && !slices.Contains(open.Approved, g.Pattern) {
+			e := callEvent(Exempted, call, h.reasons(v.Lifted[i:i+1]))
+			e.Pattern, e.Scope = g.Pattern, g.Scope
+			out.Events = append(out.Events, e)
+		}
+	}
+	*open = openCall{}
+	return out
+}
+
+// A stop is a verdict that does not allow its call, and its explanation.
+type stop struct {
+	Verdict Verdict  `json:"verdict"`
+	Why     string   `json:"why"`
+	Wanted  []string `json:"wanted,omitempty"`
+}
+
+func newStop(v Verdict, why string) stop {
+	st := stop{Verdict: v, Why: clip(why, maxWhy)}
+	for _, f := range v.Findings {
+		if f.Grantable && !slices.Contains(st.Wanted, f.Rule) {
+			st.Wanted = append(st.Wanted, f.Rule)
+		}
+	}
+	return st
+}
+
+// fail blocks a call that cannot be judged.
+func (s *Session) fail(h Host, call Call, err error) Outcome {
+	v := Failure(err)
+	return s.block(h, newStop(v, v.Advice), callEvent(Blocked, call, err.Error()), "")
+}
+
+// block ends the call in hand. The note tells the agent what came of asking.
+func (s *Session) block(h Host, st stop, e Event, note string) Outcome {
+	m, v := &s.memory, st.Verdict
+	m.Call, m.Why, m.Wanted = openCall{}, st.Why, st.Wanted
+	m.Stopped = oneLine(cmp.Or(v.Findings[0].Rule, "a call"), maxFooter)
+
+	out := Outcome{Decision: Block, Reason: v.Advice, Verdict: v, Events: []Event{e}}
+	if h.HardStop {
+		m.Turn.Halted, out.Halt = true, true
+		out.Reason = "bulkhead blocked this call and ended the turn.\n" + strings.Join(h.describe(v.Findings), "\n") +
+			"\nNone of the call ran. Do not look for another way to do it: tell the user what you needed."
+		out.Notice = Notice{"bulkhead ended the turn. " + h.reasons(v.Findings), "warning"}
+	}
+	if note != "" {
+		out.Reason += "\n" + note
+	}
+	return out
+}
+
+func callEvent(action string, call Call, rule string) Event {
+	return Event{Action: action, Tool: call.Tool, Input: call.Input, Rule: rule}
+}
+
+// findingKey tells apart what a person would have to be asked about separately.
+func findingKey(f Finding) string {
+	return strings.Join([]string{string(f.Category), f.Rule, f.Path, f.Reason}, "\x00")
+}

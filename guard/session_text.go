@@ -1,0 +1,123 @@
+package guard
+
+import (
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bulkhead/bulkhead/paths"
+)
+
+// What a dialog, a notice or the footer has room for.
+const (
+	maxLine    = 300 // bytes
+	maxLines   = 6   // of a command
+	maxReasons = 5
+	maxFooter  = 40 // bytes of the last stop
+)
+
+// Status returns the footer's text, and a notice if every call is being blocked.
+func (s *Session) Status(h Host) (string, Notice) {
+	if h.Guard == nil {
+		return "bulkhead: rules not loaded, so calls are blocked",
+			Notice{"bulkhead blocks every call until this is mended: " + Escape(h.Err.Error()), "error"}
+	}
+	parts := []string{fmt.Sprintf("bulkhead: %d rules", len(h.Guard.rules.Describe()))}
+	if h.HardStop {
+		parts = append(parts, "hard stop")
+	}
+	if n := len(s.grantsInForce(h)); n > 0 {
+		parts = append(parts, fmt.Sprintf("%d allowed", n))
+	}
+	if stop := s.memory.Stopped; stop != "" {
+		parts = append(parts, "blocked "+stop+" (/why)")
+	}
+	return strings.Join(parts, " · "), Notice{}
+}
+
+// dialogTitle shows the call and the findings that a question is about.
+func (h Host) dialogTitle(heading string, call Call, findings []Finding, question string) string {
+	lines := []string{heading, ""}
+	for _, line := range excerpt(call, findings[0]) {
+		lines = append(lines, "    "+line)
+	}
+	return strings.Join(slices.Concat(lines, []string{""}, h.describe(findings), []string{"", question}), "\n")
+}
+
+// excerpt returns the lines of the call, or of a long one, those from the finding on.
+func excerpt(call Call, f Finding) []string {
+	command, ok := commandIn(call)
+	if !ok {
+		return []string{oneLine(call.Tool+" "+string(call.Input), maxLine)}
+	}
+	var lines []string
+	if start := min(f.Start, len(command)); start > maxLine/2 || strings.Count(command[:start], "\n") >= maxLines {
+		from := max(strings.LastIndexByte(command[:start], '\n')+1, start-maxLine/2)
+		lines, command = []string{"…"}, command[from:]
+	}
+	for line := range strings.Lines(command) {
+		if len(lines) == maxLines {
+			return append(lines, "…")
+		}
+		lines = append(lines, oneLine(strings.TrimSuffix(line, "\n"), maxLine))
+	}
+	return lines
+}
+
+// commandIn returns the call's shell text, or else its input.
+func commandIn(call Call) (text string, isCommand bool) {
+	input := struct{ Command string }{call.Command}
+	_ = json.Unmarshal(call.Input, &input) // most tools have no command
+	if input.Command == "" {
+		return string(call.Input), false
+	}
+	return input.Command, true
+}
+
+// describe returns a line for each of the first findings, and one line for a
+// file however many rules protect it.
+func (h Host) describe(findings []Finding) (lines []string) {
+	var said []string
+	for _, f := range findings {
+		line, topic := f.Reason, f.Reason
+		if f.Path != "" {
+			topic = f.Access + " " + h.shortPath(f.Path)
+			line = "It would " + topic + ": " + f.Reason
+		}
+		if slices.Contains(said, topic) {
+			continue
+		}
+		if said = append(said, topic); len(said) > maxReasons {
+			return append(lines, "and more")
+		}
+		lines = append(lines, oneLine(strings.Join(strings.Fields(line), " "), maxLine))
+	}
+	return lines
+}
+
+// reasons is describe on one line.
+func (h Host) reasons(findings []Finding) string { return strings.Join(h.describe(findings), "; ") }
+
+func (h Host) shortPath(path string) string {
+	if h.Guard == nil {
+		return path
+	}
+	for _, base := range [][2]string{{h.Guard.dir, "."}, {h.Guard.home, "~"}} {
+		if base[0] != "/" && paths.Within(path, base[0]) {
+			return filepath.Join(base[1], path[len(base[0]):])
+		}
+	}
+	return path
+}
+
+// oneLine returns about n bytes of s, safe to show.
+func oneLine(s string, n int) string { return Escape(clip(s, n)) }
+
+func clip(s string, n int) string {
+	if len(s) <= n {
+		return s
+	}
+	return strings.ToValidUTF8(s[:n], "") + "…"
+}

@@ -1,0 +1,40 @@
+package serve
+
+import (
+	"github.com/bulkhead/bulkhead/guard"
+	"github.com/bulkhead/bulkhead/internal/state"
+)
+
+const agent = "pi"
+
+// log adds an outcome's grants and stop to the log that all agents share. A
+// log that cannot be written changes no verdict.
+func (s *server) log(call guard.Call, out guard.Outcome) {
+	dir, project := state.Find(s.getenv), s.dir
+	if s.host.Guard != nil {
+		project = s.host.Guard.Root()
+	}
+	for _, e := range out.Events {
+		entry := state.Entry{Agent: agent, Action: "grant", Project: project, Pattern: e.Pattern}
+		switch e.Action {
+		case guard.Granted:
+			entry.Scope = string(e.Scope)
+		case guard.AllowedOnce:
+			entry.Scope = "once"
+		case guard.AllowedThisAgent, guard.AllowedAllAgents:
+			entry.Scope = string(guard.ForSession)
+		case guard.Revoked:
+			entry.Action = "revoke"
+		default:
+			continue
+		}
+		_ = dir.Log(entry)
+	}
+	if out.Verdict.Decision != guard.Allow {
+		entry := state.Stop(agent, project, call, out.Verdict)
+		if out.Decision == guard.Block {
+			entry.Action = guard.Block.String() // also for an ask that was refused
+		}
+		_ = dir.Log(entry)
+	}
+}
