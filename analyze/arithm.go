@@ -2,6 +2,7 @@ package analyze
 
 import (
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -30,7 +31,9 @@ func (n number) String() string {
 func (in *interp) calculate(expr syntax.ArithmExpr) outcome {
 	return in.each(func() outcome {
 		in.choices.loose = true
-		in.arithm(expr)
+		if n := in.arithm(expr); n.known && expr != nil {
+			return in.verdict(truthOf(n.value != 0))
+		}
 		return in.either()
 	})
 }
@@ -132,8 +135,7 @@ func (in *interp) binaryArithm(expr *syntax.BinaryArithm) number {
 		return no
 	}
 	y := in.arithm(expr.Y)
-	assigns := strings.HasSuffix(op, "=") &&
-		op != "==" && op != "!=" && op != "<=" && op != ">="
+	assigns := strings.HasSuffix(op, "=") && !isComparison(op)
 	if assigns {
 		op = strings.TrimSuffix(op, "=")
 	}
@@ -161,9 +163,24 @@ func apply(op string, x, y int) number {
 		return exactly(x % y)
 	case op == ",":
 		return exactly(y)
+	case op == "&&":
+		return exactly(bit(x != 0 && y != 0))
+	case op == "||":
+		return exactly(bit(x != 0 || y != 0))
+	case isComparison(op):
+		return exactly(bit(compare(op, x, y)))
 	}
-	// The rest decide branches, all of which count, and hardly ever name a file.
-	return number{}
+	return number{} // bits and powers hardly ever name a file
+}
+
+// comparisons lists each comparison in arithmetic's spelling, then in test's.
+var comparisons = [...]string{"==", "!=", "<", "<=", ">", ">=", "-eq", "-ne", "-lt", "-le", "-gt", "-ge"}
+
+func isComparison(op string) bool { return slices.Contains(comparisons[:], op) }
+
+func compare(op string, x, y int) bool {
+	results := [...]bool{x == y, x != y, x < y, x <= y, x > y, x >= y}
+	return results[slices.Index(comparisons[:], op)%len(results)]
 }
 
 func bit(b bool) int {

@@ -163,10 +163,7 @@ func (in *interp) testCommand(c *program.Call) outcome {
 	if c.Name == "[" && len(args) > 0 {
 		args = args[:len(args)-1]
 	}
-	if t := in.testBuiltin(args); in.choices.sawItem {
-		return in.verdict(t)
-	}
-	return in.either()
+	return in.verdict(in.testBuiltin(args))
 }
 
 // within runs something on behalf of a builtin.

@@ -20,8 +20,8 @@ const (
 	// exactPasses is how often a loop of unknown length is followed before the
 	// variables that keep changing are taken to be anything.
 	exactPasses = 3
-	// maxShifts is how often it is followed while it works through its arguments.
-	maxShifts = 64
+	// maxCounted is how often a loop is followed while it is known to go on.
+	maxCounted = 200
 	// maxListed is the most files of a list that a loop goes through one by
 	// one. A longer list stays one word, which stands for them all.
 	maxListed = 1000
@@ -135,41 +135,47 @@ func (in *interp) whileClause(clause *syntax.WhileClause) outcome {
 	}, clause.Do, nil)
 }
 
-// repeat follows a loop of unknown length until a pass changes nothing. A pass
-// that takes a line of known input, or shifts an argument, does not count.
+// repeat follows a while loop, or a for loop in C's style. While it is known to
+// go on, by its test or its input, it is followed pass by pass. Otherwise it is
+// followed until a pass changes nothing.
 func (in *interp) repeat(cond func() outcome, body []*syntax.Stmt, step syntax.ArithmExpr) outcome {
 	return in.looping(func() {
 		done := nowhere
-		for passes, shifts := 0, 0; in.reach != never && !in.halted; {
+		for passes, guesses := 0, 0; !in.halted; passes++ {
 			before := in.state
 			o := cond()
 			done, in.state = in.join(done, o.fail), o.ok
+			if o.ok.reach == never || passes > 0 && o.ok.reach > o.fail.reach || guesses > exactPasses {
+				break
+			}
 			in.pass(body)
-			if step != nil {
+			if step != nil && in.reach != never {
 				in.state = in.after(in.calculate(step))
 			}
 			changed := changedNames(before.vars, in.vars)
+			sure := o.fail.reach > o.ok.reach || slices.Contains(changed, keyArguments)
 			switch {
 			case in.hasRead(before.vars):
-				continue
-			case slices.Contains(changed, keyArguments) && shifts < maxShifts:
-				shifts++
-				continue
-			case passes > exactPasses, len(changed) == 0 && (passes > 0 || before.view == in.view):
-				if in.reach != never {
-					done = in.join(done, cond().fail)
-				}
-				in.state = nowhere
-			case passes == exactPasses:
-				for _, name := range changed {
-					b := in.vars.get(name).values()
-					in.vars = in.vars.with(name, b.union(binding{b[0].widened()}))
+			case len(changed) == 0 && (passes > 0 || before.view == in.view):
+				guesses = exactPasses + 1
+			case sure && passes < maxCounted && in.steps < loopSteps:
+			default:
+				if guesses++; guesses == exactPasses {
+					in.widen(changed)
 				}
 			}
-			passes++
 		}
-		in.state = done
+		// A loop that never ends by its test is left by break, or by something unseen.
+		in.state = in.join(done, in.atMost(unlikely))
 	})
+}
+
+// widen lets the variables hold anything, besides what they hold.
+func (in *interp) widen(names []string) {
+	for _, name := range names {
+		b := in.vars.get(name).values()
+		in.vars = in.vars.with(name, b.union(binding{b[0].widened()}))
+	}
 }
 
 func changedNames(before, after *table) []string {

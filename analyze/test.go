@@ -1,6 +1,8 @@
 package analyze
 
 import (
+	"strconv"
+
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
@@ -25,9 +27,9 @@ func truthOf(b bool) truth {
 
 func (t truth) not() truth { return yes - t }
 
-// verdict turns a test's result into an outcome. Every branch counts, whatever
-// the result, with one exception: a loop's item takes only the branch that it
-// matches, or a loop that skips README.md would be said to delete it.
+// verdict turns a test's result into an outcome. What either branch does
+// counts, whatever the result, with one exception: a loop's item takes only the
+// branch that it matches, or a loop that skips README.md would be said to delete it.
 func (in *interp) verdict(t truth) outcome {
 	switch {
 	case t == maybe:
@@ -99,8 +101,9 @@ func (in *interp) binaryTest(expr *syntax.BinaryTest) truth {
 			return t
 		}
 	case syntax.TsEql, syntax.TsNeq, syntax.TsLeq, syntax.TsGeq, syntax.TsLss, syntax.TsGtr:
-		in.arithmText(in.operand(expr.X))
-		in.arithmText(in.operand(expr.Y))
+		if x, y := in.arithmText(in.operand(expr.X)), in.arithmText(in.operand(expr.Y)); x.known && y.known {
+			return truthOf(compare(expr.Op.String(), x.value, y.value))
+		}
 		return maybe
 	}
 	in.operand(expr.X)
@@ -138,6 +141,11 @@ func (in *interp) testBuiltin(args []effect.Word) truth {
 		a, op, b := args[0].Text, args[1].Text, args[2].Text
 		if (op == "=" || op == "==" || op == "!=") && effect.IsKnown(a) && effect.IsKnown(b) {
 			return truthOf((a == b) == (op != "!="))
+		}
+		x, xErr := strconv.Atoi(a)
+		y, yErr := strconv.Atoi(b)
+		if xErr == nil && yErr == nil && isComparison(op) && op[0] == '-' {
+			return truthOf(compare(op, x, y))
 		}
 	}
 	if len(args) > 2 && len(args) <= 4 && args[0].Text == "!" {
