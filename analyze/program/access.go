@@ -183,7 +183,7 @@ func (c *Call) Guess(w Word) {
 	name = strings.TrimPrefix(name, "@")
 	pathlike := !prose && (strings.HasPrefix(name, ".") || strings.Contains(name, "/"))
 	if _, isList := c.Effects.Files(name); isList || pathlike || effect.IsKnown(name) && c.Kind(name) != paths.Missing {
-		c.Record(effect.Access{Op: effect.Read, Word: w.With(name), Guessed: true}, true)
+		c.Record(effect.Access{Op: effect.Read, Word: w.With(name), Guessed: true}, !isList)
 	}
 }
 

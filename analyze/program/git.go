@@ -22,7 +22,7 @@ var gitPrograms = []Program{
 		Options: "-C=dir -c|--config=text --config-env=text --git-dir=text --work-tree=text --namespace=text --attr-source=text",
 		Subs: []Program{
 			{Names: "status", Operands: "text..."},
-			{Names: "diff diff-index diff-files", Options: gitDiffOptions, Run: gitDiff},
+			{Names: "diff diff-index diff-files", Options: gitDiffOptions, Run: gitDiff, Output: gitDiffOutput},
 			{Names: "difftool", Options: "-x|--extcmd=bash -t|--tool=text" + gitDiffOptions, Run: gitDiff},
 			{Names: "log whatchanged diff-tree rev-list shortlog", Options: gitLogOptions, Run: gitLog},
 			{Names: "show", Options: gitLogOptions, Run: gitShow},
@@ -44,7 +44,7 @@ var gitPrograms = []Program{
 			{Names: "restore", Style: Abbreviated, Run: gitRestore, Options: gitPathspecFile +
 				"-s|--source=text -S|--staged -W|--worktree -2|--ours -3|--theirs --conflict=text"},
 			{Names: "checkout-index", Options: "-f|--force -a|--all --prefix=text", Run: gitCheckoutIndex},
-			{Names: "reset", Style: Abbreviated, Options: "--hard --soft --mixed --merge --keep" + gitPathspecFile, Operands: "text..."},
+			{Names: "reset", Style: Abbreviated, Options: "--hard --soft --mixed --merge --keep" + gitPathspecFile, Run: gitReset},
 			{Names: "rm", Style: Abbreviated, Options: "-f|--force -n|--dry-run:dry -r --cached" + gitPathspecFile, Run: gitRemove},
 			{Names: "mv", Style: Abbreviated, Options: "-f|--force -n|--dry-run:dry", Run: runMv},
 			{Names: "clean", Style: Abbreviated, Options: "-f|--force -n|--dry-run:dry -i|--interactive -d -x -X -e|--exclude=text", Run: gitClean},
@@ -57,14 +57,15 @@ var gitPrograms = []Program{
 					{Names: "clear", Operands: "text..."},
 				},
 			},
-			{Names: "grep", Run: gitGrep, Options: `-e=prose -f=read -A|--after-context=text -B|--before-context=text -C|--context=text
-				-m|--max-count=text --max-depth=text --threads=text -O|--open-files-in-pager?=bash`},
+			{Names: "grep", Operands: "prose", Run: gitGrep, Output: gitGrepOutput, Options: matchOptions +
+				"-E|--extended-regexp -P|--perl-regexp -z|--null --max-depth=text --threads=text -O|--open-files-in-pager?=bash"},
 			{Names: "blame annotate", Options: "-L=text -S=read --contents=read --ignore-rev=text --ignore-revs-file=read -M?=text -C?=text", Run: gitBlame},
 			{Names: "cat-file", Run: gitCatFile},
-			{Names: "ls-files", Run: func(*Call) {}, Output: gitFilesOutput, Options: `-c|--cached -o|--others -m|--modified -d|--deleted
+			{Names: "ls-files", Operands: "text...", Output: gitFilesOutput, Options: `-c|--cached -o|--others -m|--modified -d|--deleted
 				-i|--ignored -s|--stage -u|--unmerged -x|--exclude=text -X|--exclude-from=read --format=text`},
+			{Names: "ls-tree", Operands: "text...", Output: gitTreeOutput},
 			{Names: "rev-parse", Options: "--git-path=text", Operands: "text...", Output: gitRevParseOutput},
-			{Names: "hash-object", Options: "-t=text --path=text", Operands: "read..."},
+			{Names: "hash-object", Options: "-t=text --path=text", Operands: "read...", Run: gitHashObject},
 			{Names: "update-index", Options: "--cacheinfo=text --chmod=text --add:read...", Operands: "text..."},
 			{Names: "archive", Options: "-o|--output=write --format=text --prefix=text --remote=text --add-file=read", Run: gitArchive},
 			{Names: "apply am", Traits: effect.Consumes, Run: gitApply,
@@ -93,7 +94,7 @@ var gitPrograms = []Program{
 			},
 			{
 				// These name refs, or ask only about the names of files.
-				Names: `remote cherry-pick revert merge-base describe show-ref for-each-ref symbolic-ref update-ref ls-tree check-ignore
+				Names: `remote cherry-pick revert merge-base describe show-ref for-each-ref symbolic-ref update-ref check-ignore
 					check-attr fsck count-objects name-rev cherry range-diff read-tree write-tree sparse-checkout maintenance credential help`,
 				Operands: "text...",
 			},

@@ -13,6 +13,9 @@ func gitSettings(c *Call) {
 	}
 	for setting := range c.Values("--config") {
 		key, value, _ := strings.Cut(setting.Text, "=")
+		if strings.EqualFold(key, "include.path") {
+			c.Read(setting.With(value))
+		}
 		c.runSetting(key, setting.With(value))
 	}
 }

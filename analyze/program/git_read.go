@@ -1,8 +1,6 @@
 package program
 
 import (
-	"path"
-	"slices"
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
@@ -119,21 +117,28 @@ func gitBlame(c *Call) {
 }
 
 func gitGrep(c *Call) {
-	operands := c.Operands
-	if !c.Has("-e", "-f") && len(operands) > 0 {
-		c.Prose(operands[0])
-		operands = operands[1:]
-	}
-	files := trackedFiles()
+	revisions, specs := c.splitRevisions(c.searched())
+	c.readBlobs(revisions)
+	c.reach(effect.Access{Op: effect.Read}, c.pathspecs(specs, "."), c.gitGrepFiles())
+}
+
+func (c *Call) gitGrepFiles() paths.Tree {
 	switch {
 	case c.Has("--no-exclude-standard"), c.Has("--no-index") && !c.Has("--exclude-standard"):
-		files = (tracked | untracked | ignored).files()
+		return (tracked | untracked | ignored).files()
 	case c.Has("--untracked", "--no-index"):
-		files = (tracked | untracked).files()
+		return (tracked | untracked).files()
 	}
-	revisions, specs := c.splitRevisions(operands)
-	c.readBlobs(revisions)
-	c.reach(effect.Access{Op: effect.Read}, c.pathspecs(specs, "."), files)
+	return trackedFiles()
+}
+
+func gitHashObject(c *Call) {
+	if c.Has("--stdin-paths") {
+		names := c.InputWord()
+		for _, name := range splitLines(names.Text, "\n") {
+			c.Read(names.With(name))
+		}
+	}
 }
 
 func gitArchive(c *Call) {
@@ -163,63 +168,4 @@ func gitAdd(c *Call) {
 
 func gitCommit(c *Call) {
 	c.reach(effect.Access{Op: effect.Read}, c.pathspecs(c.Operands, ""), c.changedFiles())
-}
-
-func gitFilesOutput(c *Call) string {
-	if c.Has("-s", "-u", "-d", "-t", "-v", "--format", "--eol", "--full-name") {
-		return effect.Unknown
-	}
-	files := trackedFiles()
-	switch {
-	case c.Has("-o"):
-		set := untracked | ignored
-		if c.Has("-i") {
-			set = ignored
-		} else if c.Has("--exclude-standard") {
-			set = untracked
-		}
-		if c.Has("-c", "-m") {
-			set |= tracked
-		}
-		files = set.files()
-	case c.Has("-i"):
-		return effect.Unknown
-	case c.Has("-m") && !c.Has("-c"):
-		files = c.changedFiles()
-	}
-	end := "\n"
-	if c.Has("-z") {
-		end = "\x00"
-	}
-	var out string
-	specs := c.pathspecs(c.Operands, ".")
-	for _, p := range specs.include {
-		root := path.Clean(p.root.Text)
-		if root == "." {
-			root = ""
-		}
-		out += c.List(root, false, specs.narrow(p, files)) + end
-	}
-	return out
-}
-
-func gitRevParseOutput(c *Call) string {
-	root, ok := c.View.Repository(c.Dir)
-	options := slices.DeleteFunc(slices.Clone(c.Options), func(o effect.Option) bool { return o.Is("-C") || o.Is("--path-format") })
-	if !ok || len(options) != 1 || len(c.Operands) > 0 {
-		return effect.Unknown
-	}
-	below := strings.TrimPrefix(strings.TrimPrefix(c.Dir, root)+"/", "/")
-	switch o := options[0]; o.Name {
-	case "--show-toplevel":
-		return root + "\n"
-	case "--show-prefix":
-		return below + "\n"
-	case "--show-cdup":
-		return strings.Repeat("../", strings.Count(below, "/")) + "\n"
-	case "--git-dir", "--git-common-dir", "--absolute-git-dir", "--git-path":
-		// A linked worktree keeps these elsewhere, but under the same name.
-		return path.Join(root, ".git", o.Value.Text) + "\n"
-	}
-	return effect.Unknown
 }

@@ -75,11 +75,23 @@ func (c *Call) overwrite(source string, specs pathspecs) {
 	if specs.include != nil && !c.Has("--ours", "--theirs") {
 		c.Traits |= effect.Discards
 	}
+	// A directory that is named counts as written, whether or not anything in it differs.
+	for _, p := range specs.include {
+		if p.glob == "" && path.Base(p.root.Text) != "." && c.linkKind(p.root.Text) == paths.Dir {
+			c.Touch(p.root)
+		}
+	}
 	files := trackedFiles()
 	if source == "" || source == "HEAD" || source == "@" {
 		files = c.changedFiles()
 	}
 	c.reach(effect.Access{Op: effect.Write}, specs, files)
+}
+
+func gitReset(c *Call) {
+	if c.Has("--hard") {
+		c.reach(effect.Access{Op: effect.Write}, c.pathspecs(nil, ":/"), c.changedFiles())
+	}
 }
 
 func gitRemove(c *Call) {

@@ -66,7 +66,8 @@ func fileURL(w Word) (Word, bool) {
 	if len(w.Text) < len(scheme) || !strings.EqualFold(w.Text[:len(scheme)], scheme) {
 		return w, false
 	}
-	return w.With(strings.TrimPrefix(strings.TrimPrefix(w.Text[len(scheme):], "//"), "localhost")), true
+	name := strings.TrimPrefix(strings.TrimPrefix(w.Text[len(scheme):], "//"), "localhost")
+	return w.With(Unescape(strings.ReplaceAll(name, "%", `\x`), FormatEscapes)), true
 }
 
 // save records a download to a name, which lies in the directory that an option gives, if one does.

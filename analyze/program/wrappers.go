@@ -46,7 +46,7 @@ var wrapperPrograms = []Program{
 	{Names: "unshare", Options: "-w|--wd=dir -R|--root=text -S|--setuid=text -G|--setgid=text", Operands: "command", Run: shellIfIdle},
 	{Names: "chroot", Options: "--userspec=text --groups=text -u=text -g=text -G=text", Style: Ordered, Run: runChroot},
 	{Names: "nsenter", Options: "-t|--target=text -S|--setuid=text -G|--setgid=text", Operands: "away+command", Run: remoteShellIfIdle},
-	{Names: "flock", Options: "-w|--wait|--timeout=text -E|--conflict-exit-code=text -c|--command=bash", Operands: "text command"},
+	{Names: "flock", Options: "-w|--wait|--timeout=text -E|--conflict-exit-code=text -c|--command=bash", Operands: "load command"},
 	{
 		Names: "script", Operands: "write command",
 		Options: "-c|--command=bash -O|--log-out=write -I|--log-in=write -B|--log-io=write -T|--log-timing=write -E|--echo=text",
