@@ -158,6 +158,9 @@ func (p *page) commands() []string {
 	const deepest = 8
 	var rows []string
 	for _, c := range p.Effects.Commands {
+		if len(c.Words) == 0 {
+			continue // only redirects
+		}
 		depth := 0
 		for parent := c.Parent; parent != nil && depth < deepest; parent = parent.Parent {
 			depth++
@@ -173,7 +176,7 @@ func (p *page) commands() []string {
 		}
 		rows = append(rows, strings.Repeat("  ", depth)+p.spell(c)+p.remark(remarks...))
 	}
-	return slices.Compact(rows)
+	return unique(rows)
 }
 
 // spell returns the command's words after expansion, quoted where they would run together.

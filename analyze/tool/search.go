@@ -37,7 +37,11 @@ func (c *call) list() error {
 func (c *call) find() error {
 	root, badRoot := c.root()
 	pattern, badPattern := c.text("pattern")
-	for _, pattern := range expandBraces(pattern) {
+	patterns, ok := paths.ExpandBraces(pattern)
+	if !ok {
+		c.gap(effect.TooMany, "the pattern has too many alternatives", "")
+	}
+	for _, pattern := range patterns {
 		start, rest := doublestar.SplitPattern(pattern)
 		if start == "." {
 			start = root
@@ -47,26 +51,6 @@ func (c *call) find() error {
 		c.record(effect.Access{Op: effect.List, Names: []string{path.Base(rest)}}, start)
 	}
 	return errors.Join(badRoot, badPattern)
-}
-
-// expandBraces spells out the alternatives of a glob, or its first few if it has very many.
-func expandBraces(glob string) []string {
-	const most = 256
-	all := []string{glob}
-	for i := 0; i < len(all) && len(all) < most && len(glob) < 4096; {
-		end := strings.IndexByte(all[i], '}')
-		start := strings.LastIndexByte(all[i][:max(end, 0)], '{')
-		if start < 0 {
-			i++
-			continue
-		}
-		choices := strings.Split(all[i][start+1:end], ",")
-		for j, choice := range choices {
-			choices[j] = all[i][:start] + choice + all[i][end+1:]
-		}
-		all = slices.Replace(all, i, i+1, choices...)
-	}
-	return all
 }
 
 // search takes the accesses of the run of rg that the tool would make.
