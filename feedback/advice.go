@@ -95,13 +95,13 @@ func (r *Report) proposals(main *remedy, remedies []remedy) []offer {
 func (r *Report) mention(command string) string {
 	const longest = 300
 	if r.Command == "" || len(command) <= longest && !strings.Contains(command, "\n") {
-		return "`" + Escape(command) + "`"
+		return ticks(command)
 	}
 	old, changed := difference(r.Command, command)
 	if len(changed) > longest || strings.Contains(changed, "\n") {
 		return "do so wherever the call needs it, and run the rest as it was."
 	}
-	return fmt.Sprintf("the same call with `%s` in place of %s.", Escape(changed), code(old))
+	return fmt.Sprintf("the same call with %s in place of %s.", ticks(changed), code(old))
 }
 
 // difference returns the parts in which a and b differ, widened to whole commands.
@@ -128,7 +128,9 @@ func (r *Report) whatStopped(f *rules.Finding) string {
 		verb = "held"
 	}
 	why := oneLine(r.Effects.Show(f.Reason))
-	if IsPathFinding(f) {
+	if IsPathFinding(f) && f.Fixed {
+		why = fmt.Sprintf("it would %s %s, and %s", action(f.Access), code(r.path(f.Path)), why)
+	} else if IsPathFinding(f) {
 		why = fmt.Sprintf("it would %s %s, %s (rule %s)", action(f.Access), code(r.path(f.Path)), protection(f), code(f.Rule))
 	}
 	return sentence(fmt.Sprintf("bulkhead %s %s: %s", verb, r.culprit(f), why))
@@ -137,13 +139,23 @@ func (r *Report) whatStopped(f *rules.Finding) string {
 // culprit quotes the words that caused a finding.
 func (r *Report) culprit(f *rules.Finding) string {
 	at := f.Place
-	if c := commandOf(f); c != nil && c.Place.Source == at.Source && c.Place.Contains(at.Span) && len(c.Place.Raw()) <= excerptSize {
-		at = c.Place
+	for c := commandOf(f); c != nil; c = c.Parent {
+		if c.Place.Source == at.Source && c.Place.Contains(at.Span) && len(c.Place.Raw()) <= excerptSize {
+			at = c.Place
+		}
 	}
-	switch words := strings.TrimSpace(r.raw(at)); {
+	words := strings.TrimSpace(r.raw(at))
+	if strings.Contains(words, "\\\n") {
+		words = strings.Join(strings.Fields(strings.ReplaceAll(words, "\\\n", "")), " ")
+	}
+	switch {
 	case r.Tool != "":
 		return "this " + code(r.Tool) + " call"
-	case words == "":
+	case f.Category == rules.Syntax && at.Source != nil && at.Script() == nil:
+		span, _ := at.Outer()
+		line, column := position(r.Command[:span.Start])
+		return fmt.Sprintf("this call at line %d, column %d", line, column)
+	case words == "" || f.Category == rules.Limit && len(words) > excerptSize:
 		return "this call"
 	case at.Script() != nil:
 		return code(words) + " in " + Escape(r.path(at.Script().Path))
@@ -158,7 +170,8 @@ func (r *Report) others(main *rules.Finding) string {
 	named := []string{r.subject(main)}
 	for i := range min(len(r.Findings), maxRemedies) {
 		f := &r.Findings[i]
-		covered := !IsPathFinding(f) && r.culprit(f) == r.culprit(main)
+		covered := f.Access != nil && f.Access == main.Access && !f.Swept || // another name of the same file
+			!IsPathFinding(f) && r.culprit(f) == r.culprit(main)
 		if s := r.subject(f); !covered && !slices.Contains(named, s) {
 			named = append(named, s)
 		}
@@ -167,9 +180,9 @@ func (r *Report) others(main *rules.Finding) string {
 	case len(named) == 0:
 		return ""
 	case len(named) > most:
-		return "It is also stopped for " + strings.Join(named[:most], ", ") + " and more."
+		return "Also stopped: " + strings.Join(named[:most], ", ") + " and more."
 	}
-	return "It is also stopped for " + strings.Join(named, " and ") + "."
+	return "Also stopped: " + strings.Join(named, " and ") + "."
 }
 
 func (r *Report) subject(f *rules.Finding) string {
@@ -201,8 +214,6 @@ func action(a *effect.Access) string {
 // protection says what a path rule promises of its file.
 func protection(f *rules.Finding) string {
 	switch {
-	case f.Fixed:
-		return "which the guard depends on"
 	case f.Decision == rules.Ask:
 		return "which is guarded"
 	case f.Category == rules.ZeroAccess:

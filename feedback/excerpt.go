@@ -46,7 +46,8 @@ func (r *Report) excerpts(p effect.Place, label string) []excerpt {
 		if len(scripts) < maxScriptDepth {
 			scripts = append(scripts, newExcerpt(name, at.Source.Text, at.Span, label, r.Effects.Show))
 		}
-		label = fmt.Sprintf("in %s, line %d", name, 1+strings.Count(at.Source.Text[:at.Start], "\n"))
+		line, _ := position(at.Source.Text[:at.Start])
+		label = fmt.Sprintf("in %s, line %d", name, line)
 	}
 	slices.Reverse(scripts)
 	span, _ := p.Outer()
@@ -60,14 +61,14 @@ func newExcerpt(name, text string, span effect.Span, label string, show func(str
 	if whole := show(text); before+marked+after != whole {
 		before, marked, after = "", whole, "" // the span cuts through a masked value
 	}
-	number := 1 + strings.Count(before, "\n")
+	number, column := position(before)
 	before = before[strings.LastIndexByte(before, '\n')+1:]
 	if trimmed := strings.TrimRight(marked, "\n"); trimmed != marked {
 		marked, after = trimmed, ""
 	}
 	after, _, _ = strings.Cut(after, "\n")
 
-	e := excerpt{origin: fmt.Sprintf("%s:%d:%d", name, number, 1+utf8.RuneCountInString(before)), label: label}
+	e := excerpt{origin: fmt.Sprintf("%s:%d:%d", name, number, column), label: label}
 	lines := strings.Split(marked, "\n")
 	for i, line := range lines {
 		last := i == len(lines)-1
@@ -85,6 +86,11 @@ func newExcerpt(name, text string, span effect.Span, label string, show func(str
 		e.lines = append(e.lines, l.printable())
 	}
 	return e
+}
+
+// position returns the line and column that follow the text.
+func position(text string) (line, column int) {
+	return 1 + strings.Count(text, "\n"), 1 + utf8.RuneCountInString(text[strings.LastIndexByte(text, '\n')+1:])
 }
 
 func (l markedLine) printable() markedLine {

@@ -27,8 +27,8 @@ func (r *Report) narrower(f *rules.Finding) []offer {
 		return nil
 	}
 	var edits []edit
-	if f.Swept || walker.Name == "grep" {
-		edits = r.exclude(walker, r.exclusions(walker))
+	if all := r.exclusions(walker); len(all) > 0 && (f.Swept || walker.Name == "grep") {
+		edits = r.exclude(walker, all)
 	}
 	if edits == nil && !f.Swept {
 		edits = r.spellOut(f.Access)
@@ -71,14 +71,29 @@ func (r *Report) walker(a *effect.Access) *effect.Command {
 // exclusions returns what the walker must leave out to pass every rule.
 func (r *Report) exclusions(walker *effect.Command) []exclusion {
 	var all []exclusion
+	add := func(x exclusion) {
+		if !slices.ContainsFunc(all, func(old exclusion) bool { return old.covers(x) }) {
+			all = append(slices.DeleteFunc(all, x.covers), x)
+		}
+	}
 	for i := range min(len(r.Findings), maxRemedies) {
-		if f := &r.Findings[i]; IsPathFinding(f) && r.walker(f.Access) == walker {
-			if x := r.exclusionFor(f); !slices.Contains(all, x) {
-				all = append(all, x)
-			}
+		f := &r.Findings[i]
+		if !IsPathFinding(f) || r.walker(f.Access) != walker {
+			continue
+		}
+		for _, l := range r.linksFollowed(f.Access) {
+			add(exclusion{paths.Escape(path.Base(l.name)), f.Access.View.Kind(l.target) == paths.Dir})
+		}
+		inExcluded := slices.ContainsFunc(all, func(x exclusion) bool { return x.dir && strings.Contains(f.Path, "/"+x.name+"/") })
+		if paths.Within(f.Path, f.Access.Path) && !inExcluded {
+			add(r.exclusionFor(f))
 		}
 	}
 	return all
+}
+
+func (x exclusion) covers(y exclusion) bool {
+	return x == y || x.dir == y.dir && paths.Wildcard(0).Match(x.name, y.name)
 }
 
 // exclusionFor prefers the last name in the rule's own pattern, which also
@@ -90,7 +105,7 @@ func (r *Report) exclusionFor(f *rules.Finding) exclusion {
 			return exclusion{name, p != f.Path || f.Access.View.Kind(p) == paths.Dir}
 		}
 	}
-	return exclusion{name: path.Base(r.Effects.Show(f.Path))}
+	return exclusion{name: paths.Escape(path.Base(r.Effects.Show(f.Path)))}
 }
 
 // exclude adds the exclusions to c in its own syntax, where they win over its

@@ -123,7 +123,10 @@ func (p *page) diagnostic(findings []*rules.Finding) {
 	}
 
 	var notes []note
-	for _, f := range findings[:min(len(findings), maxRemedies)] {
+	for i, f := range findings[:min(len(findings), maxRemedies)] {
+		if i > 0 && f.Source == rules.BuiltIn && findings[i-1].Source == f.Source && findings[i-1].Path == f.Path {
+			continue // one built-in rule for a file says enough
+		}
 		for _, n := range p.notes(f) {
 			if !slices.Contains(notes, n) {
 				notes = append(notes, n)
@@ -212,10 +215,10 @@ func (p *page) accesses() []string {
 		var remarks []string
 		switch {
 		case a.Tree == nil || !mayBeDir(a):
-		case a.Tree.Pick == nil && a.Tree.Enter == nil:
+		case a.Whole || a.Tree.Pick == nil && a.Tree.Enter == nil:
 			remarks = append(remarks, "and all below it")
 		default:
-			remarks = append(remarks, "what its filters select below it")
+			remarks = append(remarks, "and what it selects below")
 		}
 		if a.Guessed {
 			remarks = append(remarks, "assumed")

@@ -24,6 +24,7 @@ func TestExplain(t *testing.T) {
 		{"link to a directory", "cat keys/id_ed25519"},
 		{"variable and cd", "f=server; cd certs && cat $f.pem"},
 		{"search", "grep -rn KEY ."},
+		{"links in a tree", "zip -r /tmp/all.zip ."},
 		{"pipeline", "find certs -type f | xargs cat"},
 		{"script", "cd scripts/.. && sh scripts/tidy.sh"},
 		{"nested code", `c='git stash'; eval "$c clear"`},
@@ -60,8 +61,8 @@ func TestExplain(t *testing.T) {
 }
 
 func TestExplainIsBounded(t *testing.T) {
-	_, text := newGuard(t).Explain(guard.Call{Command: strings.Repeat("cat .env; git stash drop\n", 2000)}, false)
-	if lines := strings.Count(text, "\n"); lines > 500 || !strings.Contains(text, "… and 3980 more") {
+	_, text := newGuard(t).Explain(guard.Call{Command: "cat file{1..2000}"}, false)
+	if lines := strings.Count(text, "\n"); lines > 300 || !strings.Contains(text, "… and 1800 more") {
 		t.Errorf("%d lines:\n%s", lines, text)
 	}
 }

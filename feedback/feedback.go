@@ -24,6 +24,8 @@ type Report struct {
 
 	// Unattended says that nobody is there to answer an ask.
 	Unattended bool
+
+	links map[*effect.Access][]link // what linksFollowed has found
 }
 
 // Decision returns what is to happen to the call.

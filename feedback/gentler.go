@@ -42,9 +42,10 @@ func (r *Report) gentler(f *rules.Finding) []offer {
 		return offering("Let only the owner write", swapWord(c, "755", "777", "0777"))
 	case "pkill", "killall":
 		return offering("Let the processes end cleanly", swapWord(c, "-TERM", "-9", "-KILL", "-SIGKILL"))
-	case "terraform destroy", "tofu destroy":
-		return offering("Show the user what it would destroy, and leave the rest to them",
-			append(swapWord(c, "plan -destroy", "destroy"), swapFlag(c, "-auto-approve", "")...))
+	case "terraform", "tofu":
+		if plan := swapWord(c, "plan -destroy", "destroy"); plan != nil {
+			return offering("Show the user what it would destroy, and leave the rest to them", append(plan, swapFlag(c, "-auto-approve", "")...))
+		}
 	}
 	if c.Is(effect.ShowsEnv) && !c.Is(effect.Remote) {
 		return []offer{{lead: "List the variables' names without their values", command: "compgen -e"}}

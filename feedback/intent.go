@@ -18,7 +18,7 @@ const (
 
 // remedyFor decides what the agent was after, and how it can carry on.
 func (r *Report) remedyFor(f *rules.Finding) remedy {
-	own := sentence(oneLine(r.Effects.Show(f.Advice)))
+	own := capital(sentence(oneLine(r.Effects.Show(f.Advice))))
 	stop := stopAndAsk
 	if f.Decision == rules.Ask {
 		stop = noDetour
@@ -33,7 +33,13 @@ func (r *Report) remedyFor(f *rules.Finding) remedy {
 	case f.Category == rules.Unresolved:
 		return remedy{fallback: cmp.Or(own, "Spell out the program and its paths, so that they can be checked.")}
 	case f.Fixed:
-		return remedy{fallback: "Only the user may change the guard. " + stopAndAsk}
+		return remedy{fallback: cmp.Or(own, stop)}
+	case r.inProse(commandOf(f)):
+		return remedy{
+			guidance: "Backticks run a command even in double quotes, and in a here-document whose delimiter is not quoted.",
+			offers:   offering("If you meant them as text, escape them", escapeBackticks(commandOf(f).Out.Capture)),
+			fallback: "If you meant them as text, use single quotes. Otherwise stop and ask the user.",
+		}
 	case IsPathFinding(f):
 		return r.pathRemedy(f, stop)
 	}
@@ -44,10 +50,32 @@ func (r *Report) remedyFor(f *rules.Finding) remedy {
 	return remedy{fallback: cmp.Or(own, stop)}
 }
 
+// inProse reports whether c is in backticks among other words, where an agent
+// that writes Markdown did not mean to run it.
+func (r *Report) inProse(c *effect.Command) bool {
+	if c == nil || c.Out == nil || !strings.HasPrefix(c.Out.Capture.Raw(), "`") {
+		return false
+	}
+	at := c.Out.Capture
+	around := func(p effect.Place) bool {
+		return p.Source == at.Source && p.Contains(at.Span) && strings.Count(p.Raw(), " ") > strings.Count(at.Raw(), " ")
+	}
+	return slices.ContainsFunc(r.Effects.Commands, func(outer *effect.Command) bool {
+		return around(outer.Here) && !outer.Is(effect.Wraps) ||
+			slices.ContainsFunc(outer.Words, func(w effect.Word) bool { return (w.Inert || outer.Is(effect.Prints)) && around(w.Place) })
+	})
+}
+
+func escapeBackticks(p effect.Place) []edit {
+	return []edit{{p, strings.ReplaceAll(p.Raw(), "`", "\\`")}}
+}
+
 func (r *Report) pathRemedy(f *rules.Finding, stop string) remedy {
 	a := f.Access
 	wide := f.Swept || fromGlob(a.Word)
 	switch {
+	case f.Swept && a.Op >= effect.Write && r.stoppedItself(a.Command):
+		return remedy{offers: r.gentler(f), fallback: stop}
 	case a.Op == effect.Delete && (a.Whole || a.Moved && f.Swept):
 		return remedy{fallback: stop}
 	case wide && a.Op == effect.Delete:
@@ -62,6 +90,11 @@ func (r *Report) pathRemedy(f *rules.Finding, stop string) remedy {
 		return remedy{fallback: stop}
 	}
 	return r.ownedRemedy(f, stop)
+}
+
+// stoppedItself reports whether a rule is against the command, whichever files it reaches.
+func (r *Report) stoppedItself(c *effect.Command) bool {
+	return c != nil && slices.ContainsFunc(r.Findings, func(f rules.Finding) bool { return f.Category == rules.Command && commandOf(&f) == c })
 }
 
 // fromGlob reports whether the word is one match of a pattern.
@@ -87,7 +120,8 @@ func (r *Report) secretRemedy(f *rules.Finding) remedy {
 	if template, ok := templateOf(f.Path, f.Access.View); ok {
 		const lead = "To see which settings it has, read its template"
 		m.offers = []offer{{lead: lead, command: "cat " + r.word(template)}}
-		if c := f.Access.Command; c != nil && len(r.Findings) == 1 && c.Dir == r.Dir && onlyLooks(c, f.Access.Word) {
+		alone := !slices.ContainsFunc(r.Findings, func(other rules.Finding) bool { return other.Access != f.Access })
+		if c := f.Access.Command; c != nil && alone && c.Dir == r.Dir && onlyLooks(c, f.Access.Word) {
 			m.offers[0] = offer{lead: lead, edits: []edit{{f.Access.Word.Place, r.word(template)}}}
 		}
 	}
@@ -99,7 +133,8 @@ func (r *Report) secretRemedy(f *rules.Finding) remedy {
 func onlyLooks(c *effect.Command, w effect.Word) bool {
 	viewers := []string{"cat", "grep", "head", "rg", "tail"}
 	_, exact := w.Place.Outer()
-	return exact && c.Parent == nil && c.Shown() && slices.Contains(viewers, c.Name) && slices.Contains(c.Operands, w) && w.Text == w.Place.Raw()
+	isOperand := slices.ContainsFunc(c.Operands, func(o effect.Word) bool { return o.Place == w.Place })
+	return exact && c.Parent == nil && c.Shown() && slices.Contains(viewers, c.Name) && isOperand && w.Text == w.Place.Raw()
 }
 
 // templateOf finds the example that projects keep beside a file of secrets.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/paths"
@@ -25,13 +26,21 @@ func (r *Report) notes(f *rules.Finding) []note {
 		}
 	}
 	switch {
-	case f.Rule == "" || f.Source == "":
+	case f.Rule == "" || f.Gap != nil && f.Category != rules.Command: // nobody's rule, but what cannot be worked out
 	case f.Source == rules.BuiltIn:
-		notes = append(notes, note{"rule", code(f.Rule) + ", built-in"})
+		notes = append(notes, note{"rule", code(r.rule(f)) + ", built-in"})
 	default:
 		notes = append(notes, note{"rule", code(f.Rule) + " at " + Escape(r.path(f.Source))})
 	}
 	return notes
+}
+
+// rule returns the finding's rule. Those for the guard's own files are whole paths.
+func (r *Report) rule(f *rules.Finding) string {
+	if f.Fixed {
+		return r.path(f.Rule)
+	}
+	return f.Rule
 }
 
 // route returns the steps from the word as it was written to the protected file.
@@ -40,17 +49,24 @@ func (r *Report) route(f *rules.Finding) []string {
 	var steps []string
 	add := func(format string, args ...any) { steps = append(steps, fmt.Sprintf(format, args...)) }
 
-	written, word := r.raw(a.Word.Place), r.Effects.Show(a.Word.Text)
 	_, isList := r.Effects.Files(a.Word.Text)
-	if !isList && strings.ContainsAny(written, "$`*?[{\\'\"") && !strings.Contains(written, word) && !strings.HasPrefix(written, "~") || fromGlob(a.Word) {
-		add("%s expands to %s", code(written), code(r.path(a.Word.Text)))
+	if r.expands(a.Word) {
+		add("%s expands to %s", code(r.raw(a.Word.Place)), code(r.path(a.Word.Text)))
 	}
 	if c := a.Command; c != nil && !isList && c.Dir != r.Dir && !path.IsAbs(a.Word.Text) {
 		add("%s runs in %s", code(r.Effects.Show(c.Name)), code(r.path(c.Dir)))
 	}
-	if len(a.Aliases) > 0 {
-		link, target := linkBetween(a.Aliases[0], a.Path)
-		add("%s points to %s", code(r.path(link)), code(r.path(target)))
+	var links []link
+	if len(a.Aliases) > 0 && paths.Within(f.Path, a.Path) {
+		links = append(links, linkBetween(a.Aliases[0], a.Path))
+	}
+	if f.Swept {
+		links = append(links, r.linksFollowed(a)...)
+	}
+	for _, l := range links {
+		if paths.Within(f.Path, l.target) {
+			add("%s points to %s", code(r.path(l.name)), code(r.path(l.target)))
+		}
 	}
 	if f.Swept {
 		add("%s reaches %s", r.sweeper(a), code(r.path(f.Path)))
@@ -61,13 +77,13 @@ func (r *Report) route(f *rules.Finding) []string {
 	return steps
 }
 
-// linkBetween drops the names that both paths end in, which leaves the link
-// that makes them one file, and its target.
-func linkBetween(alias, file string) (link, target string) {
-	for path.Base(alias) == path.Base(file) && path.Dir(alias) != "/" && path.Dir(file) != "/" && alias != file {
-		alias, file = path.Dir(alias), path.Dir(file)
+// expands reports whether the word's value says more than the way it was written.
+func (r *Report) expands(w effect.Word) bool {
+	written, value := r.raw(w.Place), r.Effects.Show(w.Text)
+	if effect.KnownPrefix(w.Text) == "" && utf8.RuneCountInString(w.Text) <= 1 {
+		return false // all of it is unknown
 	}
-	return alias, file
+	return fromGlob(w) || strings.ContainsAny(written, "$`{\\'\"") && !strings.Contains(written, value)
 }
 
 // sweeper names the walk behind an access.
@@ -83,7 +99,7 @@ func (r *Report) sweeper(a *effect.Access) string {
 	case name == "":
 		return "the walk below " + root
 	}
-	return fmt.Sprintf("below %s, %s", root, code(r.Effects.Show(name)))
+	return fmt.Sprintf("going through %s, %s", root, code(r.Effects.Show(name)))
 }
 
 func mayBeDir(a *effect.Access) bool { return a.Kind&paths.Dir != 0 }

@@ -36,7 +36,15 @@ func Escape(s string) string {
 const excerptSize = 100
 
 // code returns s as a sentence quotes it.
-func code(s string) string { return "`" + Escape(shorten(s, excerptSize)) + "`" }
+func code(s string) string { return ticks(shorten(s, excerptSize)) }
+
+// ticks marks all of s as code, in the way of Markdown.
+func ticks(s string) string {
+	if strings.Contains(s, "`") {
+		return "`` " + Escape(s) + " ``"
+	}
+	return "`" + Escape(s) + "`"
+}
 
 // shorten takes the middle out of s if it has more than n bytes.
 func shorten(s string, n int) string {
@@ -71,6 +79,15 @@ func sentence(clause string) string {
 		return clause
 	}
 	return clause + "."
+}
+
+// capital starts a sentence with a capital letter.
+func capital(s string) string {
+	first, size := utf8.DecodeRuneInString(s)
+	if !unicode.IsLower(first) {
+		return s
+	}
+	return string(unicode.ToUpper(first)) + s[size:]
 }
 
 // oneLine returns the prose of a rule, which YAML may have spread over lines, fit to show.
