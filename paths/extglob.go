@@ -65,7 +65,7 @@ func (m *extMatcher) ends(pattern string, start int) []int {
 
 // cutGroup returns the group that starts the pattern, whole and as its alternatives.
 func (m *extMatcher) cutGroup(pattern string) (choices []string, group string, ok bool) {
-	if len(pattern) < 2 || pattern[1] != '(' || !strings.Contains("?*+@!", pattern[:1]) {
+	if len(pattern) < 2 || pattern[1] != '(' || !strings.ContainsAny(pattern[:1], "?*+@!") {
 		return nil, "", false
 	}
 	choices, rest, ok := alternatives(pattern[2:], '(', '|', ')')

@@ -27,8 +27,9 @@ type fixture struct {
 	root, home string
 }
 
-func newFixture(t testing.TB, specs ...string) fixture {
-	f := fixture{t, Real(t.TempDir()), Real(t.TempDir())}
+func newFixture(tb testing.TB, specs ...string) fixture {
+	tb.Helper()
+	f := fixture{tb, Real(tb.TempDir()), Real(tb.TempDir())}
 	f.make(specs...)
 	return f
 }
@@ -105,10 +106,10 @@ func (f fixture) walked(v View, t Tree) (paths []string) {
 	return paths
 }
 
-func check[T any](t testing.TB, what string, got, want T) {
-	t.Helper()
+func check[T any](tb testing.TB, what string, got, want T) {
+	tb.Helper()
 	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty(), cmpopts.EquateErrors()); diff != "" {
-		t.Errorf("%s (-want +got):\n%s", what, diff)
+		tb.Errorf("%s (-want +got):\n%s", what, diff)
 	}
 }
 

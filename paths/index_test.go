@@ -10,8 +10,9 @@ import (
 )
 
 // newIndex makes a repository whose index lists n files that are not on the disk.
-func newIndex(t testing.TB, n int, hash, version string) (f fixture, names []string) {
-	f = newFixture(t, "added-later")
+func newIndex(tb testing.TB, n int, hash, version string) (f fixture, names []string) {
+	tb.Helper()
+	f = newFixture(tb, "added-later")
 	f.git("init", "-q", "--object-format", hash)
 	blob := strings.TrimSpace(f.git("hash-object", "-w", "--stdin"))
 	var list strings.Builder

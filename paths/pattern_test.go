@@ -21,11 +21,11 @@ func testPath(path string) (string, Kind) {
 	return clean(strings.Replace(path, "~", testAnchors.Home, 1)), kind
 }
 
-func mustParse(t testing.TB, text string, at Anchors, options PatternOption) Pattern {
-	t.Helper()
+func mustParse(tb testing.TB, text string, at Anchors, options PatternOption) Pattern {
+	tb.Helper()
 	p, err := ParsePattern(text, at, options)
 	if err != nil {
-		t.Fatalf("%s: %v", text, err)
+		tb.Fatalf("%s: %v", text, err)
 	}
 	return p
 }
@@ -95,10 +95,11 @@ func TestPrefix(t *testing.T) {
 	}
 }
 
-func newSet(t testing.TB, at Anchors, texts ...string) *PatternSet {
+func newSet(tb testing.TB, at Anchors, texts ...string) *PatternSet {
+	tb.Helper()
 	var patterns []Pattern
 	for _, text := range texts {
-		patterns = append(patterns, mustParse(t, text, at, 0))
+		patterns = append(patterns, mustParse(tb, text, at, 0))
 	}
 	return NewPatternSet(patterns)
 }
@@ -139,12 +140,13 @@ func TestPatternCase(t *testing.T) {
 	}
 }
 
-func manyPatterns(t testing.TB) *PatternSet {
+func manyPatterns(tb testing.TB) *PatternSet {
+	tb.Helper()
 	var texts []string
 	for i := range 40 {
 		texts = append(texts, fields(strings.ReplaceAll(".nameN *.eN preN* ~/.toolN/ conf/N/*.yaml", "N", fmt.Sprint(i)))...)
 	}
-	return newSet(t, testAnchors, append(texts, "*secret*")...)
+	return newSet(tb, testAnchors, append(texts, "*secret*")...)
 }
 
 func TestMatchEntryDoesNotAllocate(t *testing.T) {

@@ -177,6 +177,6 @@ func (r *reader) appended(text []byte, more string) []byte {
 // addDraft makes d the newest draft, in place of any that is the same.
 func addDraft(drafts []draft, d draft) []draft {
 	return append(slices.DeleteFunc(drafts, func(old draft) bool {
-		return old.exists == d.exists && old.err == d.err && string(old.text) == string(d.text)
+		return old.exists == d.exists && errors.Is(old.err, d.err) && string(old.text) == string(d.text)
 	}), d)
 }

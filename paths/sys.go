@@ -19,7 +19,7 @@ import (
 // retry repeats a system call that a signal cut short.
 func retry[T any](call func() (T, error)) (T, error) {
 	for {
-		if result, err := call(); err != unix.EINTR {
+		if result, err := call(); !errors.Is(err, unix.EINTR) {
 			return result, err
 		}
 	}
@@ -35,15 +35,15 @@ func status(path string) (unix.Stat_t, error) {
 func lstat(path string) Kind {
 	st, err := status(path)
 	switch {
-	case err == unix.EACCES:
+	case errors.Is(err, unix.EACCES):
 		return Missing | File | Dir // the command may have rights that the guard lacks
 	case err != nil:
 		return Missing
 	}
-	return kindOfMode(uint32(st.Mode))
+	return kindOfMode(st.Mode)
 }
 
-func kindOfMode(mode uint32) Kind {
+func kindOfMode[Mode uint16 | uint32](mode Mode) Kind {
 	switch mode & unix.S_IFMT {
 	case unix.S_IFREG:
 		return File
@@ -86,7 +86,7 @@ func openRegular(path string) (f regularFile, err error) {
 	if f.fd, err = open(path, unix.O_NOFOLLOW); err != nil {
 		return f, &fs.PathError{Op: "open", Path: path, Err: err}
 	}
-	if unix.Fstat(f.fd, &f.Stat_t) != nil || kindOfMode(uint32(f.Mode)) != File {
+	if unix.Fstat(f.fd, &f.Stat_t) != nil || kindOfMode(f.Mode) != File {
 		f.close()
 		return f, ErrRefused
 	}
@@ -122,7 +122,7 @@ func readStart(path string, limit int) ([]byte, error) {
 	}
 	buf := make([]byte, min(f.Size, int64(limit)))
 	n, err := f.ReadAt(buf, 0)
-	if err == io.EOF {
+	if errors.Is(err, io.EOF) {
 		err = nil
 	}
 	return buf[:n], err

@@ -95,7 +95,7 @@ func (v View) differs(path string, e *indexEntry, index *gitIndex) bool {
 	switch {
 	case err != nil:
 		return !e.skipped
-	case kindOfMode(uint32(st.Mode)) != e.kind || e.size != 0 && e.size != uint32(st.Size):
+	case kindOfMode(st.Mode) != e.kind || e.size != 0 && e.size != uint32(st.Size):
 		return true
 	case e.size == uint32(st.Size) && e.mtime == st.Mtim.Nano() && e.ctime == st.Ctim.Nano() && e.mtime < index.written:
 		return false

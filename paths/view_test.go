@@ -159,12 +159,12 @@ func TestOverlayAgainstDisk(t *testing.T) {
 	names := fields("a b d d/a d/b e e/a")
 	start := []string{"a=1", "d/a=2"}
 	rapid.Check(t, func(rt *rapid.T) {
-		model, real := newFixture(t, start...), newFixture(t, start...)
+		model, disk := newFixture(t, start...), newFixture(t, start...)
 		v, exact := model.view(), true
 		for i := range rapid.IntRange(1, 8).Draw(rt, "steps") {
 			op := rapid.SampledFrom(fields("write rm mkdir mv symlink")).Draw(rt, "op")
 			name, other := rapid.SampledFrom(names).Draw(rt, "name"), rapid.SampledFrom(names).Draw(rt, "other")
-			from, to := real.path(name), real.path(other)
+			from, to := disk.path(name), disk.path(other)
 			if Real(parent(from)) != parent(from) || Real(parent(to)) != parent(to) || op == "write" && lstat(from) == Link {
 				continue // changes take resolved paths
 			}
@@ -191,12 +191,12 @@ func TestOverlayAgainstDisk(t *testing.T) {
 		}
 		for _, name := range names {
 			texts, _ := v.ReadFile(model.path(name), 100)
-			text, err := os.ReadFile(real.path(name))
+			text, err := os.ReadFile(disk.path(name))
 			if err == nil && !slices.Contains(texts, string(text)) || exact && len(texts) > 0 && (err != nil || len(texts) > 1) {
 				rt.Fatalf("%s holds %q (%v), but the view has %q", name, text, err, texts)
 			}
 		}
-		got, want := model.walked(v, Tree{}), real.walked(real.view(), Tree{})
+		got, want := model.walked(v, Tree{}), disk.walked(disk.view(), Tree{})
 		if slices.ContainsFunc(want, func(p string) bool { return !slices.Contains(got, p) }) || exact && len(got) != len(want) {
 			rt.Fatalf("the disk has %q, but the view has %q", want, got)
 		}
