@@ -59,7 +59,7 @@ export class Engine {
   }
 
   stop(): void {
-    this.#fail("was stopped with the session");
+    this.#fail("was stopped");
   }
 
   /**

@@ -85,6 +85,7 @@ export function extension(mode: Mode): (pi: ExtensionAPI) => void {
         if (!reply.reason) throw new Error("its engine sent a garbled reply, with no verdict");
         return block(reply.reason, reply.halt === true);
       } catch (fault) {
+        engine?.stop();
         const rule = `bulkhead could not check this call: ${(fault as Error).message}`;
         pi.appendEntry(logType, { action: "blocked", tool: call.tool, input: call.input, rule });
         return block(`${rule}. None of the call ran. ${remedy}`, mode === "hard-stop");
