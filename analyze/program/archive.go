@@ -163,7 +163,9 @@ func (c *Call) archiveMembers(name string) (members []member, ok bool) {
 	if trees, made := c.archives[data]; made {
 		for _, p := range trees {
 			p.view.Walk(&p.tree, paths.Search{Found: func(e *paths.Entry) bool {
-				members = append(members, c.packedMember(p.view, e))
+				if !e.Followed {
+					members = append(members, c.packedMember(p.view, e))
+				}
 				return len(members) <= MaxValues
 			}})
 		}

@@ -94,7 +94,9 @@ func (w *World) Members(hole string, limit int) (members []string, ok bool) {
 
 func listed(list effect.Hole, limit int) (printed []string, ok bool) {
 	list.View.Walk(list.Files, paths.Search{Found: func(e *paths.Entry) bool {
-		printed = append(printed, e.Printed())
+		if !e.Followed {
+			printed = append(printed, e.Printed())
+		}
 		return len(printed) <= limit
 	}})
 	return printed, len(printed) <= limit

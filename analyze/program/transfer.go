@@ -188,6 +188,7 @@ func (c *Call) placeTree(t transfer, tree paths.Tree, keepExisting bool) {
 		return
 	}
 	written := tree
+	written.Links = false
 	written.Pick = func(e *paths.Entry) bool {
 		if tree.Pick != nil && !tree.Pick(e) {
 			return false
