@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/paths"
 )
 
@@ -40,8 +39,8 @@ func runFd(c *Call) {
 	var lists []string
 	for _, root := range c.orHere(roots) {
 		list := c.List(root.Text, true, tree)
-		if whole && c.isList(list) {
-			list = c.derive(list, func(h *effect.Hole) { h.Whole = true })
+		if whole {
+			list = c.asWhole(list)
 		}
 		lists = append(lists, list)
 	}

@@ -42,10 +42,10 @@ var filePrograms = []Program{
 	{
 		Names: "chown chgrp chflags gchown gchgrp", Style: Abbreviated, Output: silent,
 		Options: "-R|--recursive -h|--no-dereference --reference=text --from=text",
-		Run:     func(c *Call) { c.changeAttributes(c.operandsAfterSetting(c.Has("--reference"))) },
+		Run:     func(c *Call) { c.changeAttributes(c.operandsAfterFirst(c.Has("--reference"))) },
 	},
 	{Names: "chattr", Options: "-R -v=text -p=text", Run: runChattr, Output: silent},
-	{Names: "xattr", Options: "-r|-R -s|-h -w=text,text -d=text -p=text -c", Run: runXattr},
+	{Names: "xattr", Options: "-r|-R -s|-h", Run: runXattr},
 	{
 		Names: "setfacl", Run: func(c *Call) { c.changeAttributes(c.Operands) }, Output: silent,
 		Options: `-R|--recursive -m|--modify=text -x|--remove=text --set=text --test:dry
@@ -269,11 +269,11 @@ func runDd(c *Call) {
 
 func runChmod(c *Call) {
 	// A mode such as -x looks like an option.
-	c.changeAttributes(c.operandsAfterSetting(c.Has("--reference", "-r", "-w", "-x", "-X", "-s", "-t", "-N")))
+	c.changeAttributes(c.operandsAfterFirst(c.Has("--reference", "-r", "-w", "-x", "-X", "-s", "-t", "-N")))
 }
 
-// operandsAfterSetting returns the files that follow a mode or an owner, unless an option gave that.
-func (c *Call) operandsAfterSetting(given bool) []Word {
+// operandsAfterFirst returns the files that follow a mode, owner or pattern, unless an option gave that.
+func (c *Call) operandsAfterFirst(given bool) []Word {
 	if given || len(c.Operands) == 0 {
 		return c.Operands
 	}
@@ -289,8 +289,11 @@ func runChattr(c *Call) {
 }
 
 func runXattr(c *Call) {
-	if c.Has("-w", "-d", "-c") {
-		c.changeAttributes(c.Operands)
+	switch {
+	case c.Has("-w"):
+		c.changeAttributes(c.Operands[min(2, len(c.Operands)):])
+	case c.Has("-d", "-c"):
+		c.changeAttributes(c.operandsAfterFirst(c.Has("-c")))
 	}
 }
 

@@ -122,8 +122,8 @@ func (f *finder) lists(at *Call, roots []Word, action *findNode) (lists []Word) 
 	for _, root := range roots {
 		for _, words := range at.Cases([]Word{root}) {
 			list := at.List(words[0].Text, f.rootLinks, tree)
-			if !narrowed && at.isList(list) {
-				list = at.derive(list, func(h *effect.Hole) { h.Whole = true })
+			if !narrowed {
+				list = at.asWhole(list)
 			}
 			lists = append(lists, root.With(list))
 		}

@@ -78,7 +78,7 @@ func (c *Call) readTree(w Word, tree paths.Tree) {
 
 // searched returns the operands that follow the pattern.
 func (c *Call) searched() []Word {
-	return c.operandsAfterSetting(c.Has("--regexp", "--file", "--files"))
+	return c.operandsAfterFirst(c.Has("--regexp", "--file", "--files"))
 }
 
 func (c *Call) grepRecurses() bool {
@@ -96,9 +96,10 @@ func runGrep(c *Call) {
 	}
 	tree, included := c.grepTree()
 	for _, w := range files {
-		switch {
-		case recurses && c.Kind(w.Text)&paths.Dir != 0:
+		switch kind := c.Kind(w.Text); {
+		case recurses && kind&paths.Dir != 0:
 			c.Sweep(effect.Read, w, tree)
+		case kind == paths.Dir:
 		case c.isList(w.Text):
 			c.Read(w.With(c.narrow(w.Text, func(e *paths.Entry) bool { return included(e.Name) })))
 		case w.Text != "-" && (hasHole(w.Text) || included(w.Text[strings.LastIndexByte(w.Text, '/')+1:])):

@@ -156,6 +156,14 @@ func (w *World) narrow(hole string, keep func(*paths.Entry) bool) string {
 	})
 }
 
+// asWhole marks a list as all of its tree, if its root is or may become a directory.
+func (c *Call) asWhole(hole string) string {
+	if list, ok := c.Effects.Files(hole); !ok || c.linkKind(list.Files.Root)&(paths.Dir|paths.Missing) == 0 {
+		return hole
+	}
+	return c.derive(hole, func(list *effect.Hole) { list.Whole = true })
+}
+
 // both joins two tests, of which the first may be nil.
 func both(first, second func(*paths.Entry) bool) func(*paths.Entry) bool {
 	if first == nil {

@@ -282,7 +282,7 @@ func runAck(c *Call) {
 		return
 	}
 	skipped, types := append(c.patterns("--ignore-dir", ""), ".git", "node_modules"), c.typeGlobs("-t")
-	for _, w := range c.searchRoots(c.operandsAfterSetting(c.Has("--match"))) {
+	for _, w := range c.searchRoots(c.operandsAfterFirst(c.Has("--match"))) {
 		c.readTree(w, paths.Tree{
 			Enter: func(e *paths.Entry) bool { return e.Depth == 0 || !matchAny(skipped, e.Name) },
 			Pick:  func(e *paths.Entry) bool { return isSearchable(e) && (len(types) == 0 || matchAny(types, e.Name)) },

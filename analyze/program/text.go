@@ -233,7 +233,10 @@ func runYq(c *Call) {
 	if len(files) > 0 && hasField("e eval ea eval-all", files[0].Text) {
 		files = files[1:]
 	}
-	if len(files) > 0 && !c.Has("--from-file", "--expression") && c.Kind(files[0].Text) != paths.File {
+	isFile := func(name string) bool {
+		return (len(files) == 1 && !c.isFed() || !strings.HasPrefix(name, ".")) && c.Kind(name) == paths.File
+	}
+	if len(files) > 0 && !c.Has("--from-file", "--expression") && !isFile(files[0].Text) {
 		c.Prose(files[0])
 		files = files[1:]
 	}

@@ -42,11 +42,18 @@ func (c *Call) transfers() []transfer {
 	sources := c.Operands
 	dest, into := c.Value("-t")
 	if !into {
+		// One word with a hole, as from xargs, may be a source and a destination.
+		if len(sources) == 1 && hasHole(sources[0].Text) {
+			sources = []Word{sources[0], sources[0].With(c.Product())}
+		}
 		if len(sources) < 2 {
 			return nil
 		}
 		sources, dest = sources[:len(sources)-1], sources[len(sources)-1]
 		into = len(sources) > 1
+	}
+	if dest.Text == "" {
+		return nil
 	}
 	var all []transfer
 	for _, source := range sources {
@@ -59,10 +66,14 @@ func (c *Call) transfers() []transfer {
 			if itself {
 				all = append(all, transfer{from, to})
 			}
-			if name := path.Base(from.Text); inside && c.Has("--parents") {
-				all = append(all, transfer{from, below(to, from.Text)})
-			} else if inside {
-				all = append(all, transfer{from, below(to, strings.Replace(name+"/", "../", "./", 1))})
+			name := path.Base(from.Text)
+			if c.Has("--parents") {
+				name = from.Text
+			} else if name == ".." {
+				name = "."
+			}
+			if inside {
+				all = append(all, transfer{from, below(to, name)})
 			}
 		}
 	}
@@ -123,9 +134,6 @@ func (c *Call) keepsExisting() bool {
 func runCp(c *Call) {
 	recursive := c.Has("-r", "-a")
 	follow := c.Has("-L", "-H") || !recursive && !c.Has("-P", "-d")
-	if len(c.Operands) == 1 && c.isList(c.Operands[0].Text) && !c.Has("-t") {
-		c.Read(c.Operands[0])
-	}
 	for _, t := range c.transfers() {
 		kind := c.linkKind(t.from.Text)
 		if follow {
@@ -187,30 +195,24 @@ func (c *Call) placeTree(t transfer, tree paths.Tree, keepExisting bool) {
 	if source.Path == dest.Path {
 		return
 	}
-	written := tree
-	written.Links = false
-	written.Pick = func(e *paths.Entry) bool {
-		if tree.Pick != nil && !tree.Pick(e) {
-			return false
+	if !c.Is(effect.DryRun | effect.Remote) {
+		c.mirror([]paths.Target{source}, []paths.Target{dest})
+		if tree.Pick != nil {
+			c.dropUnpicked(before, source.Path, dest.Path, tree)
 		}
-		return !isDir(e) && !keepExisting || before.Kind(e.Path())&paths.Missing != 0
 	}
-	// The writes are what a walk finds on a disk where the copy stands alone.
-	c.View = before.Copy(source.Path, copyStage).Remove(dest.Path).Copy(copyStage, dest.Path).Remove(copyStage)
-	targets := c.Record(effect.Access{Op: effect.Write, Word: t.to, Tree: &written}, true)
-	c.View = before
-	c.mirror([]paths.Target{source}, targets)
-	if len(targets) > 0 && tree.Pick != nil {
-		c.dropUnpicked(before, source.Path, dest.Path, tree)
+	copied := func(e *paths.Entry) bool {
+		return before.Resolve(path.Join(source.Path, e.Rel()), false)[0].Kind != paths.Missing
 	}
+	written := paths.Tree{IgnoreFiles: tree.IgnoreFiles, Enter: both(tree.Enter, copied), Pick: both(tree.Pick, func(e *paths.Entry) bool {
+		return copied(e) && (!isDir(e) && !keepExisting || before.Kind(e.Path())&paths.Missing != 0)
+	})}
+	c.Record(effect.Access{Op: effect.Write, Word: t.to, Tree: &written}, true)
 }
-
-// copyStage holds a tree while its destination, which may be above it, is cleared.
-const copyStage = "/" + effect.Unknown
 
 // dropUnpicked takes what the filters left out of a copy off the disk again.
 func (c *Call) dropUnpicked(before paths.View, source, dest string, tree paths.Tree) {
-	before.Walk(&paths.Tree{Root: source, Enter: tree.Enter}, paths.Search{
+	before.Walk(&paths.Tree{Root: source, IgnoreFiles: tree.IgnoreFiles, Enter: tree.Enter}, paths.Search{
 		Skip: func(e *paths.Entry) bool { return paths.IsDependency(e.Name) },
 		Want: func(e *paths.Entry) bool { return !tree.Pick(e) },
 		Found: func(e *paths.Entry) bool {
@@ -223,9 +225,6 @@ func (c *Call) dropUnpicked(before paths.View, source, dest string, tree paths.T
 }
 
 func runMv(c *Call) {
-	if len(c.Operands) == 1 && c.isList(c.Operands[0].Text) && !c.Has("-t") {
-		c.moveAway(c.Operands[0])
-	}
 	for _, t := range c.transfers() {
 		if c.makeWay(t.to) {
 			c.move(t)
