@@ -70,6 +70,7 @@ type Option struct {
 	Spellings string // all that mean the same, such as "-r|-R|--recursive"
 	Value     Word
 	HasValue  bool
+	After     int // how many operands come before it
 	Place     Place
 }
 

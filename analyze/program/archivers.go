@@ -2,7 +2,6 @@ package program
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
@@ -59,94 +58,6 @@ var archivePrograms = []Program{
 
 func (c *Call) stdinName() Word { return Word{Text: "-", Place: c.Place} }
 
-func runTar(c *Call) {
-	archive, ok := c.Value("-f")
-	if !ok {
-		archive = c.stdinName()
-	}
-	for w := range c.Values("--checkpoint-action") {
-		if code, ok := strings.CutPrefix(w.Text, "exec="); ok {
-			c.Bash(w.With(code))
-		}
-	}
-	if archive.Text != "-" {
-		archive.Text = c.Path(archive.Text) // -C does not move it
-	}
-	start := c.Dir
-	excludes := c.patterns("--exclude", "-X")
-	for i, pattern := range excludes {
-		excludes[i] = strings.TrimSuffix(pattern, "/")
-	}
-	if c.Has("--exclude-vcs") {
-		excludes = append(excludes, ".git", ".gitignore", ".gitattributes", ".gitmodules", ".svn", ".hg")
-	}
-	switch {
-	case c.Has("-c", "-r", "-u", "-A", "-d"):
-		tree := c.tarTree(excludes)
-		c.eachTarOperand(func(w Word) { c.pack(w, tree, c.Has("--remove-files")) })
-		if !c.Has("-d") {
-			c.apply(roleWrite, archive)
-		}
-	case c.Has("--delete"):
-		c.Edit(archive)
-	case c.Has("-x") && !c.Has("-O", "--to-command"):
-		c.apply(roleRead, archive)
-		x := extraction{excludes: excludes, strip: c.intValue("--strip-components", 0), keep: c.Has("-k")}
-		c.eachTarOperand(func(w Word) { x.named = append(x.named, w) })
-		x.dest = c.orHere(nil)[0].With(c.Dir)
-		if dir, ok := c.Value("-C"); ok {
-			x.dest.Place = dir.Place
-		}
-		c.unpack(archive, x)
-	default:
-		c.apply(roleRead, archive)
-	}
-	c.Dir = start
-}
-
-func (c *Call) tarTree(excludes []string) paths.Tree {
-	tree := paths.Tree{Links: c.Has("-h")}
-	if c.Has("--exclude-vcs-ignores") {
-		tree.IgnoreFiles = []string{".gitignore"}
-	}
-	if len(excludes) > 0 || tree.IgnoreFiles != nil {
-		tree.Pick = func(e *paths.Entry) bool { return !isExcluded(excludes, e.Printed()) && !e.Ignored() }
-		tree.Enter = tree.Pick
-	}
-	if c.Has("--no-recursion") {
-		tree.Enter = never
-	}
-	return tree
-}
-
-// eachTarOperand visits the names in order, in the directory that the -C options before each lead to.
-func (c *Call) eachTarOperand(visit func(Word)) {
-	operands, start := c.Operands, c.Dir
-	for _, o := range c.Options {
-		for len(operands) > 0 && operands[0].Place.Source == o.Place.Source && operands[0].Place.Start < o.Place.Start {
-			visit(operands[0])
-			operands = operands[1:]
-		}
-		switch {
-		case o.Is("-C"):
-			c.Chdir(o.Value)
-		case o.Is("--add-file"):
-			visit(o.Value)
-		case o.Is("-T"):
-			here := c.Dir
-			c.Dir = start
-			names := c.namesIn(o.Value, c.Has("--null"))
-			c.Dir = here
-			for _, w := range names {
-				visit(w)
-			}
-		}
-	}
-	for _, w := range operands {
-		visit(w)
-	}
-}
-
 // namesIn returns the paths that a file lists, one to a line or ended by NUL.
 func (c *Call) namesIn(file Word, nul bool) (names []Word) {
 	end := "\n"
@@ -164,33 +75,23 @@ func (c *Call) namesIn(file Word, nul bool) (names []Word) {
 // splitPatternLists takes from the operands the lists that follow zip's -x and
 // -i. A list ends at the next option.
 func (c *Call) splitPatternLists() (operands []Word, excludes, includes []string) {
-	options := c.Options
 	var list *[]string
-	advance := func(before func(effect.Place) bool) {
-		for ; len(options) > 0 && before(options[0].Place); options = options[1:] {
-			switch o := options[0]; {
-			case o.Is("-x"):
-				list = &excludes
-			case o.Is("-i"):
-				list = &includes
-			default:
-				list = nil
-				continue
-			}
-			if options[0].HasValue {
-				*list = append(*list, options[0].Value.Text)
-			}
+	for o, w := range c.arguments() {
+		switch {
+		case o == nil:
+		case o.Is("-x"):
+			list = &excludes
+		case o.Is("-i"):
+			list = &includes
+		default:
+			list = nil
 		}
-	}
-	for _, w := range c.Operands {
-		advance(func(p effect.Place) bool { return p.Source != w.Place.Source || p.Start < w.Place.Start })
-		if list != nil {
+		if list != nil && w.Text != "" {
 			*list = append(*list, w.Text)
-		} else {
+		} else if o == nil {
 			operands = append(operands, w)
 		}
 	}
-	advance(func(effect.Place) bool { return true })
 	return operands, excludes, includes
 }
 
@@ -307,70 +208,4 @@ func runCpio(c *Call) {
 	if c.Has("-o") {
 		c.apply(roleWrite, archive)
 	}
-}
-
-// runCompressor replaces each file with its compressed or restored form. The
-// content is carried over as it is, so that a round trip gives the file back.
-func runCompressor(c *Call) {
-	restores := c.Has("-d") || strings.Contains(c.Name, "un")
-	suffix, keeps := compressedSuffix(c.Name)
-	if given, ok := c.Value("-S"); ok {
-		suffix = given.Text
-	}
-	keeps = c.Has("-k") || keeps && !c.Has("--rm")
-	for _, w := range c.Operands {
-		if c.Has("-r") && c.Kind(w.Text) == paths.Dir {
-			w.Text = c.List(w.Text, true, paths.Tree{Pick: func(e *paths.Entry) bool {
-				return isSearchable(e) && strings.HasSuffix(e.Name, suffix) == restores
-			}})
-		}
-		if c.apply(roleRead, w); w.Text == "-" || c.Has("-c", "-t", "-l") || c.Kind(w.Text) == paths.Dir {
-			continue
-		}
-		result, named := c.Value("-o")
-		switch {
-		case named:
-		case restores:
-			result = w.With(c.mapText(w.Text, restoredName))
-		default:
-			result = w.With(w.Text + suffix)
-		}
-		if c.holdsList(w.Text) {
-			c.Touch(result)
-		} else {
-			c.place(transfer{w, result}, true, false)
-		}
-		if !keeps && result.Text != w.Text {
-			c.Change(c.Record(effect.Access{Op: effect.Delete, Word: w, Moved: true}, false), paths.View.Remove)
-		}
-	}
-}
-
-// compressedSuffix returns the suffix that a compressor adds, and whether it keeps its input.
-func compressedSuffix(program string) (suffix string, keeps bool) {
-	switch strings.Replace(program, "un", "", 1) {
-	case "bzip2":
-		return ".bz2", false
-	case "xz":
-		return ".xz", false
-	case "lzma":
-		return ".lzma", false
-	case "compress":
-		return ".Z", false
-	case "zstd":
-		return ".zst", true
-	case "lz4":
-		return ".lz4", true
-	case "brotli":
-		return ".br", true
-	}
-	return ".gz", false
-}
-
-func restoredName(name string) string {
-	extension := path.Ext(name)
-	if slices.Contains([]string{".tgz", ".tbz", ".tbz2", ".txz", ".tzst"}, extension) {
-		return strings.TrimSuffix(name, extension) + ".tar"
-	}
-	return strings.TrimSuffix(name, extension)
 }

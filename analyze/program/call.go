@@ -2,6 +2,7 @@ package program
 
 import (
 	"cmp"
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -114,6 +115,28 @@ func (c *Call) parse() reader {
 	r.read()
 	c.Output = r.entry().Output
 	return r
+}
+
+// arguments yields the options with their values and, with a nil option, the
+// operands, all in the order that they were given.
+func (c *Call) arguments() iter.Seq2[*effect.Option, Word] {
+	return func(yield func(*effect.Option, Word) bool) {
+		done := 0
+		operandsUpTo := func(end int) bool {
+			for ; done < end; done++ {
+				if !yield(nil, c.Operands[done]) {
+					return false
+				}
+			}
+			return true
+		}
+		for i := range c.Options {
+			if o := &c.Options[i]; !operandsUpTo(o.After) || !yield(o, o.Value) {
+				return
+			}
+		}
+		operandsUpTo(len(c.Operands))
+	}
 }
 
 // Input returns the text on standard input.

@@ -12,9 +12,8 @@ import (
 func runFd(c *Call) {
 	operands, command := c.Operands, []Word(nil)
 	if c.Has("-x", "-X") {
-		flag := c.Options[len(c.Options)-1]
-		command = c.Words[1+slices.IndexFunc(c.Words, func(w Word) bool { return w.Place == flag.Place && strings.HasPrefix(w.Text, "-") }):]
-		operands = operands[:max(len(operands)-len(command), 0)]
+		after := c.Options[len(c.Options)-1].After
+		operands, command = operands[:after], operands[after:]
 		if end := slices.IndexFunc(command, func(w Word) bool { return w.Text == ";" }); end >= 0 {
 			operands, command = slices.Concat(operands, command[end+1:]), command[:end]
 		}

@@ -162,7 +162,7 @@ func (r *reader) cluster(w Word) {
 
 // option records one option, taking its values from the words that follow if none is attached.
 func (r *reader) option(name string, spec optionSpec, w Word, value string, attached bool) {
-	o := effect.Option{Name: name, Spellings: spec.spellings, Place: w.Place}
+	o := effect.Option{Name: name, Spellings: spec.spellings, Place: w.Place, After: len(r.c.Operands)}
 	roles := spec.values
 	if roles == "" && attached {
 		roles = "text"

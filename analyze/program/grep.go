@@ -1,6 +1,7 @@
 package program
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -134,8 +135,14 @@ func (c *Call) grepTree() (tree paths.Tree, included func(name string) bool) {
 		Links: c.Has("-R"),
 		Pick:  func(e *paths.Entry) bool { return isSearchable(e) && included(e.Name) },
 		Enter: func(e *paths.Entry) bool {
+			name := e.Name
+			if e.Depth == 0 {
+				if name = path.Base(e.Printed()); name == "." || name == ".." || strings.HasSuffix(e.Printed(), "/") {
+					return true
+				}
+			}
 			for w := range c.Values("--exclude-dir") {
-				if pattern := strings.TrimRight(w.Text, "/"); e.Depth > 0 && matchWildcard(pattern, e.Name) {
+				if matchWildcard(strings.TrimRight(w.Text, "/"), name) {
 					return false
 				}
 			}

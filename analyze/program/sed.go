@@ -1,6 +1,7 @@
 package program
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
@@ -8,16 +9,13 @@ import (
 )
 
 func runSed(c *Call) {
-	files, backup := c.Operands, ""
-	inPlace := false
+	files, backup, inPlace := c.Operands, "", false
 	for i := range c.Options {
 		if o := &c.Options[i]; o.Is("-i") {
 			inPlace, backup = true, o.Value.Text
-			// BSD takes the suffix as the next word, where GNU would find no script.
-			if !o.HasValue && len(files) > 1 && c.follows(o, files[0]) && isBackupSuffix(files[0].Text) && c.Kind(files[0].Text) == paths.Missing {
-				backup, files = files[0].Text, files[1:]
-			} else if !o.HasValue && len(files) > 0 && files[0].Text == "" {
-				files = files[1:]
+			// BSD takes the suffix as the next word.
+			if !o.HasValue && o.After+1 < len(files) && c.isBackupSuffix(files[o.After].Text) {
+				backup, files = files[o.After].Text, slices.Concat(files[:o.After], files[o.After+1:])
 			}
 		}
 	}
@@ -36,14 +34,14 @@ func runSed(c *Call) {
 	if len(pieces) == 0 {
 		return
 	}
-	text, syntax := pieces[0].Text, basicRegex
-	for _, w := range pieces[1:] {
-		text += "\n" + w.Text
+	lines, syntax := make([]string, len(pieces)), basicRegex
+	for i, w := range pieces {
+		lines[i] = w.Text
 	}
 	if c.Has("-E") {
 		syntax = extendedRegex
 	}
-	script := parseSed(text, syntax)
+	script := parseSed(strings.Join(lines, "\n"), syntax)
 	c.Output = func(c *Call) string { return c.sedOutput(script, c.contents(files)) }
 	if executes := c.sedEffects(script, Join(pieces)); !executes {
 		for _, w := range pieces {
@@ -59,29 +57,24 @@ func runSed(c *Call) {
 	}
 }
 
-// follows reports whether w is the word after the option.
-func (c *Call) follows(o *effect.Option, w Word) bool {
-	for i, word := range c.Words[1:] {
-		if c.Words[i].Place == o.Place && word == w {
-			return true
-		}
-	}
-	return false
+// isBackupSuffix reports whether a word can be neither a script nor a file.
+func (c *Call) isBackupSuffix(s string) bool {
+	return s == "" || strings.IndexAny(s, ".~_") == 0 && !strings.Contains(s, "/") && c.Kind(s) == paths.Missing && !c.Has("-e", "-f") ||
+		hasField(".bak .orig .old .tmp ~", s)
 }
-
-func isBackupSuffix(s string) bool { return s == "" || s[0] == '.' || s[0] == '~' || s[0] == '_' }
 
 // sedEffects records the files that the script names and the commands that it
 // runs, and reports whether it runs any.
 func (c *Call) sedEffects(script *sedScript, source Word) (executes bool) {
 	for i := range script.commands {
-		switch cmd := &script.commands[i]; {
+		cmd := &script.commands[i]
+		switch {
 		case cmd.name == 'r' || cmd.name == 'R':
 			c.Read(source.With(cmd.file))
 		case cmd.file != "":
 			c.Write(source.With(cmd.file), c.Product())
 		}
-		switch cmd := &script.commands[i]; {
+		switch {
 		case cmd.name == 'e' && cmd.text != "":
 			c.Bash(source.With(cmd.text))
 		case cmd.name == 'e' || strings.Contains(cmd.flags, "e"):
