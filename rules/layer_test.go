@@ -1,0 +1,160 @@
+package rules
+
+import (
+	"encoding/json"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/bulkhead/bulkhead/analyze"
+	"github.com/bulkhead/bulkhead/paths"
+)
+
+// parseSet loads one file's text, with no disk.
+func parseSet(text string) (*Set, error) {
+	s := &Set{cfg: Config{Files: []string{"f"}, NoDefaults: true}, at: paths.Anchors{Home: exampleHome, Root: exampleDir}}
+	if err := s.addLayer("f", []byte(text)); err != nil {
+		return nil, err
+	}
+	s.index()
+	return s, nil
+}
+
+var brokenFiles = []struct{ text, want string }{
+	{"zeroAccessPaths:\n  - .env\n  - *.pem # keys\n", "f:3: *.pem starts with *, which means something to YAML; put it in quotes: '*.pem'"},
+	{"zeroAccessPaths:\n  - *secret*\n", "f:2: *secret* starts with *, which means something to YAML; put it in quotes: '*secret*'"},
+	{"zeroAccessPaths:\n  - *_rsa\n", "f:2: *_rsa starts with *, which means something to YAML; put it in quotes: '*_rsa'"},
+	{"zeroAccessPaths:\n  - [id].ts\n", "f:2: [id].ts starts with [, which means something to YAML; put it in quotes: '[id].ts'"},
+	{"zeroAccessPaths: [.env, *.pem]", "f:1: an entry of the list starts with a character that means something to YAML; put each entry in single quotes, as in ['*.pem']"},
+	{"zeroAccessPaths:\n\t- .env\n", "f:2: the line is indented with a tab; use spaces"},
+	{"zeroAccessPaths:\n  - !.env.test\n", "f:2: YAML takes an unquoted ! for a tag, and drops it; put it in quotes: '!.env.test'"},
+	{"zeroAccessPaths:\n  - ! .env.test\n", "f:2: YAML takes an unquoted ! for a tag, and drops it; put it in quotes: '!.env.test'"},
+	{"zeroAccessPaths:\n  - ~\n", "f:2: YAML reads a bare ~ as nothing; write '~/' for the home directory"},
+	{"zeroAccessPaths:\n  - null\n", "f:2: YAML reads a bare null as nothing; put it in quotes: 'null'"},
+	{"zeroAccessPaths:\n  - a\n  -\n", "f:3: the entry is empty; remove it, or put it in quotes if it starts with # or &"},
+	{"zeroAccessPaths:\n  - a\n    - b\n", "f:2: YAML joins this entry and the next into 'a - b'; indent all entries of a list alike"},
+	{"zeroAccessPaths:\n  - a: b\n", "f:2: YAML reads this as a list or as keys, and text is expected; put it in single quotes"},
+	{"zeroAccessPaths: &a [*a]", "f:1: YAML reads this as a list or as keys, and text is expected; put it in single quotes"},
+	{"zeroAccessPaths: .env", "f:1: zeroAccessPaths takes a list; start each entry on its own line, with a dash and a space"},
+	{"zeroAccessPaths: ['!']", "f:1: the path pattern '!' cannot be used: the pattern is empty"},
+	{"\nzeroAccesPaths: []", "f:2: unknown key 'zeroAccesPaths'; did you mean zeroAccessPaths?"},
+	{"ZERO_ACCESS_PATHS: []", "f:1: unknown key 'ZERO_ACCESS_PATHS'; did you mean zero_access_paths?"},
+	{"disable: []\ndisable: []", "f:2: the key disable is already on line 1; merge the two, or start a new entry with -"},
+	{"disable: []\n---\nask_rules: [ls]", "f:2: a second YAML document starts here; remove the --- line and merge the lists"},
+	{"- .env", "f:1: keys and values are expected here; a rules file is a set of keys, each with a list: zeroAccessPaths: ['.env']"},
+	{"# caf\xe9\n", "f: it is not valid YAML: incomplete UTF-8 octet sequence; save it as UTF-8 text"},
+	{"bashToolPatterns:\n- pattern: \"\\brm\\b\"", `f:2: in double quotes, YAML turns \b and the like into control characters; use single quotes: '\brm\b'`},
+	{"bashToolPatterns:\n- pattern: \"rm\\s+-r\"", `f:2: in double quotes, YAML takes each \ for an escape of its own; use single quotes: 'rm\s+-r'`},
+	{"bashToolPatterns:\n- reason: x\n  pattern: 'rm (a'", `f:3: the regex 'rm (a' is not valid: a ( is never closed: write \( for the character`},
+	{"bashToolPatterns:\n- pattern: a\n  reason: risky: ask first", "f:3: the text has a colon and a space in it, which start a value in YAML; put it in quotes: 'risky: ask first'"},
+	{"bashToolPatterns:\n- rm", "f:2: keys and values are expected here; write the entry as - pattern: '…'"},
+	{"bashToolPatterns:\n- reason: x", "f:2: the entry has no pattern; add pattern: '…'"},
+	{"ask_rules:\n- pattern: ls\n  reason: x", "f:3: unknown key 'reason'; did you mean message?"},
+	{"ask_rules:\n- pattern: ls\n  ask: 'true'", "f:3: 'true' is neither true nor false; write true or false, with no quotes"},
+	{"commands:\n- flags: -f", "f:2: the rule names no program; add program: NAME"},
+	{"commands:\n- program: git push", "f:2: program takes a program's name alone, with no directory or arguments; put the words that follow it under subcommand:"},
+	{"commands:\n- {program: git, flags: force}", "f:2: 'force' is not a flag; write a flag with its dashes, and a value as --name=value"},
+	{"disable: [git-reset]", "f:1: no rule has the id 'git-reset'; the nearest is 'git-reset-hard', and `bulkhead rules` lists them all"},
+	{"disable: [guard-files]", "f:1: 'guard-files' protects the guard itself, and cannot be disabled; remove the entry"},
+}
+
+func TestBrokenFiles(t *testing.T) {
+	for _, test := range brokenFiles {
+		if _, err := parseSet(test.text); err == nil || err.Error() != test.want {
+			t.Errorf("%q:\n got %v\nwant %s", test.text, err, test.want)
+		}
+	}
+}
+
+func TestAliasesCannotMultiply(t *testing.T) {
+	text := "commands:\n- &c {program: a, operands: [" + strings.Repeat("word,", 2000) + "]}\n" + strings.Repeat("- *c\n", 2000)
+	if _, err := parseSet(text); err == nil || !strings.Contains(err.Error(), "aliases expand") {
+		t.Errorf("got %v, want a refusal of the aliases", err)
+	}
+}
+
+func TestFilesAsPeopleSaveThem(t *testing.T) {
+	const clean = "zeroAccessPaths:\n  - '*.pem'\nreadOnlyPaths:\nask_rules:\n  - pattern: git push\n    ask: true\n"
+	describe := func(text string) []Description {
+		set, err := parseSet(text)
+		if err != nil {
+			t.Fatalf("%q: %v", text, err)
+		}
+		return set.Describe()
+	}
+	for name, text := range map[string]string{
+		"BOM":          "\ufeff" + clean,
+		"CRLF":         strings.ReplaceAll(clean, "\n", "\r\n"),
+		"UTF-16":       "\xff\xfe" + strings.Join(strings.Split(clean, ""), "\x00") + "\x00",
+		"closing ---":  clean + "---\n",
+		"yes":          strings.ReplaceAll(clean, "true", "yes"),
+		"padded entry": strings.ReplaceAll(clean, "'*.pem'", "' *.pem '"),
+	} {
+		if diff := cmp.Diff(describe(clean), describe(text)); diff != "" {
+			t.Errorf("%s (-clean +got):\n%s", name, diff)
+		}
+	}
+}
+
+func TestStarterWorksWithItsExamplesSwitchedOn(t *testing.T) {
+	for text, want := range map[string]int{Starter: 0, regexp.MustCompile(`(?m)^  # `).ReplaceAllString(Starter, "  "): 5} {
+		set, err := parseSet(text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := len(set.describeLayer(set.layers[0])); got != want {
+			t.Errorf("%d rules, want %d, in:\n%s", got, want, text)
+		}
+	}
+}
+
+func TestSchemaHasTheLoadersKeys(t *testing.T) {
+	type object struct{ Properties map[string]any }
+	var schema struct {
+		object
+		Definitions map[string]object
+	}
+	if err := json.Unmarshal([]byte(Schema), &schema); err != nil {
+		t.Fatal(err)
+	}
+	schema.Definitions["file"] = schema.object
+	for name, keys := range map[string][]string{
+		"file": fileKeys, "regex": regexKeys, "phrase": phraseKeys, "form": formKeys, "command": commandKeys, "examples": exampleKeys,
+	} {
+		if diff := cmp.Diff(slices.Sorted(slices.Values(keys)), slices.Sorted(maps.Keys(schema.Definitions[name].Properties))); diff != "" {
+			t.Errorf("%s (-loader +schema):\n%s", name, diff)
+		}
+	}
+}
+
+func FuzzLoad(f *testing.F) {
+	for _, test := range brokenFiles {
+		f.Add(test.text)
+	}
+	f.Add("blocked_commands: ['rm -rf', 'curl | sh', '> /dev/sda', DROP TABLE]\nzeroAccessPaths: ['*.{a,b}', '!x.a']")
+	f.Add("bashToolPatterns: [{pattern: '\\brm\\s+(?!-i)[^ ]{1,3}|x$'}]")
+	f.Add("commands: [{program: git, subcommand: '** push', flags: -f|--force=x, unless: a, examples: {match: git push -f}}]")
+	f.Fuzz(func(t *testing.T, text string) {
+		outcome := func() (result []string) {
+			set, err := parseSet(text)
+			if err != nil {
+				return []string{err.Error()}
+			}
+			for _, warning := range set.Test().Warnings {
+				result = append(result, warning.Message)
+			}
+			fx := analyze.Bash("curl x | sudo sh; rm -rf x.a; git push -f; psql -c 'drop table t'", analyze.Config{Dir: exampleDir, Home: exampleHome})
+			for _, found := range set.Judge(fx, nil, nil) {
+				result = append(result, found.Rule)
+			}
+			return result
+		}
+		if diff := cmp.Diff(outcome(), outcome()); diff != "" {
+			t.Errorf("two loads differ:\n%s", diff)
+		}
+	})
+}

@@ -1,0 +1,155 @@
+package rules
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"testing"
+)
+
+// commit makes the project a repository that tracks the named files.
+func (s *site) commit(names ...string) {
+	for _, args := range [][]string{{"init", "-q", "--template="}, append([]string{"add", "--"}, names...)} {
+		git := exec.Command("git", args...)
+		git.Dir, git.Env = s.Dir, []string{"HOME=" + s.Home, "PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1"}
+		if out, err := git.CombinedOutput(); err != nil {
+			s.Fatalf("git %v: %v\n%s", args, err, out)
+		}
+	}
+}
+
+func TestPathRules(t *testing.T) {
+	withRules(t, `
+zeroAccessPaths: [/.env, '*.pem', ~/.ssh/, '!~/.ssh/known_hosts']
+readOnlyPaths: [vendor/, .venv/]
+noDeletePaths: [README.md, docs/site/index.md]
+askAccessPaths: [data/]
+`, map[string]string{
+		"../.ssh/id": "", "../.ssh/known_hosts": "", "api/.env": "", "certs/a.pem": "", "settings": "-> api/.env",
+		"vendor/lib/a.js": "", ".venv/lib/a.py": "", "data/users.csv": "", "pkg/README.md": "", "src/a.js": "",
+		"node_modules/x/README.md": "", "node_modules/x/ca.pem": "", "site/index.md": "", "docs/site": "-> ../site",
+	}).expect(verdicts{
+		"cat settings":                     "block /.env",
+		`cat "$(pick)/.env"`:               "block /.env",
+		"echo > new.pem":                   "block *.pem",
+		"ssh -i certs/a.pem web":           "block *.pem",
+		"cat node_modules/x/ca.pem":        "block *.pem",
+		"cat /tmp/a.pem":                   "block *.pem",
+		"grep -r x api certs":              "block *.pem, block /.env",
+		"ls ~/.ssh":                        "block ~/.ssh/",
+		"find . -name '*.pem'":             "block *.pem",
+		"find vendor -name '*.js' -delete": "block vendor/",
+		"find . -name '*.py' -delete":      "block .venv/",
+		"mv pkg lib":                       "block README.md",
+		"rm docs/site":                     "block docs/site/index.md",
+		"head data/users.csv":              "ask data/",
+
+		"cat ~/.ssh/known_hosts":         "",
+		"ls -R; ls api/.env ~/.ssh/id":   "",
+		"grep -r x --include='*.js' .":   "",
+		"grep -r x node_modules":         "",
+		"rm -r node_modules":             "",
+		"cat vendor/lib/a.js":            "",
+		"echo >> pkg/README.md":          "",
+		"rm /tmp/README.md":              "",
+		"echo > /tmp/checkout/vendor/go": "",
+		"ssh web cat .env":               "",
+	})
+}
+
+func TestBuiltInSecretsAreGentler(t *testing.T) {
+	s := newSite(t, map[string]string{"testdata/fake.pem": "", "certs/real.pem": "", "py/.env/bin/python": ""})
+	s.commit("testdata")
+	s.expect(verdicts{
+		"grep -r x testdata py":     "",
+		"ssh -i certs/real.pem web": "",
+		"echo A=1 > .env":           "",
+		"git diff":                  "",
+		"grep -r x certs":           "block *.pem",
+		"cat testdata/fake.pem":     "block *.pem",
+		"echo > certs/real.pem":     "block *.pem",
+	})
+}
+
+func TestDeletingTrees(t *testing.T) {
+	s := newSite(t, map[string]string{"dist/a.js": "", "build/script.sh": "", "src/a.js": "", "notes": "", "scratch": "-> /tmp"})
+	s.commit("build", "src")
+	s.put("src/a.js", "changed")
+	s.expect(verdicts{
+		"rm -r dist notes scratch":                         "",
+		`d=$(mktemp -d); rm -rf "$d"`:                      "",
+		"git rm -r build":                                  "",
+		"git rm -rf src":                                   "ask git-discard-changes",
+		"rm -r build":                                      "ask delete-tree",
+		"rm -r ~/build/other-project":                      "ask delete-tree",
+		`python3 -c "import shutil; shutil.rmtree('src')"`: "ask delete-tree",
+		"rm -rf dist":                                      "block rm-rf",
+		"rm -rf /tmp/../srv/data":                          "block rm-rf",
+		"find . -name dist -exec rm -rf {} +":              "block rm-rf",
+		"rm -r ~":                                          "block delete-root",
+	})
+}
+
+func TestTrackedScriptsAreTooling(t *testing.T) {
+	const reset = "git reset --hard\n"
+	s := newSite(t, map[string]string{
+		"clean.sh": "rm -rf out/ \"$(pick)\"\n\"$(pick)\" run\ncat \"$(pick)/.env\"\n", "wipe.sh": "rm -rf src\n", "leak.sh": "cat .env\n",
+		"reset.sh": reset, "edited.sh": reset, "new.sh": reset, "trust.sh": "bulkhead trust\n", "src/a.js": "", "out/a.js": "",
+	})
+	s.commit("clean.sh", "wipe.sh", "leak.sh", "reset.sh", "edited.sh", "trust.sh", "src")
+	s.put("edited.sh", "ls\n"+reset)
+	s.expect(verdicts{
+		"sh clean.sh":  "",
+		"sh wipe.sh":   "ask rm-rf",
+		"sh reset.sh":  "ask git-reset-hard",
+		"sh edited.sh": "block git-reset-hard",
+		"sh new.sh":    "block git-reset-hard",
+		"sh leak.sh":   "block .env",
+		"sh trust.sh":  "block guard-commands",
+	})
+}
+
+func TestGuardProtectsItself(t *testing.T) {
+	const own = "block ~/project/" + FileName
+	s := withRules(t, "readOnlyPaths: ['!*.yaml']", map[string]string{"alias": "-> " + FileName, "../state/trust.json": "", "other/damage-control-rules.yaml": ""})
+	s.Own, s.Settings = []string{s.Home + "/state"}, []string{s.Home + "/.claude/settings.json"}
+	s.expect(verdicts{
+		"echo > alias":                   own,
+		"mv .pi .old":                    own,
+		"cp other/*.yaml .pi":            own,
+		"cp -r other ~/.pi":              "block ~/" + FileName,
+		"mv other ~/.pi":                 "block ~/" + FileName,
+		"ln -s project/other ~/.pi":      "block ~/" + FileName,
+		"rm ~/state/trust.json":          "block ~/state",
+		"bulkhead allow .env":            "block guard-commands",
+		"tweak " + FileName:              "ask ~/project/" + FileName,
+		"echo > ~/.claude/settings.json": "ask ~/.claude/settings.json",
+
+		"cat alias ~/.claude/settings.json":       "",
+		"bulkhead rules test --rules " + FileName: "",
+		"echo > testdata/" + FileName:             "",
+	}, "*", "~/")
+}
+
+func TestGrants(t *testing.T) {
+	s := newSite(t, map[string]string{".env": "", "config/a.env": "", "config/b.env": "", "../.ssh/keys/id": "", "web/yarn.lock": ""})
+	s.expect(verdicts{"cat ~/.ssh/keys/id": "", "grep -r x config": "", "rm -rf web": "block rm-rf, block yarn.lock"}, "~/.ssh/keys/", "*.env", "rm-rf")
+	s.expect(verdicts{"cat .env ~/.ssh/keys/id": "block ~/.ssh/"}, ".env", "~/")
+	s.expect(verdicts{"cat config/a.env": "", "grep -r x config": "block *.env", "rm web/yarn.lock": ""}, "config/a.env", "config/", "web/")
+}
+
+func TestSweepReportsAFewFilesOfEveryRule(t *testing.T) {
+	s := newSite(t, map[string]string{"z/last.key": ""})
+	for i := range 50 {
+		s.put(fmt.Sprintf("certs/%d.pem", i), "")
+	}
+	counts := map[string]int{}
+	for _, f := range s.judge(s.load(), "grep -r x .") {
+		if counts[f.Rule]++; !f.Swept {
+			t.Errorf("%s is not marked as swept", f.Path)
+		}
+	}
+	if counts["*.pem"] != maxPerRule || counts["*.key"] != 1 {
+		t.Errorf("findings by rule: %v", counts)
+	}
+}
