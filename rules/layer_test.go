@@ -53,7 +53,7 @@ var brokenFiles = []struct{ text, want string }{
 	{"bashToolPatterns:\n- pattern: a\n  reason: risky: ask first", "f:3: the text has a colon and a space in it, which start a value in YAML; put it in quotes: 'risky: ask first'"},
 	{"bashToolPatterns:\n- rm", "f:2: keys and values are expected here; write the entry as - pattern: '…'"},
 	{"bashToolPatterns:\n- reason: x", "f:2: the entry has no pattern; add pattern: '…'"},
-	{"ask_rules:\n- pattern: ls\n  reason: x", "f:3: unknown key 'reason'; did you mean message?"},
+	{"ask_rules:\n- pattern: ls\n  reason: x", "f:3: unknown key 'reason'; the keys here are pattern, message, ask"},
 	{"ask_rules:\n- pattern: ls\n  ask: 'true'", "f:3: 'true' is neither true nor false; write true or false, with no quotes"},
 	{"commands:\n- flags: -f", "f:2: the rule names no program; add program: NAME"},
 	{"commands:\n- program: git push", "f:2: program takes a program's name alone, with no directory or arguments; put the words that follow it under subcommand:"},

@@ -70,10 +70,15 @@ func lazyPathList(entries func() []pathEntry) func() *pathList {
 func (s *Set) covering(l *pathList, file string, kind paths.Kind, found func(e *pathEntry, matched string)) {
 	var buffer [8]paths.Hit
 	hits := l.patterns.Match(buffer[:0], file, kind)
+	var last *rule
 	for _, hit := range hits {
 		e := &l.entries[hit.Index]
+		if e.rule == last && last.file == nil {
+			continue // a built-in rule speaks once, though .env is *.env too
+		}
 		lifted := slices.ContainsFunc(hits, func(h paths.Hit) bool { return h.Index > hit.Index && l.entries[h.Index].lifts(e) })
 		if !e.exempts && !lifted && s.holds(e, file, hit.Path) {
+			last = e.rule
 			found(e, hit.Path)
 		}
 	}

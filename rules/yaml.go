@@ -107,17 +107,24 @@ func quote(s string) string {
 	return "'" + strings.ReplaceAll(s, "'", "''") + "'"
 }
 
+func suggestKey(key string, known []string) string {
+	if len(known) <= 3 {
+		return "the keys here are " + strings.Join(known, ", ")
+	}
+	return "did you mean " + nearest(key, known) + "?"
+}
+
 // nearest returns the known word that is most like the given one.
 func nearest(word string, known []string) string {
 	const longest = 200
-	plain := func(s string) string {
-		return strings.NewReplacer("_", "", "-", "").Replace(strings.ToLower(s[:min(len(s), longest)]))
-	}
+	lower := func(s string) string { return strings.ToLower(s[:min(len(s), longest)]) }
+	joined := strings.NewReplacer("_", "", "-", "")
+	plain := func(s string) string { return joined.Replace(lower(s)) }
 	best, least := "", 0
 	for _, k := range known {
-		// The exact distance only parts those that differ in case or style alone.
+		// The second distance parts those that differ in style alone.
 		distance := longest*levenshtein.ComputeDistance(plain(word), plain(k)) +
-			levenshtein.ComputeDistance(word[:min(len(word), longest)], k[:min(len(k), longest)])
+			levenshtein.ComputeDistance(lower(word), lower(k))
 		if best == "" || distance < least {
 			best, least = k, distance
 		}
@@ -164,7 +171,7 @@ func (r *yamlReader) fields(n *yaml.Node, known []string, shape string) iter.Seq
 		for i := 0; i+1 < len(n.Content) && r.err == nil; i += 2 {
 			key := n.Content[i]
 			if !slices.Contains(known, key.Value) {
-				r.fail(key, "unknown key "+quote(key.Value), "did you mean "+nearest(key.Value, known)+"?")
+				r.fail(key, "unknown key "+quote(key.Value), suggestKey(key.Value, known))
 			}
 			for earlier := 0; earlier < i; earlier += 2 {
 				if first := n.Content[earlier]; first.Value == key.Value {
