@@ -58,7 +58,7 @@ var pathRules = []rule{{
 	reason:   "it holds the user's private keys",
 	advice:   "Let ssh, git or gpg use the keys, and ask the user about anything else there.",
 	paths:    `~/.ssh/ ~/.gnupg/`,
-	match:    []string{"cat ~/.ssh/config", "ls ~/.ssh", "echo key >> ~/.ssh/authorized_keys"},
+	match:    []string{"cat ~/.ssh/config", "ls ~/.ssh/", "echo key >> ~/.ssh/authorized_keys"},
 	pass:     []string{"ssh -i ~/.ssh/deploy web uptime", "test -f ~/.ssh/id_ed25519"},
 }, {
 	id:       "credential-files",

@@ -42,6 +42,9 @@ func (p *phrase) parse(home string) []*stage {
 		commands := analyze.Bash(p.id, analyze.Config{Dir: "/", Home: home, Env: []string{"HOME=" + home}}).Commands
 		stages := make(map[*effect.Command]*stage)
 		for _, c := range commands {
+			if !effect.IsKnown(c.Name) {
+				continue // the code that a piped shell would run
+			}
 			s := &stage{form: formOf(c), from: stages[nearestWriter(c)]}
 			if c.Parent != nil {
 				s.under = c.Parent.Name
@@ -110,7 +113,7 @@ func (j *judge) matchesStage(s *stage, c *effect.Command) bool {
 	}
 	// bash <(curl …) and bash -c "$(curl …)" are the same flow.
 	for i := range j.fx.Gaps[:min(len(j.fx.Gaps), maxGaps)] {
-		if g := &j.fx.Gaps[i]; g.Command == c && comesFrom(g, from) {
+		if g := &j.fx.Gaps[i]; g.Command != nil && (g.Command == c || g.Command.Parent == c) && comesFrom(g, from) {
 			return true
 		}
 	}
