@@ -1,0 +1,52 @@
+package rules
+
+import (
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+func reference(t *testing.T) string {
+	page, err := os.ReadFile("../docs/rules.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(page)
+}
+
+func TestReferenceNamesEveryKeyAndRule(t *testing.T) {
+	page := reference(t)
+	names := append(append([]string{}, fileKeys...), commandKeys...)
+	for _, d := range newSite(t, nil).load().Describe() {
+		names = append(names, d.ID)
+	}
+	for _, name := range names {
+		if !strings.Contains(page, "`"+name+"`") {
+			t.Errorf("the reference does not name %s", name)
+		}
+	}
+}
+
+func TestReferenceExamplesWork(t *testing.T) {
+	page := reference(t)
+	files := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(page, -1)
+	for _, file := range files {
+		s := newSite(t, map[string]string{"../" + FileName: file[1]})
+		if report := s.load().Test(); len(report.Failures)+len(report.Warnings) > 0 {
+			t.Errorf("%s: %+v", file[1], report)
+		}
+	}
+	phrases := regexp.MustCompile("(?m)^\\| `([^`]+)` \\| `([^`]+)` \\| `([^`]+)` \\|$").FindAllStringSubmatch(strings.ReplaceAll(page, `\|`, "|"), -1)
+	for _, row := range phrases {
+		s := withRules(t, "blocked_commands: ["+quote(row[1])+"]", nil)
+		set := s.load()
+		if stopped := s.judge(set, row[2]); len(stopped) == 0 || stopped[len(stopped)-1].Rule != row[1] {
+			t.Errorf("%s does not stop %s", row[1], row[2])
+		}
+		s.expect(verdicts{row[3]: ""})
+	}
+	if len(files) == 0 || len(phrases) == 0 {
+		t.Errorf("found %d files and %d phrases to check", len(files), len(phrases))
+	}
+}
