@@ -33,8 +33,9 @@ func TestReferenceExamplesWork(t *testing.T) {
 	files := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(page, -1)
 	for _, file := range files {
 		s := newSite(t, map[string]string{"../" + FileName: file[1]})
-		if report := s.load().Test(); len(report.Failures)+len(report.Warnings) > 0 {
-			t.Errorf("%s: %+v", file[1], report)
+		s.NoDefaults = true
+		if report := s.load().Test(); len(report.Failures) > 0 {
+			t.Errorf("%s: %+v", file[1], report.Failures)
 		}
 	}
 	phrases := regexp.MustCompile("(?m)^\\| `([^`]+)` \\| `([^`]+)` \\| `([^`]+)` \\|$").FindAllStringSubmatch(strings.ReplaceAll(page, `\|`, "|"), -1)

@@ -32,7 +32,6 @@ func (s *Set) Judge(fx *effect.Effects, disk *paths.Disk, granted func(*Finding)
 	j := judge{set: s, fx: fx, disk: disk, granted: granted}
 	for _, c := range fx.Commands {
 		j.command(c)
-		j.traits(c)
 	}
 	for i := range fx.Queries {
 		j.query(&fx.Queries[i])
@@ -104,26 +103,6 @@ func (j *judge) raise(id string, about Finding) bool {
 	f.Access, f.Path, f.Command, f.Gap, f.Place = about.Access, about.Path, about.Command, about.Gap, about.Place
 	j.add(f)
 	return true
-}
-
-// traits applies the built-in rules that rest on what the analysis found out about c.
-func (j *judge) traits(c *effect.Command) {
-	about := Finding{Command: c, Place: c.Place}
-	if c.Is(effect.ForksItself) {
-		j.raise(forkBomb, about)
-	}
-	if c.Is(effect.DryRun | effect.Function) {
-		return
-	}
-	if c.Is(effect.ShowsEnv) && c.Shown() {
-		j.raise(showEnvironment, about)
-	}
-	if showsSecretVariable(c) {
-		j.raise(showSecretVariable, about)
-	}
-	if c.Is(effect.Remote) && c.Name == "rm" {
-		j.remoteRemove(c)
-	}
 }
 
 // late reports whether the call's time has run out, and blocks the call if so.

@@ -127,10 +127,7 @@ func (s *Set) index() {
 		s.phrases = appendEnabled(s.phrases, l.phrases, func(p *phrase) bool { return s.disables(&p.rule, i) })
 		s.regexes = appendEnabled(s.regexes, l.regexes, func(r *regex) bool { return s.disables(&r.rule, i) })
 	}
-	s.forms.named = make(map[string][]ruleForm, 2*len(s.rules))
-	for _, r := range s.rules {
-		s.forms.add(r)
-	}
+	s.forms = newFormIndex(s.rules)
 	s.keys = newKeyIndex(s.regexes)
 	s.temp = sync.OnceValue(func() paths.Temp { return paths.NewTemp(s.cfg.TempDir, s.at) })
 	s.hidden = lazyPathList(func() []pathEntry { return s.pathEntries(ZeroAccess, AskAccess) })
