@@ -181,8 +181,10 @@ func (r *reader) expansion(in quoting) {
 	}
 	r.pos++
 	switch r.peek() {
-	case '$':
+	case '$', '#', '?', '*', '@', '!':
 		r.pos++
+	case '=':
+		_ = r.zsh && r.take("=")
 	case '{':
 		r.parameter(m, in)
 	case '[':
