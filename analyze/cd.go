@@ -42,7 +42,7 @@ func (in *interp) cd(c *program.Call) outcome {
 	case c.Operands[0].Text == "-":
 		to = in.settle(in.lookup("OLDPWD").first())
 	default:
-		to = in.searchCDPath(c, in.member(c.Operands[0].Text))
+		to = in.searchCDPath(c, in.chooseText(in.spellOut(c.Operands[0].Text)))
 	}
 	from := in.shownDir()
 	o := in.enter(c, to)

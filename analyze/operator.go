@@ -33,7 +33,9 @@ func (in *interp) operate(pe *syntax.ParamExp, p parameter) []string {
 		return p.items
 	}
 	return mapped(p.items, func(s string) string {
-		s = in.member(s)
+		if _, ok := in.world.FirstList(s); ok {
+			return in.world.Respell(s, change)
+		}
 		if !in.spend(1 + len(s)/bytesPerStep) {
 			return ""
 		}
@@ -41,22 +43,6 @@ func (in *interp) operate(pe *syntax.ParamExp, p parameter) []string {
 		in.fx.HideDerived(s, changed)
 		return changed
 	})
-}
-
-// member returns s with a list in it replaced by one of its files, whose name an operator needs.
-func (in *interp) member(s string) string {
-	hole, ok := in.world.FirstList(s)
-	if !ok {
-		return s
-	}
-	member := effect.Unknown
-	switch members, ok := in.world.Members(hole, maxListed); {
-	case ok && len(members) == 0:
-		return ""
-	case ok:
-		member = in.chooseText(members)
-	}
-	return strings.ReplaceAll(s, hole, member)
 }
 
 func (in *interp) changer(pe *syntax.ParamExp) func(string) string {

@@ -85,7 +85,7 @@ func (in *interp) join(a, b state) state {
 	joined := state{vars: a.vars, view: a.view.Join(b.view), out: a.out.or(b.out), reach: a.reach}
 	a.vars.differences(b.vars, func(name string) {
 		if left, right := a.vars.get(name), b.vars.get(name); !left.equal(right) {
-			in.spend(len(left) + len(right))
+			in.spend(1 + len(left)*len(right)/4)
 			joined.vars = joined.vars.with(name, left.union(right))
 		}
 	})

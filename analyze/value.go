@@ -47,7 +47,7 @@ func text(s string) value { return value{shape: scalar, items: []string{s}} }
 
 func array(items []string) value { return value{shape: indexed, items: items} }
 
-func (v value) equal(w value) bool {
+func (v *value) equal(w *value) bool {
 	return v.shape == w.shape && v.attrs == w.attrs && v.function == w.function &&
 		slices.Equal(v.items, w.items) && slices.Equal(v.keys, w.keys)
 }
@@ -63,6 +63,9 @@ func (v value) size() (n int) {
 
 // first returns what $name expands to.
 func (v value) first() string {
+	if v.shape == scalar && len(v.items) > 0 {
+		return v.items[0]
+	}
 	s, _ := v.at("0")
 	return s
 }
@@ -138,15 +141,15 @@ func (v value) allKeys() []string {
 }
 
 // extends reports whether v is the list w with more words or elements after it.
-func (v value) extends(w value) bool {
-	if v.shape != w.shape || v.size() <= w.size() {
+func (v *value) extends(w *value) bool {
+	if v.shape != w.shape || len(v.items) == 0 {
 		return false
 	}
 	if v.isArray() {
-		return slices.Equal(v.items[:len(w.items)], w.items)
+		return len(v.items) > len(w.items) && slices.Equal(v.items[:len(w.items)], w.items)
 	}
-	rest, ok := strings.CutPrefix(v.first(), w.first())
-	return ok && (isBlank(rest[0]) || isBlank(rest[len(rest)-1]))
+	long, short := v.items[0], w.items[0]
+	return len(long) > len(short) && (isBlank(long[len(short)]) || isBlank(long[len(long)-1])) && long[:len(short)] == short
 }
 
 func isBlank(b byte) bool { return b == ' ' || b == '\t' || b == '\n' }
@@ -168,13 +171,14 @@ func (b binding) values() binding {
 }
 
 func (b binding) equal(c binding) bool {
-	return len(b) > 0 && len(b) == len(c) && &b[0] == &c[0] || slices.EqualFunc(b.values(), c.values(), value.equal)
+	return len(b) > 0 && len(b) == len(c) && &b[0] == &c[0] ||
+		slices.EqualFunc(b.values(), c.values(), func(v, w value) bool { return v.equal(&w) })
 }
 
 func (b binding) union(c binding) binding {
 	all := slices.Clip(b.values())
 	for _, v := range c.values() {
-		if !slices.ContainsFunc(all, v.equal) {
+		if !b.values().has(&v, (*value).equal) {
 			all = append(all, v)
 		}
 	}
@@ -182,15 +186,23 @@ func (b binding) union(c binding) binding {
 		return all
 	}
 	// A loop that collects some of its items would double the set each time
-	// round. The longest list names all that the others do.
-	longest := slices.MaxFunc(all, func(v, w value) int { return cmp.Compare(v.size(), w.size()) })
-	all = slices.DeleteFunc(slices.Clone(all), func(v value) bool {
-		return slices.ContainsFunc(all, func(w value) bool { return w.extends(v) })
-	})
-	if len(all) > manyValues {
-		all = append(all[:2*fewValues], longest, longest.widened())
+	// round. A longer list names all that the one which it extends does.
+	kept := slices.DeleteFunc(slices.Clone(all), func(v value) bool { return all.has(&v, (*value).extends) })
+	if len(kept) > manyValues {
+		longest := slices.MaxFunc(kept, func(v, w value) int { return cmp.Compare(v.size(), w.size()) })
+		kept = append(kept[:2*fewValues], longest, longest.widened())
 	}
-	return all
+	return kept
+}
+
+// has reports whether one of b's values stands in the relation to w.
+func (b binding) has(w *value, related func(v, w *value) bool) bool {
+	for i := range b {
+		if related(&b[i], w) {
+			return true
+		}
+	}
+	return false
 }
 
 // widened returns a value of the same kind with unknown text.
