@@ -25,6 +25,8 @@ type offer struct {
 	command string // or else, a command to run in place of the whole call
 }
 
+func (o offer) rewrites() bool { return o.edits != nil }
+
 // maxRemedies bounds the work on a call with more findings than a rewrite could mend.
 const maxRemedies = 64
 
@@ -44,11 +46,11 @@ func (r *Report) Advise(vet func(command string) rules.Decision) Advice {
 		switch decision := vet(p.command); {
 		case decision == rules.Allow:
 			if advice.Alternatives == nil {
-				next = p.lead + ": " + r.mention(p.command)
+				next = p.lead + ": " + r.mention(p)
 			}
 			advice.Alternatives = append(advice.Alternatives, p.command)
 		case decision == rules.Ask && next == "" && r.Decision() == rules.Block && !r.Unattended:
-			next = p.lead + ", and the user will be asked to approve it: " + r.mention(p.command)
+			next = p.lead + ", and the user will be asked to approve it: " + r.mention(p)
 		}
 	}
 	parts := []string{r.whatStopped(main.finding), r.others(main.finding), "None of the call ran.",
@@ -73,7 +75,7 @@ func mainRemedy(remedies []remedy) *remedy {
 func (r *Report) proposals(main *remedy, remedies []remedy) []offer {
 	var proposals []offer
 	for rank, p := range main.offers {
-		if p.command == "" {
+		if p.rewrites() {
 			var edits []edit
 			for _, m := range remedies {
 				if len(m.offers) > 0 {
@@ -92,33 +94,38 @@ func (r *Report) proposals(main *remedy, remedies []remedy) []offer {
 
 // mention quotes an alternative in full, since it is to be run, or only what
 // differs if it is a rewrite of a long call.
-func (r *Report) mention(command string) string {
+func (r *Report) mention(p offer) string {
 	const longest = 300
-	if r.Command == "" || len(command) <= longest && !strings.Contains(command, "\n") {
+	command := p.command
+	if !p.rewrites() || len(command) <= longest && !strings.Contains(command, "\n") {
 		return ticks(command)
 	}
-	old, changed := difference(r.Command, command)
+	old, changed := r.difference(command)
 	if len(changed) > longest || strings.Contains(changed, "\n") {
 		return "do so wherever the call needs it, and run the rest as it was."
 	}
 	return fmt.Sprintf("the same call with %s in place of %s.", ticks(changed), code(old))
 }
 
-// difference returns the parts in which a and b differ, widened to whole commands.
-func difference(a, b string) (inA, inB string) {
-	const separators = "\n;&|"
-	start, end := 0, 0
-	for start < min(len(a), len(b)) && a[start] == b[start] {
+// difference returns the part of the call that a rewrite changes, widened to
+// whole commands, and what takes its place.
+func (r *Report) difference(rewritten string) (old, changed string) {
+	shared := min(len(r.Command), len(rewritten))
+	start, tail := 0, 0
+	for start < shared && r.Command[start] == rewritten[start] {
 		start++
 	}
-	for end < min(len(a), len(b))-start && a[len(a)-1-end] == b[len(b)-1-end] {
-		end++
+	for tail < shared-start && r.Command[len(r.Command)-1-tail] == rewritten[len(rewritten)-1-tail] {
+		tail++
 	}
-	start = strings.LastIndexAny(a[:start], separators) + 1
-	for end > 0 && !strings.Contains(separators, a[len(a)-end:][:1]) {
-		end--
+	end := len(r.Command) - tail
+	if c := r.commandAt(effect.Place{Source: r.Effects.Sources[0], Span: effect.Span{Start: start}}); c != nil {
+		start = c.Place.Start
 	}
-	return strings.TrimSpace(a[start : len(a)-end]), strings.TrimSpace(b[start : len(b)-end])
+	if c := r.commandAt(effect.Place{Source: r.Effects.Sources[0], Span: effect.Span{Start: end}}); c != nil {
+		end = c.Place.End
+	}
+	return r.Command[start:end], rewritten[start : end+len(rewritten)-len(r.Command)]
 }
 
 // whatStopped says what was stopped, in the call's own words, and why.
@@ -140,7 +147,7 @@ func (r *Report) whatStopped(f *rules.Finding) string {
 func (r *Report) culprit(f *rules.Finding) string {
 	at := f.Place
 	for c := commandOf(f); c != nil; c = c.Parent {
-		if c.Place.Source == at.Source && c.Place.Contains(at.Span) && len(c.Place.Raw()) <= excerptSize {
+		if c.Place.Source == at.Source && c.Place.Contains(at.Span) && (c == commandOf(f) || len(c.Place.Raw()) <= excerptSize) {
 			at = c.Place
 		}
 	}

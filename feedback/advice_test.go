@@ -80,6 +80,8 @@ func TestAlternatives(t *testing.T) {
 		{"git reset --hard", "git stash"},
 		{"git -C src reset HEAD~2 --hard", "git -C src stash && git -C src reset HEAD~2 --keep"},
 		{"git checkout -- src", "git stash push -- src"},
+		{"git checkout -- .", "git stash"},
+		{"git rm -r .", ""},
 		{"git restore src/app.js", "git stash push -- src/app.js"},
 		{"git restore --source=v1 src", ""},
 		{"git checkout -f main", "git stash && git checkout main"},

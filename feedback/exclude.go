@@ -27,7 +27,9 @@ func (r *Report) narrower(f *rules.Finding) []offer {
 		return nil
 	}
 	var edits []edit
-	if all := r.exclusions(walker); len(all) > 0 && (f.Swept || walker.Name == "grep") {
+	// To delete all but what is protected is a detour, unless the call chose its files by a test.
+	filters := f.Swept && (f.Access.Op != effect.Delete || walker.Name == "find") || walker.Name == "grep"
+	if all := r.exclusions(walker); filters && len(all) > 0 {
 		edits = r.exclude(walker, all)
 	}
 	if edits == nil && !f.Swept {

@@ -60,14 +60,15 @@ func offering(lead string, edits []edit) []offer {
 	return []offer{{lead: lead, edits: edits}}
 }
 
-// commandAt returns the innermost command in which p starts.
-func (r *Report) commandAt(p effect.Place) *effect.Command {
-	for _, c := range slices.Backward(r.Effects.Commands) {
-		if c.Place.Source == p.Source && c.Place.Start <= p.Start && p.Start < c.Place.End {
-			return c
+// commandAt returns the innermost command in which, or at whose end, p starts.
+func (r *Report) commandAt(p effect.Place) (innermost *effect.Command) {
+	for _, c := range r.Effects.Commands {
+		holds := len(c.Words) > 0 && c.Place.Source == p.Source && c.Place.Start <= p.Start && p.Start <= c.Place.End
+		if holds && (innermost == nil || innermost.Place.Contains(c.Place.Span)) {
+			innermost = c
 		}
 	}
-	return nil
+	return innermost
 }
 
 // swapWord replaces the first word of c that is one of old.
@@ -157,6 +158,9 @@ func (r *Report) stashedCheckout(c *effect.Command) []edit {
 	}
 	if source, ok := c.Value("--source"); ok && source.Text != "HEAD" || optionsEnd(c).End > files[0].Place.Start {
 		return nil // a stash cannot fetch files from another commit
+	}
+	if len(files) == 1 && files[0].Text == "." && c.Dir == r.Dir {
+		return []edit{{through(subcommand(c), lastWord(c)), "stash"}}
 	}
 	upToFiles := through(subcommand(c), files[0].Place)
 	upToFiles.End = files[0].Place.Start
