@@ -28,11 +28,11 @@ func (r *Report) narrower(f *rules.Finding) []offer {
 	}
 	var edits []edit
 	// To delete all but what is protected is a detour, unless the call chose its files by a test.
-	filters := f.Swept && (f.Access.Op != effect.Delete || walker.Name == "find") || walker.Name == "grep"
+	filters := f.Access.Tree != nil && (f.Access.Op != effect.Delete || walker.Name == "find") || walker.Name == "grep"
 	if all := r.exclusions(walker); filters && len(all) > 0 {
 		edits = r.exclude(walker, all)
 	}
-	if edits == nil && !f.Swept {
+	if edits == nil && !f.Swept && fromGlob(f.Access.Word) {
 		edits = r.spellOut(f.Access)
 	}
 	if edits == nil {
@@ -84,15 +84,21 @@ func (r *Report) exclusions(walker *effect.Command) []exclusion {
 			continue
 		}
 		for _, l := range r.linksFollowed(f.Access) {
-			add(exclusion{paths.Escape(path.Base(l.name)), f.Access.View.Kind(l.target) == paths.Dir})
+			add(exclusion{r.literal(l.name), f.Access.View.Kind(l.target) == paths.Dir})
 		}
 		inExcluded := slices.ContainsFunc(all, func(x exclusion) bool { return x.dir && strings.Contains(f.Path, "/"+x.name+"/") })
-		if paths.Within(f.Path, f.Access.Path) && !inExcluded {
+		switch {
+		case !f.Swept && len(f.Access.Aliases) > 0: // a glob matched a link
+			add(exclusion{r.literal(f.Access.Word.Text), f.Access.Kind == paths.Dir})
+		case paths.Within(f.Path, f.Access.Path) && !inExcluded:
 			add(r.exclusionFor(f))
 		}
 	}
 	return all
 }
+
+// literal returns the pattern that matches just the file's name.
+func (r *Report) literal(file string) string { return paths.Escape(path.Base(r.Effects.Show(file))) }
 
 func (x exclusion) covers(y exclusion) bool {
 	return x == y || x.dir == y.dir && paths.Wildcard(0).Match(x.name, y.name)
@@ -107,7 +113,7 @@ func (r *Report) exclusionFor(f *rules.Finding) exclusion {
 			return exclusion{name, p != f.Path || f.Access.View.Kind(p) == paths.Dir}
 		}
 	}
-	return exclusion{name: paths.Escape(path.Base(r.Effects.Show(f.Path)))}
+	return exclusion{name: r.literal(f.Path)}
 }
 
 // exclude adds the exclusions to c in its own syntax, where they win over its

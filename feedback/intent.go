@@ -72,7 +72,7 @@ func escapeBackticks(p effect.Place) []edit {
 
 func (r *Report) pathRemedy(f *rules.Finding, stop string) remedy {
 	a := f.Access
-	wide := f.Swept || fromGlob(a.Word)
+	wide := f.Swept || fromGlob(a.Word) || r.inLoop(a)
 	switch {
 	case f.Swept && a.Op >= effect.Write && r.stoppedItself(a.Command):
 		return remedy{offers: r.gentler(f), fallback: stop}
@@ -81,7 +81,7 @@ func (r *Report) pathRemedy(f *rules.Finding, stop string) remedy {
 	case wide && a.Op == effect.Delete:
 		return remedy{offers: r.narrower(f), fallback: stop}
 	case wide && a.Op != effect.List:
-		return remedy{offers: r.narrower(f), fallback: "Name only the files or directories that you need, and leave that one out."}
+		return remedy{offers: r.narrower(f), fallback: "Name only the files or directories that you need, and leave out what is protected."}
 	case f.Decision == rules.Ask:
 		return remedy{fallback: stop}
 	case f.Category == rules.ZeroAccess:
@@ -95,6 +95,13 @@ func (r *Report) pathRemedy(f *rules.Finding, stop string) remedy {
 // stoppedItself reports whether a rule is against the command, whichever files it reaches.
 func (r *Report) stoppedItself(c *effect.Command) bool {
 	return c != nil && slices.ContainsFunc(r.Findings, func(f rules.Finding) bool { return f.Category == rules.Command && commandOf(&f) == c })
+}
+
+// inLoop reports whether the access is one of several that a variable stands for.
+func (r *Report) inLoop(a *effect.Access) bool {
+	return strings.Contains(a.Word.Place.Raw(), "$") && slices.ContainsFunc(r.Effects.Accesses, func(other effect.Access) bool {
+		return other.Word.Place == a.Word.Place && path.Base(other.Path) != path.Base(a.Path) && other.Kind == paths.File
+	})
 }
 
 // fromGlob reports whether the word is one match of a pattern.
