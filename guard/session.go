@@ -163,7 +163,7 @@ func (s *Session) decide(h Host, call Call) Outcome {
 	call.Unattended = !h.Dialogs
 	call.Grants = slices.Concat(open.Approved, patternsOf(grants))
 	v, why := h.Guard.Explain(call, false)
-	st := newStop(v, why)
+	st := stop{v, clip(why, maxWhy), h.Guard.GrantsFor(v)}
 
 	var files, asks, others []Finding
 	for _, f := range v.Findings {
@@ -208,20 +208,10 @@ type stop struct {
 	Wanted  []string `json:"wanted,omitempty"`
 }
 
-func newStop(v Verdict, why string) stop {
-	st := stop{Verdict: v, Why: clip(why, maxWhy)}
-	for _, f := range v.Findings {
-		if f.Grantable && !slices.Contains(st.Wanted, f.Rule) {
-			st.Wanted = append(st.Wanted, f.Rule)
-		}
-	}
-	return st
-}
-
 // fail blocks a call that cannot be judged.
 func (s *Session) fail(h Host, call Call, err error) Outcome {
 	v := Failure(err)
-	return s.block(h, newStop(v, v.Advice), callEvent(Blocked, call, err.Error()), "")
+	return s.block(h, stop{Verdict: v, Why: v.Advice}, callEvent(Blocked, call, err.Error()), "")
 }
 
 // block ends the call in hand. The note tells the agent what came of asking.

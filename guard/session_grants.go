@@ -212,8 +212,8 @@ func (s *Session) Complete(h Host, name, args string) (found []Completion) {
 			}
 		}
 		if pattern, _ := cutLastWord(args); strings.TrimSpace(pattern) != "" {
-			offer(pattern+string(ForTurn), string(ForTurn), "until the agent next stops")
 			offer(pattern+string(ForSession), string(ForSession), "until pi exits or changes session")
+			offer(pattern+string(ForTurn), string(ForTurn), "until the agent next stops")
 		}
 	}
 	// A finished word needs no menu, which would swallow the Enter that sends it.

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -65,7 +66,7 @@ func (s *Session) askAboutPath(h Host, call Call, st stop, files []Finding) Outc
 	case slices.Contains(m.Call.Approved, patterns[0]):
 		return refuse("") // an entry that its own grant does not lift must not be asked about for ever
 	case !h.Dialogs && !h.Escalates:
-		return refuse("The user can permit this with `/allow " + strings.Join(h.Guard.GrantsFor(st.Verdict), "` and `/allow ") + "`.")
+		return refuse("The user can permit this with `/allow " + strings.Join(st.Wanted, "` and `/allow ") + "`.")
 	case !h.Dialogs && m.Turn.Escalations >= maxEscalations:
 		return refuse(fmt.Sprintf("The dispatcher was not asked: this run has used its %d requests.", maxEscalations))
 	}
@@ -76,10 +77,10 @@ func (s *Session) askAboutPath(h Host, call Call, st stop, files []Finding) Outc
 	m.Call.Question = q
 	if q.Escalated {
 		m.Turn.Escalations++
-		invocation, _ := commandIn(call)
+		command, _ := mainFields(call)
 		return Outcome{Decision: Ask, Escalation: &Escalation{
 			Tool:       call.Tool,
-			Invocation: invocation,
+			Invocation: cmp.Or(command, string(call.Input)),
 			Rule:       q.Rule,
 			Pattern:    patterns[0],
 			Category:   files[0].Category,

@@ -209,7 +209,7 @@ func TestSessionComplete(t *testing.T) {
 		{"allow", "*", []string{"*.vault", "*.env"}},
 		{"allow", "g", []string{"guarded.txt"}},
 		{"allow", ".env", nil},
-		{"allow", ".env ", []string{".env turn", ".env session"}},
+		{"allow", ".env ", []string{".env session", ".env turn"}},
 		{"allow", "my file s", []string{"my file session"}},
 		{"allow", ".env turn", nil},
 		{"revoke", "", []string{"frozen.txt"}},

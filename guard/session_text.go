@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"path/filepath"
@@ -43,14 +44,18 @@ func (h Host) dialogTitle(heading string, call Call, findings []Finding, questio
 	for _, line := range excerpt(call, findings[0]) {
 		lines = append(lines, "    "+line)
 	}
-	return strings.Join(slices.Concat(lines, []string{""}, h.describe(findings), []string{"", question}), "\n")
+	lines = append(append(lines, ""), h.describe(findings)...)
+	if !strings.HasSuffix(lines[len(lines)-1], "?") { // a rule's message may be the question
+		lines = append(lines, "", question)
+	}
+	return strings.Join(lines, "\n")
 }
 
 // excerpt returns the lines of the call, or of a long one, those from the finding on.
 func excerpt(call Call, f Finding) []string {
-	command, ok := commandIn(call)
-	if !ok {
-		return []string{oneLine(call.Tool+" "+string(call.Input), maxLine)}
+	command, path := mainFields(call)
+	if command == "" {
+		return []string{oneLine(call.Tool+" "+cmp.Or(path, string(call.Input)), maxLine)}
 	}
 	var lines []string
 	if start := min(f.Start, len(command)); start > maxLine/2 || strings.Count(command[:start], "\n") >= maxLines {
@@ -66,14 +71,11 @@ func excerpt(call Call, f Finding) []string {
 	return lines
 }
 
-// commandIn returns the call's shell text, or else its input.
-func commandIn(call Call) (text string, isCommand bool) {
-	input := struct{ Command string }{call.Command}
-	_ = json.Unmarshal(call.Input, &input) // most tools have no command
-	if input.Command == "" {
-		return string(call.Input), false
-	}
-	return input.Command, true
+// mainFields returns what a person would know the call by.
+func mainFields(call Call) (command, path string) {
+	var input struct{ Command, Path string }
+	_ = json.Unmarshal(call.Input, &input) // a tool need have neither
+	return cmp.Or(call.Command, input.Command), input.Path
 }
 
 // describe returns a line for each of the first findings, and one line for a
