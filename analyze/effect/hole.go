@@ -28,6 +28,8 @@ type Hole struct {
 	Spell func(path string) string
 	// Whole says that Files has no test of name, path, age or emptiness.
 	Whole bool
+	// Stages counts the filters that the list has been through.
+	Stages int
 }
 
 const (

@@ -71,6 +71,11 @@ func (c *Call) Run() {
 	if r.help {
 		return
 	}
+	// Entries look through the options for each operand.
+	if len(c.Options)*len(c.Operands) > MaxText {
+		c.Gap(effect.TooLarge, c.Words[0], "one command has too many options and operands")
+		return
+	}
 	p := r.entry()
 	commands, sources := len(c.Effects.Commands), len(c.Effects.Sources)
 	r.act()

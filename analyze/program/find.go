@@ -36,6 +36,9 @@ var finderPrograms = []Program{
 	},
 }
 
+// findLimit bounds the nesting of an expression, and the number of its actions.
+const findLimit = 200
+
 // A finder is one run of find.
 type finder struct {
 	*Call
@@ -55,8 +58,8 @@ func runFind(c *Call) {
 	f := &finder{Call: c, rest: c.Operands, maxDepth: anyDepth, syntax: emacsRegex}
 	roots := f.startingPoints()
 	f.parse()
-	if f.tooDeep {
-		c.Gap(effect.TooLarge, c.Words[0], "find's expression is nested more than 200 deep")
+	if f.tooDeep || len(f.actions) > findLimit {
+		c.Gap(effect.TooLarge, c.Words[0], "find's expression has more than 200 levels or actions")
 		return
 	}
 	c.listDirs(roots, f.root.names(nil, false))

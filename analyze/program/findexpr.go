@@ -81,8 +81,7 @@ func (f *finder) operator(level, depth int) *findNode {
 }
 
 func (f *finder) operand(depth int) *findNode {
-	const deepest = 200
-	if depth > deepest {
+	if depth > findLimit {
 		f.tooDeep = true
 		return &findNode{}
 	}

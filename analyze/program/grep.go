@@ -271,7 +271,7 @@ func (s search) fileNames(files []Word, tree *paths.Tree) string {
 			out = append(out, s.derive(s.narrow(w.Text, notDir), confirm))
 		case hasHole(s.Path(w.Text)):
 			out = append(out, w.Text)
-		case kind&paths.Dir != 0 && tree != nil:
+		case kind != paths.File && tree != nil:
 			root := w.Text
 			if len(s.searched()) == 0 {
 				root = "" // no ./ is printed

@@ -55,9 +55,14 @@ func (c *Call) leadsToMembers(list effect.Hole) bool {
 	return path.IsAbs(list.Files.Name) || list.From == nil || list.From.Dir == c.Dir
 }
 
-// derive returns a copy of a list, after a change.
+// derive returns a copy of a list, after a change. Each change adds to the cost
+// of every member, so after too many the list is no longer known.
 func (w *World) derive(hole string, change func(*effect.Hole)) string {
-	list, _ := w.Effects.Files(hole)
+	const mostStages = 64
+	list, ok := w.Effects.Files(hole)
+	if list.Stages++; !ok || list.Stages > mostStages {
+		return effect.Unknown
+	}
 	change(&list)
 	return w.Effects.NewHole(list)
 }

@@ -71,20 +71,20 @@ func (s regexSyntax) translate(pattern string) string {
 	return out.String()
 }
 
-// bracketLength returns the length of the bracket expression that s starts with, or 1 if it is not closed.
+// bracketLength returns the length of the bracket expression that s starts with, or of s if it is not closed.
 func bracketLength(s string) int {
-	const longest = 256
-	s = s[:min(len(s), longest)]
+	const longestClass = len("[:xdigit:]")
 	first := 1
 	if strings.HasPrefix(s, "[^") {
 		first++
 	}
 	for i := first; i < len(s); i++ {
-		if class, _, closed := strings.Cut(s[i:], ":]"); closed && strings.HasPrefix(class, "[:") {
-			i += len(class) + 1
-		} else if s[i] == ']' && i > first {
+		if s[i] == ']' && i > first {
 			return i + 1
 		}
+		if strings.HasPrefix(s[i:], "[:") {
+			i += strings.Index(s[i:min(i+longestClass, len(s))], ":]") + 1
+		}
 	}
-	return 1
+	return len(s)
 }

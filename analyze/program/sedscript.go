@@ -1,9 +1,8 @@
 package program
 
 import (
-	"regexp"
-	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 )
@@ -14,6 +13,8 @@ type sedScript struct {
 	syntax      regexSyntax
 	partial     bool // some of the text was not understood
 	countsLines bool // an address is a line's number
+
+	steps func() ([]sedStep, bool) // compiles it, once
 }
 
 type sedCommand struct {
@@ -44,6 +45,7 @@ func parseSed(text string, syntax regexSyntax) *sedScript {
 		s.countsLines = s.countsLines || cmd.from != "" && cmd.from[0] != '/' || cmd.to != "" || cmd.name == 'q'
 		s.commands = append(s.commands, cmd)
 	}
+	s.steps = sync.OnceValues(s.compile)
 	return s
 }
 
@@ -130,145 +132,4 @@ func (p *sedParser) command(cmd *sedCommand) (ok bool) {
 		return strings.IndexByte("{}=dDgGhHnNpPxzF", cmd.name) >= 0
 	}
 	return true
-}
-
-// A sedStep is a command while the script runs.
-type sedStep struct {
-	*sedCommand
-	first, last func(number int, line string) bool
-	regex       *regexp.Regexp
-	inRange     bool
-}
-
-// run returns what the script prints, if it keeps to s, d, p, q, a, i and c.
-func (s *sedScript) run(input string, quiet bool) string {
-	const mostWork = 1 << 20
-	lines := splitLines(input, "\n")
-	steps, ok := s.compile(len(lines))
-	if !ok || len(steps)*len(lines) > mostWork {
-		return effect.Unknown
-	}
-	var out strings.Builder
-	for i, line := range lines {
-		shown, quit, after := !quiet, false, ""
-	commands:
-		for j := range steps {
-			step := &steps[j]
-			if !step.selects(i+1, line) {
-				continue
-			}
-			switch step.name {
-			case 's':
-				var changed bool
-				if line, changed = step.substitute(line); changed && strings.Contains(step.flags, "p") {
-					out.WriteString(line + "\n")
-				}
-			case 'p':
-				out.WriteString(line + "\n")
-			case 'a':
-				after += step.text + "\n"
-			case 'i':
-				out.WriteString(step.text + "\n")
-			case 'c':
-				out.WriteString(step.text + "\n")
-				fallthrough
-			case 'd':
-				shown = false
-				break commands
-			case 'q':
-				quit = true
-				break commands
-			}
-			if out.Len()+len(line)+len(after) > MaxText {
-				return effect.Unknown
-			}
-		}
-		if shown {
-			out.WriteString(line + "\n")
-		}
-		if out.WriteString(after); quit {
-			break
-		}
-	}
-	return out.String()
-}
-
-func (s *sedScript) compile(lineCount int) (steps []sedStep, ok bool) {
-	ok = !s.partial
-	address := func(text string, isEnd bool) func(int, string) bool {
-		if pattern, isPattern := strings.CutPrefix(text, "/"); isPattern {
-			re := compileRegex(s.syntax.translate(pattern), false)
-			ok = ok && re != nil && pattern != ""
-			return func(_ int, line string) bool { return re.MatchString(line) }
-		}
-		if text == "" {
-			return nil
-		}
-		n, err := strconv.ParseUint(strings.Replace(text, "$", strconv.Itoa(lineCount), 1), 10, 31)
-		ok = ok && err == nil && n > 0
-		return func(number int, _ string) bool { return number == int(n) || isEnd && number > int(n) }
-	}
-	for i := range s.commands {
-		cmd := &s.commands[i]
-		step := sedStep{sedCommand: cmd, first: address(cmd.from, false), last: address(cmd.to, true)}
-		if cmd.name == 's' {
-			step.regex = compileRegex(s.syntax.translate(cmd.pattern), strings.ContainsAny(cmd.flags, "iI"))
-			ok = ok && step.regex != nil && cmd.pattern != "" && strings.Trim(cmd.flags, "gpiIe") == ""
-		}
-		if ok = ok && strings.IndexByte("sdpqaicw#", cmd.name) >= 0; !ok {
-			break
-		}
-		steps = append(steps, step)
-	}
-	return steps, ok
-}
-
-func (s *sedStep) selects(number int, line string) bool {
-	selected := s.first == nil || s.inRange || s.first(number, line)
-	if selected && s.last != nil {
-		// A pattern that ends a range is not tried on the line that starts it.
-		s.inRange = !s.inRange && s.to[0] == '/' || !s.last(number, line)
-	}
-	return selected != s.negated
-}
-
-func (s *sedStep) substitute(line string) (result string, changed bool) {
-	limit := 1
-	if strings.Contains(s.flags, "g") {
-		limit = -1
-	}
-	var out []byte
-	done := 0
-	matches := s.regex.FindAllStringSubmatchIndex(line, limit)
-	for _, match := range matches {
-		out = append(out, line[done:match[0]]...)
-		done = match[1]
-		for i := 0; i < len(s.text) && len(out) <= MaxText; i++ {
-			switch b := s.text[i]; {
-			case b == '&':
-				out = append(out, line[match[0]:match[1]]...)
-			case b != '\\' || i+1 == len(s.text):
-				out = append(out, b)
-			default:
-				i++
-				out = s.escape(out, s.text[i], line, match)
-			}
-		}
-	}
-	return string(out) + line[done:], len(matches) > 0
-}
-
-// escape adds what a backslash and the letter stand for in a replacement.
-func (s *sedStep) escape(out []byte, letter byte, line string, match []int) []byte {
-	switch {
-	case '0' <= letter && letter <= '9':
-		return s.regex.ExpandString(out, "${"+string(letter)+"}", line, match)
-	case letter == 'n':
-		return append(out, '\n')
-	case letter == 't':
-		return append(out, '\t')
-	case isLetter(letter): // a change of case
-		return append(out, effect.Unknown...)
-	}
-	return append(out, letter)
 }
