@@ -43,7 +43,7 @@ func TestAlternatives(t *testing.T) {
 		{"grep -r KEY ~/project/certs ~/.ssh", ""},
 		{"grep KEY certs/*", "grep --exclude='*.pem' KEY certs/*"},
 		{"grep -r KEY c* s*", "grep -r --exclude='*.pem' --exclude=settings.link KEY c* s*"},
-		{"tar cf /tmp/a.tar certs/*", "tar cf /tmp/a.tar --exclude='*.pem' certs/*"},
+		{"tar cf /tmp/a.tar certs/*", "tar cf /tmp/a.tar certs/notes.txt"},
 		{"cat certs/*", "cat certs/notes.txt"},
 		{"rg KEY", "rg -g '!*.pem' KEY"},
 		{"rg -uu -g '*' KEY", "rg -uu -g '*' -g '!.env' -g '!*.pem' KEY"},
