@@ -1,10 +1,13 @@
 # A static binary starts in half the time, and a hook starts on every call.
 export CGO_ENABLED := 0
 
-.PHONY: build test test-go test-pi test-race test-agents lint lint-go lint-pi bench-pi manual release clean
+.PHONY: build score test test-go test-pi test-race test-agents lint lint-go lint-pi bench-pi manual release clean
 
 build:
 	go build -trimpath -o bin/bulkhead ./cmd/bulkhead
+
+score:
+	go run ./corpus/score
 
 test: test-go test-pi
 
