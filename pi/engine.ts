@@ -20,7 +20,8 @@ export class Engine {
   readonly #child: ChildProcessWithoutNullStreams;
   readonly #waiting: Waiter[] = [];
   #state: unknown;
-  #env: string[] = [];
+  #names: string[] | undefined;
+  #values: (string | undefined)[] = [];
   #received = "";
   #running = true;
 
@@ -68,11 +69,12 @@ export class Engine {
    */
   #newEnv(): string[] | undefined {
     const { env } = process;
-    const last = this.#env;
-    const now = Object.getOwnPropertyNames(env).map((name) => `${name}=${env[name]}`);
-    if (now.length === last.length && now.every((entry, i) => entry === last[i])) return undefined;
-    this.#env = now;
-    return now;
+    const names = Object.getOwnPropertyNames(env);
+    const unchanged = (name: string, i: number) => name === this.#names?.[i] && env[name] === this.#values[i];
+    if (names.length === this.#names?.length && names.every(unchanged)) return undefined;
+    this.#names = names;
+    this.#values = names.map((name) => env[name]);
+    return names.map((name) => `${name}=${env[name]}`);
   }
 
   #receive(chunk: string): void {
