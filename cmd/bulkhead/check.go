@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -34,6 +35,9 @@ JSON back, in order, and the exit code is 0 whatever the verdicts are.`,
 			if jsonl && len(args) > 0 {
 				return errors.New("--jsonl reads calls from standard input, and takes no command")
 			} else if jsonl {
+				// So little stays alive that the collector would otherwise run every few hundred calls.
+				debug.SetGCPercent(400)
+				debug.SetMemoryLimit(256 << 20)
 				return checkStream(opts, cmd.InOrStdin(), cmd.OutOrStdout())
 			}
 			command, err := commandText(cmd, args)

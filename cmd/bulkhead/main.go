@@ -6,6 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
+
+	"github.com/bulkhead/bulkhead/guard"
 )
 
 // The exit codes that are common to all commands.
@@ -21,13 +24,18 @@ type exitCode int
 func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
 
 func main() {
-	err := newRootCommand().Execute()
+	err := newRootCommand(os.Args[1:]).Execute()
 	if err == nil {
 		return
 	}
 	code := exitUsage
 	if !errors.As(err, &code) {
-		fmt.Fprintln(os.Stderr, "bulkhead:", err)
+		// An error can quote a rules file that came with someone else's repository.
+		lines := strings.Split(strings.TrimSpace(err.Error()), "\n")
+		for i, line := range lines {
+			lines[i] = guard.Escape(strings.ReplaceAll(line, "\t", "  "))
+		}
+		fmt.Fprintln(os.Stderr, "bulkhead:", strings.Join(lines, "\n"))
 	}
 	os.Exit(int(code))
 }

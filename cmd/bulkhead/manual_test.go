@@ -17,7 +17,7 @@ var manualDir = flag.String("manual", "", "keep the man pages in this directory"
 // linked into the binary, whose start it would slow.
 func TestManual(t *testing.T) {
 	dir := cmp.Or(*manualDir, t.TempDir())
-	root := newRootCommand()
+	root := newRootCommand(nil)
 	root.DisableAutoGenTag = true
 	if err := doc.GenManTree(root, &doc.GenManHeader{Source: "bulkhead", Manual: "bulkhead manual"}, dir); err != nil {
 		t.Fatal(err)

@@ -58,7 +58,9 @@ func (o *options) validate(*cobra.Command, []string) error {
 	return nil
 }
 
-func newRootCommand() *cobra.Command {
+// newRootCommand returns the command that runs args. It builds no subcommand
+// past the one that they name, since a hook pays for that on every call.
+func newRootCommand(args []string) *cobra.Command {
 	opts := new(options)
 	root := &cobra.Command{
 		Use:   "bulkhead",
@@ -89,22 +91,17 @@ or block. It guards against mistakes. It is not a sandbox.`,
 	cobra.CheckErr(root.MarkPersistentFlagFilename("rules", "yaml", "yml"))
 
 	for _, newCommand := range []func(*options) *cobra.Command{
-		newCheckCommand, newExplainCommand,
-
-		// install, uninstall, doctor
-		newInstallCommand, newUninstallCommand, newDoctorCommand,
-
-		// init, rules
-		newInitCommand, newRulesCommand,
-
-		// trust, allow, log, replay, hook
-		newTrustCommand, newAllowCommand, newLogCommand, newReplayCommand, newHookCommand,
-
-		// serve
-		newServeCommand,
+		newHookCommand, newCheckCommand, newExplainCommand, newServeCommand,
+		newInstallCommand, newUninstallCommand, newDoctorCommand, newInitCommand, newRulesCommand,
+		newTrustCommand, newAllowCommand, newLogCommand, newReplayCommand,
 	} {
-		root.AddCommand(newCommand(opts))
+		cmd := newCommand(opts)
+		root.AddCommand(cmd)
+		if len(args) > 0 && args[0] == cmd.Name() {
+			break
+		}
 	}
+	root.SetArgs(args)
 	return root
 }
 

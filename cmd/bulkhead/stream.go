@@ -8,7 +8,10 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"runtime"
 	"strings"
+	"sync"
+	"sync/atomic"
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 
@@ -18,20 +21,21 @@ import (
 const (
 	streamBuffer = 64 << 10
 	maxProjects  = 64
+	maxWorkers   = 8
 )
 
-// A stream answers the calls of check --jsonl.
+// A stream answers the calls of check --jsonl, in batches: all the lines that have come in so far.
 type stream struct {
-	opts     *options
-	in       io.Reader
-	out      *bufio.Writer
+	opts  *options
+	batch int // counts the batches
+
+	mu       sync.Mutex
 	projects *simplelru.LRU[string, *streamProject] // by the cwd of a line
-	reads    int                                    // how often the input was read
 }
 
 type streamProject struct {
 	*project
-	checked int // the count of reads when its rules were last known to be current
+	checked int // the batch for which its rules are known to be current
 }
 
 func checkStream(opts *options, in io.Reader, out io.Writer) error {
@@ -39,35 +43,44 @@ func checkStream(opts *options, in io.Reader, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	s := &stream{opts: opts, in: in, out: bufio.NewWriterSize(out, streamBuffer), projects: projects}
+	s := &stream{opts: opts, projects: projects}
 	if _, err := s.projectAt(""); err != nil {
 		return err
 	}
-	lines, encoder := bufio.NewReaderSize(s, streamBuffer), json.NewEncoder(s.out)
+	r, w := bufio.NewReaderSize(in, streamBuffer), bufio.NewWriterSize(out, streamBuffer)
+	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
 	for {
-		line, err := readLine(lines)
-		if err != nil && !errors.Is(err, io.EOF) {
-			return err
+		lines, readErr := readBatch(r)
+		if readErr != nil && !errors.Is(readErr, io.EOF) {
+			return readErr
 		}
-		if verdict, ok := s.answer(line); ok {
-			if err := encoder.Encode(&verdict); err != nil {
+		for _, verdict := range s.answerAll(lines) {
+			if err := encoder.Encode(verdict); err != nil {
 				return err
 			}
 		}
-		if err != nil {
-			return s.out.Flush()
+		// The next read may wait for a caller who waits for these verdicts.
+		if err := w.Flush(); err != nil || readErr != nil {
+			return err
 		}
 	}
 }
 
-// Read delivers the verdicts so far, since it may wait for a caller who waits for them.
-func (s *stream) Read(p []byte) (int, error) {
-	if err := s.out.Flush(); err != nil {
-		return 0, err
+// readBatch waits for one line, and returns it with the whole lines that came
+// along. Blank ones are left out. They are valid until the next read.
+func readBatch(r *bufio.Reader) (lines [][]byte, err error) {
+	for {
+		line, err := readLine(r)
+		if len(line) > maxInput {
+			lines = append(lines, line)
+		} else if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte(byteOrderMark))); len(line) > 0 {
+			lines = append(lines, line)
+		}
+		if rest, _ := r.Peek(r.Buffered()); err != nil || bytes.IndexByte(rest, '\n') < 0 {
+			return lines, err
+		}
 	}
-	s.reads++
-	return s.in.Read(p)
 }
 
 // readLine returns the next line, which is valid until the next read. Of a line
@@ -89,24 +102,39 @@ func readLine(r *bufio.Reader) ([]byte, error) {
 	}
 }
 
-// answer returns the verdict for a line. A blank line has none.
-func (s *stream) answer(line []byte) (guard.Verdict, bool) {
-	if len(line) > maxInput {
-		return guard.Failure(fmt.Errorf("%w: a line may have at most %d MiB", guard.ErrTooLarge, maxInput>>20)), true
+// answerAll judges the lines on several cores, since no call depends on another.
+func (s *stream) answerAll(lines [][]byte) []guard.Verdict {
+	s.batch++
+	verdicts := make([]guard.Verdict, len(lines))
+	var taken atomic.Int64
+	work := func() {
+		for i := taken.Add(1) - 1; i < int64(len(lines)); i = taken.Add(1) - 1 {
+			verdicts[i] = s.answer(lines[i])
+		}
 	}
-	if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte(byteOrderMark))); len(line) == 0 {
-		return guard.Verdict{}, false
+	var others sync.WaitGroup
+	for range min(len(lines), runtime.GOMAXPROCS(0), maxWorkers) - 1 {
+		others.Go(work)
+	}
+	work()
+	others.Wait()
+	return verdicts
+}
+
+func (s *stream) answer(line []byte) guard.Verdict {
+	if len(line) > maxInput {
+		return guard.Failure(fmt.Errorf("%w: a line may have at most %d MiB", guard.ErrTooLarge, maxInput>>20))
 	}
 	call, err := parseCall(line)
 	if err != nil {
-		return guard.Failure(fmt.Errorf("the line is not a call: %w", err)), true
+		return guard.Failure(fmt.Errorf("the line is not a call: %w", err))
 	}
 	p, err := s.projectAt(call.Dir)
 	if err != nil {
-		return guard.Failure(err), true
+		return guard.Failure(err)
 	}
 	call.Dir, call.Grants = "", p.grants
-	return p.Check(call), true
+	return p.Check(call)
 }
 
 func parseCall(line []byte) (guard.Call, error) {
@@ -133,13 +161,15 @@ func parseCall(line []byte) (guard.Call, error) {
 }
 
 // projectAt returns the project of an agent that started in cwd. Its rules and
-// grants are looked at again whenever new input has come in.
+// grants are looked at again for each batch.
 func (s *stream) projectAt(cwd string) (*project, error) {
-	if p, ok := s.projects.Get(cwd); ok && p.checked == s.reads {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if p, ok := s.projects.Get(cwd); ok && p.checked == s.batch {
 		return p.project, nil
 	} else if ok && !p.Stale() {
 		p.loadGrants()
-		p.checked = s.reads
+		p.checked = s.batch
 		return p.project, nil
 	}
 	dir := cwd
@@ -148,7 +178,7 @@ func (s *stream) projectAt(cwd string) (*project, error) {
 	}
 	p, err := openProject(s.opts, dir)
 	if err == nil {
-		s.projects.Add(cwd, &streamProject{p, s.reads})
+		s.projects.Add(cwd, &streamProject{p, s.batch})
 	}
 	return p, err
 }
