@@ -18,7 +18,7 @@ var cloudRules = []rule{{
 	reason: "it deletes resources or data in Google Cloud",
 	advice: deleteResourceAdvice,
 	forms: []form{
-		{program: "gcloud", sub: "** delete|destroy", unless: "help config -h"},
+		{program: "gcloud", sub: "** delete|destroy", unless: "help config read -h"},
 		{program: "gcloud", sub: "storage rm", flags: "-r|-R|--recursive"},
 		{program: "gsutil", sub: "rm", flags: "-r|-R"},
 		{program: "gsutil", sub: "rb"},

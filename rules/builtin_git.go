@@ -15,9 +15,9 @@ var gitRules = []rule{{
 	advice: "List them with git clean -n, or set them aside with git stash -u.",
 	forms: []form{
 		{program: "git", sub: "clean", flags: "-f|--force", unless: "-n"},
-		{program: "git", sub: "clean", flags: "-c=clean.requireForce=*", unless: "-n"},
+		{program: "git", sub: "clean", flags: "-c=clean.requireForce=false", unless: "-n"},
 	},
-	match: []string{"git clean -fd", "git clean -x --force"},
+	match: []string{"git clean -fd", "git clean -x --force", "git -c clean.requireForce=false clean -d"},
 	pass:  []string{"git clean -nd", "git clean -fdn"},
 }, {
 	id:     "git-push-force",

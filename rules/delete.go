@@ -52,10 +52,9 @@ func isRecursive(rm *effect.Command) bool { return rm.Has("-r", "-R", "--recursi
 // treeDelete applies the rules about deleting trees to a delete. It reports
 // whether the call is blocked so firmly that the tree is not worth a walk.
 func (j *judge) treeDelete(a *effect.Access) (settled bool) {
-	// git has rules of its own, which know what it can bring back.
-	whole := a.Whole && (a.Command == nil || a.Command.Name != "git")
 	forced := isForcedRemove(a.Command)
-	if a.Moved || !whole && !forced || j.set.isTemporary(a) {
+	// git has rules of its own, which know what it can bring back.
+	if a.Moved || !a.Whole && !forced && !isEachWhole(a) || a.Command != nil && a.Command.Name == "git" || j.set.isTemporary(a) {
 		return false
 	}
 	about := Finding{Access: a, Path: a.Path, Command: a.Command, Place: a.Word.Place}
@@ -63,29 +62,47 @@ func (j *judge) treeDelete(a *effect.Access) (settled bool) {
 		about.Place = a.Command.Place
 	}
 	known, root := effect.IsKnown(a.Path), j.set.at.Root
-	if isTooling(about.Place) && (!known || paths.Within(a.Path, root) && !j.holdsTracked(a)) {
-		return false
+	if isTooling(about.Place) {
+		kept := func(dir string) bool { return dir == root || !paths.Within(dir, root) || !a.View.Untracked(dir) }
+		if !known || findTop(a, paths.File|paths.Dir|paths.Missing, kept) == "" {
+			return false
+		}
 	}
-	vital := whole && j.set.isVital(a.Path) && j.raise(deleteRoot, about)
-	stopped := forced && j.raise(forceRemove, about) || vital
-	if !stopped && whole && known && a.Kind&(paths.Dir|paths.Missing) != 0 {
-		if !j.set.isDisposable(a.Path) || !a.View.Untracked(a.Path) {
+	vital := a.Whole && j.set.isVital(a.Path) && j.raise(deleteRoot, about)
+	if stopped := forced && j.raise(forceRemove, about) || vital; !stopped && known {
+		kept := func(dir string) bool { return !j.set.isDisposable(dir) || !a.View.Untracked(dir) }
+		if about.Path = findTop(a, paths.Dir|paths.Missing, kept); about.Path != "" {
 			j.raise(deleteTree, about)
 		}
 	}
 	return vital && !isSettled(about.Place) && !paths.Within(a.Path, root)
 }
 
-// holdsTracked reports whether the delete reaches the project's root or a file that git tracks.
-func (j *judge) holdsTracked(a *effect.Access) (tracked bool) {
-	if a.Whole || a.Tree == nil {
-		return a.Path == j.set.at.Root || !a.View.Untracked(a.Path)
+// isEachWhole reports whether all below each match of a search goes, as in find … -exec rm -r.
+func isEachWhole(a *effect.Access) bool {
+	return a.Tree != nil && a.Tree.Then != nil && a.Tree.Then.Pick == nil
+}
+
+// findTop returns the top of a tree that the access deletes, if it is of such a kind and passes the test.
+func findTop(a *effect.Access, kind paths.Kind, test func(path string) bool) (top string) {
+	if a.Whole || !isEachWhole(a) {
+		if a.Kind&kind != 0 && test(a.Path) {
+			return a.Path
+		}
+		return ""
 	}
-	a.View.Walk(a.Tree, paths.Search{Found: func(e *paths.Entry) bool {
-		tracked = e.Tracked()
-		return !tracked
-	}})
-	return tracked
+	search := *a.Tree
+	search.Then = nil
+	a.View.Walk(&search, paths.Search{
+		Skip: func(e *paths.Entry) bool { return isReinstalled(e.Name) },
+		Found: func(e *paths.Entry) bool {
+			if e.Kind&kind != 0 && test(e.Path()) {
+				top = e.Path()
+			}
+			return top == ""
+		},
+	})
+	return top
 }
 
 // unknownDelete asks about a delete whose target could not be worked out.

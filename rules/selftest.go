@@ -53,6 +53,9 @@ func (s *Set) Test() Report {
 		}
 	}
 	for i, l := range s.layers {
+		if len(l.file.Content) == 0 {
+			warn(l.file.Path, "the file is empty")
+		}
 		if len(l.file.Loosens) > 0 && !l.file.Trusted {
 			warn(l.file.source(l.file.Loosens[0].Line), "the file is not trusted, so it loosens only its own rules: run `bulkhead trust`")
 		}

@@ -1,0 +1,169 @@
+package rules
+
+import (
+	"path"
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/paths"
+)
+
+// lists returns those that bear on the access. The rest of the array is nil.
+func (s *Set) lists(a *effect.Access) [3]*pathList {
+	switch {
+	case a.Op >= effect.Write:
+		return [3]*pathList{s.hidden(), s.own(), s.kept()}
+	case a.Guessed:
+		return [3]*pathList{s.hidden(), s.own()}
+	}
+	return [3]*pathList{s.hidden()}
+}
+
+// access applies every rule about files to a.
+func (j *judge) access(a *effect.Access) {
+	if a.Op == effect.Delete && j.treeDelete(a) {
+		return
+	}
+	if a.Op == effect.Write && isDisk(a.Path) {
+		j.raise(writeDisk, Finding{Access: a, Path: a.Path, Command: a.Command, Place: a.Word.Place})
+	}
+	known := effect.IsKnown(a.Path)
+	if !known && isTooling(a.Word.Place) {
+		return
+	}
+	if a.Op == effect.List {
+		j.listing(a)
+		return
+	}
+	blocked := false
+	// A walk yields its root only if that is there, and a search never picks a directory.
+	if a.Tree == nil || a.Kind&paths.Missing != 0 || a.Op == effect.Read && a.Kind&paths.Dir != 0 {
+		blocked = j.named(a)
+	}
+	if a.Tree != nil && a.Kind != paths.Missing && strings.HasPrefix(a.Path, "/") {
+		j.sweep(a)
+	}
+	if a.Op >= effect.Write {
+		j.redirection(a)
+	}
+	if a.Op == effect.Delete && !known && !blocked {
+		j.unknownDelete(a)
+	}
+}
+
+// named judges the path that the access names, by each of its names.
+func (j *judge) named(a *effect.Access) (blocked bool) {
+	blocked = j.file(a, a.Path, a.Kind, nil)
+	for _, alias := range a.Aliases {
+		blocked = j.file(a, alias, a.Kind, nil) || blocked
+	}
+	return blocked
+}
+
+// file judges one file that the access reaches; swept is set if a walk found it.
+// It reports whether a rule blocks that.
+func (j *judge) file(a *effect.Access, file string, kind paths.Kind, swept *paths.Entry) (blocked bool) {
+	for _, l := range j.set.lists(a) {
+		if l == nil {
+			break
+		}
+		j.set.covering(l, file, kind, func(e *pathEntry, matched string) {
+			if swept != nil && e.isName() && (j.set.passes(path.Dir(matched), paths.IsDependency) || e.isGentle() && swept.Tracked()) {
+				return
+			}
+			if decision := e.decide(a, kind); decision != Allow {
+				blocked = j.stopPath(e, decision, a, file, swept != nil) && decision == Block || blocked
+			}
+		})
+	}
+	return blocked
+}
+
+// decide says what the entry makes of an access to a file that it covers.
+func (e *pathEntry) decide(a *effect.Access, kind paths.Kind) Decision {
+	r := e.rule
+	switch {
+	case r.fixed && a.Op < effect.Write:
+		// A program that is not known may do more than read what it names.
+		if r.ask || a.Command != nil && a.Command.Name == "bulkhead" {
+			return Allow
+		}
+		return Ask
+	case e.isGentle() && e.tolerates(a, kind), r.category == NoDelete && a.Op != effect.Delete:
+		return Allow
+	case r.ask:
+		return Ask
+	}
+	return Block
+}
+
+// tolerates reports whether a gentle entry lets the access pass.
+func (e *pathEntry) tolerates(a *effect.Access, kind paths.Kind) bool {
+	if kind != paths.Missing || !e.isName() {
+		return a.Op == effect.Load
+	}
+	// To a program that is not known, .items.key is a query sooner than a missing file.
+	isQuery := a.Guessed && e.text[0] == '*' && strings.HasPrefix(a.Word.Text, ".") && !strings.Contains(a.Word.Text, "/")
+	return a.Op == effect.Load || a.Op == effect.Write || isQuery
+}
+
+// stopPath records a path finding, and reports false if a grant lifts it.
+func (j *judge) stopPath(e *pathEntry, decision Decision, a *effect.Access, file string, swept bool) bool {
+	f := e.finding()
+	f.Decision, f.Access, f.Path, f.Swept, f.Command, f.Place = decision, a, file, swept, a.Command, a.Word.Place
+	if j.granted != nil && !f.Fixed && j.granted(&f) {
+		return false
+	}
+	j.add(f)
+	return true
+}
+
+// listing judges an access that sees only names. It counts if it looks into a
+// hidden directory, or searches for hidden files by name.
+func (j *judge) listing(a *effect.Access) {
+	check := func(file string, kind paths.Kind, counts func(e *pathEntry, matched string) bool) {
+		j.set.covering(j.set.hidden(), file, kind, func(e *pathEntry, matched string) {
+			if counts(e, matched) {
+				j.stopPath(e, e.decide(a, kind), a, file, false)
+			}
+		})
+	}
+	start := func(dir string) {
+		check(dir, a.Kind, func(e *pathEntry, matched string) bool {
+			if matched != dir {
+				return a.Kind&paths.Dir != 0
+			}
+			return a.Kind == paths.Dir || strings.HasSuffix(e.text, "/")
+		})
+	}
+	start(a.Path)
+	for _, alias := range a.Aliases {
+		start(alias)
+	}
+	for _, name := range a.Names {
+		sought := path.Join(a.Path, name)
+		check(sought, paths.File, func(_ *pathEntry, matched string) bool { return matched == sought })
+	}
+}
+
+// redirection judges removing or making a link on the way to a protected path,
+// which changes what is there although no walk would reach it.
+func (j *judge) redirection(a *effect.Access) {
+	removes := a.Op == effect.Delete && a.Kind&paths.Link != 0
+	makes := a.Op == effect.Write && a.Kind&paths.Dir == 0 && a.Command != nil && a.Command.Name == "ln"
+	if !removes && !makes {
+		return
+	}
+	for _, l := range j.set.lists(a) {
+		for i := range l.entries {
+			e := &l.entries[i]
+			below := e.pattern.Prefix()
+			if e.exempts || below == a.Path || !paths.Within(below, a.Path) {
+				continue
+			}
+			if makes && e.rule.fixed || removes && a.View.Kind(below) != paths.Missing {
+				j.file(a, below, paths.File|paths.Dir, nil)
+			}
+		}
+	}
+}
