@@ -25,9 +25,9 @@ type site struct {
 }
 
 // newSite makes the files, named from the project. Content "-> x" makes a link to x.
-func newSite(t testing.TB, files map[string]string) *site {
-	home := filepath.Join(paths.Real(t.TempDir()), "home")
-	s := &site{t, Config{Home: home, Dir: filepath.Join(home, "project")}}
+func newSite(tb testing.TB, files map[string]string) *site {
+	home := filepath.Join(paths.Real(tb.TempDir()), "home")
+	s := &site{tb, Config{Home: home, Dir: filepath.Join(home, "project")}}
 	s.must(os.MkdirAll(s.Dir, 0o755))
 	for name, content := range files {
 		s.put(name, content)
@@ -91,8 +91,8 @@ func (s *site) expect(want verdicts, grants ...string) {
 }
 
 // withRules returns a site that has only these rules.
-func withRules(t testing.TB, yaml string, files map[string]string) *site {
-	s := newSite(t, files)
+func withRules(tb testing.TB, yaml string, files map[string]string) *site {
+	s := newSite(tb, files)
 	s.put(FileName, yaml)
 	s.NoDefaults = true
 	return s
