@@ -40,6 +40,7 @@ linters:
         - name: var-naming
     thelper:
       test: { begin: false }
+      tb: { begin: false }
   exclusions:
     presets: [std-error-handling]
     paths: [node_modules]

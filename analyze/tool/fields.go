@@ -42,8 +42,8 @@ func roleOf(key []string) role {
 	return other
 }
 
-func hasAny(key []string, any ...string) bool {
-	return slices.ContainsFunc(key, func(word string) bool { return slices.Contains(any, word) })
+func hasAny(key []string, wanted ...string) bool {
+	return slices.ContainsFunc(key, func(word string) bool { return slices.Contains(wanted, word) })
 }
 
 // fields notes an access for each path in the input of a tool that is known only by its name.

@@ -40,9 +40,9 @@ func words(id string) []string {
 
 // says reports whether the tool's own name has one of the words, also run
 // together with "file", as in writefile.
-func (n name) says(any ...string) bool {
+func (n name) says(wanted ...string) bool {
 	return slices.ContainsFunc(n.words, func(word string) bool {
-		return slices.Contains(any, word) || slices.Contains(any, strings.TrimSuffix(word, "file"))
+		return slices.Contains(wanted, word) || slices.Contains(wanted, strings.TrimSuffix(word, "file"))
 	})
 }
 
