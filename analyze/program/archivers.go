@@ -40,10 +40,10 @@ var archivePrograms = []Program{
 	},
 	{
 		Names:   "gzip gunzip pigz unpigz bzip2 bunzip2 xz unxz lzma unlzma compress uncompress",
-		Options: compressorOptions + "-p|--processes=text", Traits: effect.Filters, Run: runCompressor,
+		Options: compressorOptions + "-p|--processes=text", Traits: effect.Filters, Run: runCompressor, Output: compressorOutput,
 	},
-	{Names: "zstd unzstd lz4 brotli", Options: compressorOptions + "-o|--output=text --rm -D=read", Traits: effect.Filters, Run: runCompressor},
-	{Names: "zcat gzcat bzcat xzcat lzcat zstdcat lz4cat zless zmore zdiff zcmp", Operands: "read...", Traits: effect.Filters},
+	{Names: "zstd unzstd lz4 brotli", Options: compressorOptions + "-o|--output=text --rm -D=read", Traits: effect.Filters, Run: runCompressor, Output: compressorOutput},
+	{Names: "zcat gzcat bzcat xzcat lzcat zstdcat lz4cat zless zmore zdiff zcmp", Operands: "read...", Traits: effect.Filters, Output: compressorOutput},
 	{
 		Names: "rsync", Run: runRsync,
 		Options: `-a|--archive -r|--recursive -n|--dry-run|--list-only:dry --exclude=text --include=text -f|--filter=text

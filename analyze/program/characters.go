@@ -12,6 +12,14 @@ import (
 	"github.com/bulkhead/bulkhead/analyze/effect"
 )
 
+// runCut knows the usual way to list variables without their values.
+func runCut(c *Call) {
+	delimiter, _ := c.Value("-d")
+	if fields, _ := c.Value("-f"); delimiter.Text == "=" && fields.Text == "1" && !c.Has("--complement") {
+		c.hideInput()
+	}
+}
+
 func cutOutput(c *Call) string {
 	list, byField := c.Value("-f")
 	given, _ := c.Value("-d")

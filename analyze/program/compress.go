@@ -46,6 +46,14 @@ func runCompressor(c *Call) {
 	}
 }
 
+// compressorOutput passes on an archive that this call made, since tar reads it compressed or not.
+func compressorOutput(c *Call) string {
+	if text := c.contents(c.Operands); c.archives[text] != nil {
+		return text
+	}
+	return effect.Unknown
+}
+
 // compressedSuffix returns the suffix that a compressor adds, and whether it keeps its input.
 func compressedSuffix(program string) (suffix string, keeps bool) {
 	switch strings.Replace(program, "un", "", 1) {

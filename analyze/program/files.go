@@ -23,6 +23,7 @@ var filePrograms = []Program{
 	},
 	{Names: "trash trash-put rmtrash", Options: "--trash-dir=text", Run: runTrash, Output: silent},
 	{Names: "rimraf del-cli", Options: "-g|--glob -G|--no-glob -d|--dry-run:dry --impl=text --tmp=text --cwd=dir", Run: runRimraf, Output: silent},
+	{Names: "shx", Operands: "command"},
 	{Names: "mkdir gmkdir mkdirp", Options: "-p|--parents -m|--mode=text", Style: Abbreviated, Run: runMkdir, Output: silent},
 	{
 		Names: "touch gtouch", Style: Abbreviated, Run: runTouch, Output: silent,

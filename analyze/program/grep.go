@@ -87,7 +87,13 @@ func (c *Call) grepRecurses() bool {
 	return c.Has("-r", "-R") || directories.Text == "recurse" || c.Name == "rgrep"
 }
 
+// hideInput records that this run of a filter shows none of its input.
+func (c *Call) hideInput() { c.Traits = c.Traits&^effect.Filters | effect.Consumes }
+
 func runGrep(c *Call) {
+	if c.Has("-q", "-c", "-l") {
+		c.hideInput()
+	}
 	files, recurses := c.searched(), c.grepRecurses()
 	if recurses {
 		files = c.orHere(files)

@@ -2,6 +2,7 @@ package program
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -212,7 +213,7 @@ func seqOutput(c *Call) string {
 		}
 		numbers = append(numbers, int(n))
 	}
-	if len(numbers) == 0 || len(c.Options) > 0 {
+	if len(numbers) == 0 || slices.ContainsFunc(c.Options, func(o effect.Option) bool { return !o.Is("-w") }) {
 		return effect.Unknown
 	}
 	first, step, last := 1, 1, numbers[len(numbers)-1]
@@ -223,13 +224,17 @@ func seqOutput(c *Call) string {
 		step = numbers[1]
 	}
 	// A long count is a loop's, whose body needs looking at once and not for each number.
-	const longest = 100
+	const longest = 1000
 	if step <= 0 || (last-first)/step >= longest {
 		return effect.Unknown
 	}
+	width := 0
+	if c.Has("-w") {
+		width = max(len(c.Operands[0].Text), len(c.Operands[len(numbers)-1].Text))
+	}
 	var lines []string
 	for n := first; n <= last; n += step {
-		lines = append(lines, strconv.Itoa(n))
+		lines = append(lines, fmt.Sprintf("%0*d", width, n))
 	}
 	return joinLines(lines, "\n")
 }

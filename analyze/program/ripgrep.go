@@ -44,6 +44,9 @@ func (c *Call) intValue(option string, otherwise int) int {
 const anyDepth = 1 << 30
 
 func runRipgrep(c *Call) {
+	if c.Has("-q", "-c", "-l") {
+		c.hideInput()
+	}
 	switch {
 	case c.Is(effect.DryRun), len(c.Operands) == 0 && !c.Has("-e", "-f", "--files"):
 	case c.Has("--files"):

@@ -24,6 +24,9 @@ func runTar(c *Call) {
 	switch {
 	case c.Has("-c", "-r", "-u", "-A", "-d"):
 		c.eachTarOperand(func(w Word, excludes []string) { c.pack(w, c.tarTree(excludes), c.Has("--remove-files")) })
+		if !c.Has("-c") && c.archives != nil {
+			c.archives[c.Product()] = append(c.archives[c.Product()], c.archives[c.Text(archive.Text)]...)
+		}
 		if !c.Has("-d") {
 			c.apply(roleWrite, archive)
 		}

@@ -37,7 +37,7 @@ var textPrograms = []Program{
 		Options: "-c|--count -f|--skip-fields=text -s|--skip-chars=text -w|--check-chars=text -z|--zero-terminated",
 	},
 	{
-		Names: "cut gcut", Operands: "read...", Style: Abbreviated, Traits: effect.Filters, Output: cutOutput,
+		Names: "cut gcut", Operands: "read...", Style: Abbreviated, Traits: effect.Filters, Run: runCut, Output: cutOutput,
 		Options: `-d|--delimiter=text -f|--fields=text -c|-b|--characters|--bytes=text -s|--only-delimited
 			--complement --output-delimiter=text -z|--zero-terminated`,
 	},
@@ -88,7 +88,7 @@ var textPrograms = []Program{
 	},
 	{Names: "dos2unix unix2dos mac2unix unix2mac", Options: "-n|--newfile -i|--info?=text:dry -c|--convmode=text", Traits: effect.Filters, Run: runDos2unix},
 
-	{Names: "wc gwc", Options: "--files0-from=read", Operands: "read...", Traits: effect.Consumes},
+	{Names: "wc gwc", Options: "--files0-from=read", Operands: "read...", Traits: effect.Consumes, Run: readListedFiles},
 	{
 		Names:   "md5sum sha1sum sha224sum sha256sum sha384sum sha512sum shasum b2sum b3sum cksum sum xxhsum",
 		Options: "-a|--algorithm=text -l|--length=text -c|--check", Operands: "read...", Traits: effect.Consumes, Run: runChecksum,
@@ -153,7 +153,16 @@ func spongeOutput(c *Call) string {
 	return c.Stdin
 }
 
+func readListedFiles(c *Call) {
+	for list := range c.Values("--files0-from") {
+		for _, w := range c.namesIn(list, true) {
+			c.Read(w)
+		}
+	}
+}
+
 func runSort(c *Call) {
+	readListedFiles(c)
 	c.Output = sortOutput
 	if file, ok := c.Value("-o"); ok {
 		c.Write(file, c.later(sortOutput))

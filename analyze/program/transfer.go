@@ -204,22 +204,32 @@ func (c *Call) placeTree(t transfer, tree paths.Tree, keepExisting bool) {
 	copied := func(e *paths.Entry) bool {
 		return before.Resolve(path.Join(source.Path, e.Rel()), false)[0].Kind != paths.Missing
 	}
-	written := paths.Tree{IgnoreFiles: tree.IgnoreFiles, Enter: both(tree.Enter, copied), Pick: both(tree.Pick, func(e *paths.Entry) bool {
-		return copied(e) && (!isDir(e) && !keepExisting || before.Kind(e.Path())&paths.Missing != 0)
-	})}
+	written := tree
+	written.Links = false
+	// A destination that was there before also holds files that are not copies.
+	if dest.Kind != paths.Missing {
+		written.Enter = both(tree.Enter, copied)
+		written.Pick = both(tree.Pick, func(e *paths.Entry) bool {
+			return copied(e) && (!isDir(e) && !keepExisting || before.Kind(e.Path())&paths.Missing != 0)
+		})
+	}
 	c.Record(effect.Access{Op: effect.Write, Word: t.to, Tree: &written}, true)
 }
 
-// dropUnpicked takes what the filters left out of a copy off the disk again.
+// dropUnpicked takes what the filters left out of a copy off the disk again. In
+// a large tree it gives up, which leaves later commands seeing too much.
 func (c *Call) dropUnpicked(before paths.View, source, dest string, tree paths.Tree) {
+	seen := 0
 	before.Walk(&paths.Tree{Root: source, IgnoreFiles: tree.IgnoreFiles, Enter: tree.Enter}, paths.Search{
 		Skip: func(e *paths.Entry) bool { return paths.IsDependency(e.Name) },
-		Want: func(e *paths.Entry) bool { return !tree.Pick(e) },
 		Found: func(e *paths.Entry) bool {
-			if copied := path.Join(dest, e.Rel()); before.Kind(copied) == paths.Missing {
-				c.View = c.View.Remove(copied)
+			if !tree.Pick(e) {
+				if copied := path.Join(dest, e.Rel()); before.Kind(copied) == paths.Missing {
+					c.View = c.View.Remove(copied)
+				}
 			}
-			return true
+			seen++
+			return seen < MaxValues
 		},
 	})
 }
@@ -233,15 +243,17 @@ func runMv(c *Call) {
 }
 
 func (c *Call) move(t transfer) {
+	source, dest := c.Resolve(t.from.Text, false)[0].Path, c.Resolve(t.to.Text, false)[0].Path
+	if paths.Within(dest, source) && !hasHole(dest) {
+		return // nothing moves onto or into itself
+	}
 	sources := c.recordMove(t.from)
 	if c.linkKind(t.from.Text)&paths.Dir != 0 {
 		c.placeTree(t, paths.Tree{}, false)
 	} else {
 		c.place(t, false, false)
 	}
-	if dest := c.Resolve(t.to.Text, false)[0].Path; len(sources) > 0 && !paths.Within(dest, sources[0].Path) {
-		c.Change(sources, paths.View.Remove)
-	}
+	c.Change(sources, paths.View.Remove)
 }
 
 // moveAway records a move to somewhere that later commands do not look.
