@@ -10,4 +10,5 @@ var families = [...][]Program{
 	networkPrograms, remotePrograms, keyPrograms,
 	containerPrograms, cloudPrograms, databasePrograms,
 	packagePrograms, devPrograms, systemPrograms,
+	interpreterPrograms, pythonModules,
 }

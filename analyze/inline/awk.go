@@ -1,0 +1,66 @@
+package inline
+
+var awkLibrary = []entry{
+	{names: "print printf", run: awkPrint},
+	{names: "getline", run: getline},
+	{names: "system", run: spawn, op: Shell},
+	{names: "sprintf", run: format},
+	{names: "index match split sub gsub gensub", run: search},
+	{names: "=ENVIRON", run: environment},
+	{names: "=ARGV", run: arguments},
+	{names: "=FILENAME", run: inputFile},
+}
+
+// awkPrint reads the rest of a print statement, with its redirection.
+func awkPrint(c *call) value {
+	end := c.seek(c.pos, ">", ">>", "|", "|&")
+	printf := c.textAt(c.pos-1) == "printf"
+	list := c.items(c.slice(c.pos, end))
+	args := flatten(list.items)
+	out := c.join(listValue(args...), textValue(" "))
+	if printf && len(args) > 0 {
+		out = c.format(args[0], args[1:])
+	}
+	op := c.textAt(end)
+	if c.pos = end; op == "" || op == ";" {
+		c.print(list)
+		return value{}
+	}
+	c.pos++
+	switch target := c.sum(); op {
+	case ">":
+		c.put(Write, target, derived(out))
+	case ">>":
+		c.put(Append, target, derived(out))
+	default:
+		c.act(Shell, target)
+		// What is printed to a shell is its code.
+		if name, _ := target.only(); name == "sh" || name == "bash" || name == "/bin/sh" || name == "/bin/bash" {
+			out.span = c.spanFrom(end)
+			c.act(Shell, out)
+		}
+	}
+	return value{}
+}
+
+// getline reads the rest of a getline, with its variable and its file.
+func getline(c *call) value {
+	if c.startsOperand() {
+		c.set(c.text(), value{})
+		c.operand()
+	}
+	if c.take("<") {
+		start := c.pos
+		file := c.operand()
+		file.span = c.spanFrom(start)
+		c.act(Read, file)
+	}
+	return value{}
+}
+
+func inputFile(c *call) value {
+	if len(c.Args) == 0 {
+		return value{}
+	}
+	return textValue(c.Args...)
+}

@@ -1,0 +1,300 @@
+package inline
+
+import (
+	"path"
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+)
+
+// access does the entry's op to the file that the first argument names.
+func access(c *call) value {
+	file := c.path()
+	if file.kind == fileKind {
+		return value{}
+	}
+	if c.op == Delete && c.hasOption("recursive") {
+		c.op = DeleteTree
+	}
+	c.report(Action{Op: c.op, Text: effect.Unknown}, file)
+	return c.unlisted(value{}, c.args[min(1, len(c.args)):])
+}
+
+// accessText is access for a method that many objects have, where only a string
+// says that a file is meant.
+func accessText(c *call) value {
+	receiver := c.arg(0)
+	if c.args = c.args[1:]; c.path().isText() && !isNumber(c.path()) {
+		return access(c)
+	}
+	return c.unlisted(receiver, c.args)
+}
+
+// accessAll does the entry's op to each file among the arguments.
+func accessAll(c *call) value {
+	if len(c.args) == 0 && c.lang == Perl {
+		c.args = []value{c.vars["$_"]}
+	}
+	for _, file := range flatten(c.args) {
+		c.act(c.op, file)
+	}
+	return value{}
+}
+
+// changeMode is accessAll for a function that takes a mode first.
+func changeMode(c *call) value {
+	c.args = c.args[min(1, len(c.args)):]
+	return accessAll(c)
+}
+
+// flatten returns the positional values of vs, with lists taken apart.
+func flatten(vs []value) []value {
+	var flat []value
+	for _, v := range vs {
+		switch {
+		case v.key != "", v.kind == codeKind:
+		case v.kind == listKind:
+			for _, item := range v.items {
+				if item.span = v.span; item.key == "" {
+					flat = append(flat, item)
+				}
+			}
+		default:
+			flat = append(flat, v)
+		}
+	}
+	return flat
+}
+
+// readFile returns the content of the file that the first argument names.
+func readFile(c *call) value {
+	file := c.path()
+	if name, _ := file.only(); name == "0" || name == "/dev/stdin" || file.name == "stdin" {
+		return textValue(c.Stdin)
+	}
+	c.act(Read, file)
+	content := c.content(file)
+	c.unlisted(content, c.args[min(1, len(c.args)):])
+	return content
+}
+
+func (p *process) content(file value) value {
+	if name, ok := (value{kind: textKind, texts: file.texts}).only(); ok {
+		return textValue(p.Content(name))
+	}
+	return value{kind: textKind}
+}
+
+func readOpenFile(c *call) value { return c.content(c.arg(0)) }
+
+// writeFile puts the second argument in the file that the first names.
+func writeFile(c *call) value {
+	if flag, _ := c.option("flag", "mode"); strings.HasPrefix(flag.first(), "a") {
+		c.op = Append
+	}
+	c.put(c.op, c.path(), c.arg(1, "data"))
+	return value{}
+}
+
+// writeOpenFile adds the other arguments to the open file that the first is.
+func writeOpenFile(c *call) value {
+	c.put(Append, c.arg(0), c.join(listValue(flatten(c.args[1:])...), textValue("")))
+	return c.arg(0)
+}
+
+func (p *process) put(op Op, file, content value) {
+	p.mark(content, data)
+	text := effect.Unknown
+	if len(content.texts) == 1 {
+		text = content.texts[0]
+	}
+	p.report(Action{Op: op, Text: text}, file)
+}
+
+// open opens the file that the first argument names, in the mode of the second.
+func open(c *call) value {
+	file, mode := c.path(), c.arg(1, "mode", "flags")
+	letters, _, _ := strings.Cut(strings.Join(mode.texts, ""), ":")
+	if raw := c.place(mode.span).Raw(); !mode.isText() && (strings.Contains(raw, "WRONLY") || strings.Contains(raw, "RDWR")) {
+		letters = "a"
+	}
+	if name, _ := file.only(); c.lang == Ruby && strings.HasPrefix(name, "|") {
+		c.act(Shell, c.each(file, func(s string) string { return s[1:] }))
+		return value{}
+	}
+	opened := c.openAs(file, letters)
+	if last := c.arg(len(c.args) - min(1, len(c.args))); last.kind == codeKind {
+		return c.apply(last.code, []value{opened})
+	}
+	return opened
+}
+
+// openAs opens a file in a mode such as "r+".
+func (p *process) openAs(file value, mode string) value {
+	if !strings.ContainsAny(mode, "wxa") || strings.Contains(mode, "r") || strings.Contains(mode, "a") && strings.Contains(mode, "+") {
+		p.act(Read, file)
+	}
+	if strings.ContainsAny(mode, "wx") {
+		p.act(Write, file)
+	} else if strings.ContainsAny(mode, "a+") {
+		p.act(Append, file)
+	}
+	return value{kind: fileKind, texts: file.texts}
+}
+
+// openArchive opens an archive, whose methods are then those of the symbol "archive".
+func openArchive(c *call) value {
+	open(c)
+	return symbolValue("archive")
+}
+
+// transfer does the entry's op from the first argument to the second.
+func transfer(c *call) value {
+	if c.op == Copy && c.hasOption("recursive") {
+		c.op = CopyTree
+	}
+	to := c.arg(1, "dst", "target")
+	for _, from := range flatten([]value{c.path()}) {
+		c.act(c.op, from, to)
+	}
+	return to
+}
+
+// linkTo makes its receiver a link to its argument.
+func linkTo(c *call) value {
+	c.act(Link, c.arg(1, "target"), c.arg(0))
+	return value{}
+}
+
+// loadEnv loads variables from the file that it is given, or else from .env.
+func loadEnv(c *call) value {
+	file, ok := c.option("dotenv_path", "path")
+	if !ok {
+		file = c.arg(0)
+	}
+	if file.texts == nil && file.kind != listKind || file.kind == listKind && len(flatten([]value{file})) == 0 {
+		file = textValue(".env")
+	}
+	file.span = c.span
+	for _, name := range flatten([]value{file}) {
+		c.act(LoadEnv, name)
+	}
+	return value{}
+}
+
+// glob returns the list of paths that match a pattern.
+func (p *process) glob(pattern value, dotfiles bool) value {
+	const stepsPerGlob = 1000
+	p.mark(pattern, live)
+	found := value{kind: textKind, texts: []string{}, found: true}
+	for _, text := range pattern.strings() {
+		if !p.affords(stepsPerGlob) || len(found.texts) > maxTexts {
+			found.texts = nil
+			break
+		}
+		found.texts = append(found.texts, p.Glob(text, dotfiles)...)
+	}
+	return value{kind: listKind, items: []value{found}, found: true}
+}
+
+func globFiles(c *call) value {
+	pattern := c.path()
+	if pattern.kind == listKind {
+		pattern = c.element(pattern)
+	}
+	if c.lang == Python && !c.hasOption("recursive") {
+		pattern = c.each(pattern, func(s string) string { return strings.ReplaceAll(s, "**", "*") })
+	}
+	list := c.glob(pattern, c.hasOption("include_hidden", "dot"))
+	if last := c.arg(max(len(c.args)-1, 0)); last.kind == codeKind {
+		c.apply(last.code, list.items)
+	}
+	return list
+}
+
+// below lists the paths below dir that match a pattern, as path objects.
+func (p *process) below(dir, pattern value) value {
+	p.act(List, dir)
+	list := p.glob(p.combine(p.each(dir, escapeGlob), pattern, joinPath), true)
+	list.items[0].kind = pathKind
+	return list
+}
+
+func escapeGlob(s string) string {
+	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`).Replace(s)
+}
+
+func globBelow(c *call) value { return c.below(c.arg(0), c.arg(1, "pattern")) }
+
+func globAnywhereBelow(c *call) value {
+	return c.below(c.arg(0), c.concat(textValue("**/"), c.arg(1, "pattern")))
+}
+
+func (c *call) directory() value {
+	if len(c.args) == 0 {
+		return value{kind: textKind, texts: []string{"."}, span: c.span}
+	}
+	return c.path()
+}
+
+func listPaths(c *call) value { return c.below(c.directory(), textValue("*")) }
+
+func listNames(c *call) value {
+	if c.hasOption("recursive") {
+		return c.namesBelow("**/*")
+	}
+	return c.namesBelow("*")
+}
+
+// namesBelow lists the paths that match a pattern, relative to the directory that is given.
+func (c *call) namesBelow(pattern string) value {
+	dir := c.directory()
+	list := c.below(dir, textValue(pattern))
+	prefix := path.Clean(dir.first()) + "/"
+	list.items[0] = c.each(list.items[0], func(s string) string {
+		if rest, ok := strings.CutPrefix(path.Clean(s), prefix); ok {
+			return rest
+		} else if pattern == "*" {
+			return path.Base(s)
+		}
+		return s
+	})
+	list.items[0].kind = textKind
+	return list
+}
+
+// walk is os.walk, as one step that has all the files below the top.
+func walk(c *call) value {
+	return listValue(listValue(c.directory(), value{}, c.namesBelow("**/*")))
+}
+
+// makeArchive is shutil.make_archive.
+func makeArchive(c *call) value {
+	root, ok := c.given(2, "root_dir")
+	if !ok {
+		root = value{kind: textKind, texts: []string{"."}, span: c.span}
+	}
+	if base, ok := c.given(3, "base_dir"); ok {
+		root = c.divide(value{kind: pathKind, texts: root.texts}, base)
+		root.span = base.span
+	}
+	c.act(ReadTree, root)
+	return value{}
+}
+
+// readArguments reads the files that the program's arguments name, as Perl's <> does.
+func (p *process) readArguments(span effect.Span) {
+	files, ok := p.vars["@ARGV"]
+	if !ok {
+		files = listOf(p.Args)
+	}
+	files.span = span
+	for _, file := range flatten([]value{files}) {
+		p.act(Read, file)
+	}
+}
+
+func readArguments(c *call) value {
+	c.process.readArguments(c.span)
+	return value{}
+}

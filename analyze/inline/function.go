@@ -1,0 +1,158 @@
+package inline
+
+// A function is one that the code defines.
+type function struct {
+	params, body    cursor
+	called, running bool
+}
+
+// hoist notes every named function of the source, which may be called before it is defined.
+func (p *process) hoist() {
+	for i := range p.tokens {
+		if p.definesAt(i) && p.kindAt(i+1) == wordToken {
+			p.pos = i
+			name := p.textAt(i + 1)
+			if f := p.definition(); f != nil {
+				if p.functions == nil {
+					p.functions = make(map[string]*function)
+				}
+				p.functions[name] = f
+				p.defined = append(p.defined, f)
+			}
+		}
+	}
+	p.pos = 0
+}
+
+func (p *process) definesAt(i int) bool {
+	return p.textAt(i) == [...]string{"def", "function", "sub", "def", "function"}[p.lang]
+}
+
+// definition reads a function that starts with a keyword, if its body follows soon.
+func (p *process) definition() *function {
+	const longestHead = 32
+	f := new(function)
+	for i, n := p.pos+1, 0; i < p.end && n < longestHead; i, n = p.after(i), n+1 {
+		switch kind := p.kindAt(i); {
+		case kind == parenToken && f.params.tokens == nil:
+			f.params = p.slice(i+1, p.after(i)-1)
+		case kind == blockToken, kind == braceToken:
+			p.pos = i
+			f.body = p.inside()
+			return f
+		case p.textAt(i) == ";":
+			return nil
+		}
+	}
+	return nil
+}
+
+// lambda reads a function of any form, if one is at the cursor.
+func (p *process) lambda() *function {
+	start := p.pos
+	var f *function
+	switch {
+	case p.definesAt(start):
+		if f = p.definition(); f == nil || p.kindAt(start+1) == wordToken {
+			return f
+		}
+	case p.lang == Python && p.text() == "lambda":
+		colon := p.seek(start, ":")
+		p.pos = min(colon+1, p.end)
+		f = &function{params: p.slice(start+1, colon)}
+		f.body = p.expressionBody()
+	case p.lang == JavaScript && p.textAt(p.after(start)) == "=>":
+		f = &function{params: p.slice(start, start+1)}
+		if p.kind() == parenToken {
+			f.params = p.slice(start+1, p.after(start)-1)
+		}
+		if p.pos = p.after(start) + 1; p.kind() == braceToken {
+			f.body = p.inside()
+		} else {
+			f.body = p.expressionBody()
+		}
+	default:
+		return nil
+	}
+	p.defined = append(p.defined, f)
+	return f
+}
+
+func (p *process) expressionBody() cursor {
+	start := p.pos
+	p.pos = p.seek(start, ",")
+	return p.slice(start, p.pos)
+}
+
+// rubyBlock reads the block of a call, if one is at the cursor.
+func (p *process) rubyBlock() (value, bool) {
+	if kind := p.kind(); p.lang != Ruby || kind != blockToken && kind != braceToken {
+		return value{}, false
+	}
+	f := &function{body: p.inside()}
+	if body := &f.body; body.take("|") {
+		f.params = *body
+		for body.pos < body.end && body.text() != "|" {
+			body.pos = body.after(body.pos)
+		}
+		f.params.end = body.pos
+		body.take("|")
+	}
+	p.defined = append(p.defined, f)
+	return value{kind: codeKind, code: f}, true
+}
+
+// apply follows a call of f, and returns what it may return. Its assignments are its own.
+func (p *process) apply(f *function, args []value) value {
+	const deepest = 3 * maxDepth
+	if f.running || p.depth > deepest || f.called && !p.affords(4*(f.body.end-f.body.pos)) {
+		return value{}
+	}
+	f.called, f.running = true, true
+	outer, result := len(p.replaced), p.result
+	p.result = nil
+	if p.lang == Perl {
+		p.set("@_", listValue(args...))
+	}
+	p.within(f.params, func() { p.bindParams(args) })
+	p.within(f.body, func() {
+		if last := p.statements(); p.result == nil {
+			p.result = append(p.result, last)
+		}
+	})
+	v := p.either(p.result...)
+	for len(p.replaced) > outer {
+		old := p.replaced[len(p.replaced)-1]
+		if p.replaced = p.replaced[:len(p.replaced)-1]; old.set {
+			p.vars[old.name] = old.value
+		} else {
+			delete(p.vars, old.name)
+		}
+	}
+	f.running, p.result = false, result
+	return v
+}
+
+func (p *process) bindParams(args []value) {
+	for i := 0; p.pos < p.end; i++ {
+		end := p.seek(p.pos, ",")
+		rest := p.take("*") || p.take("...")
+		target := p.slice(p.pos, min(p.after(p.pos), end))
+		v, given := value{items: args}.field(p.text())
+		switch {
+		case given:
+		case p.text() == "self", p.text() == "cls":
+			i--
+		case rest && i < len(args):
+			v = listValue(args[i:]...)
+		case i < len(args) && args[i].key == "":
+			v = args[i]
+		default:
+			if at := p.seek(p.pos, "=", ","); at < end {
+				p.within(p.slice(at+1, end), func() { v = p.expression() })
+			}
+		}
+		p.bind(target, v)
+		p.pos = end + 1
+	}
+}

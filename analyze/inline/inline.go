@@ -1,0 +1,114 @@
+// Package inline finds what Python, JavaScript, Perl, Ruby and awk code does to
+// files and processes.
+//
+// It is no interpreter. One tokenizer and one tolerant pass serve all five
+// languages, and follow only what names a file or a command: literals,
+// variables, path joins, arguments, loops over lists and globs, and the code's
+// own functions. A table for each language says what its library calls do.
+// Everything else is unknown, and a string that reaches no such call is only text.
+package inline
+
+import (
+	"errors"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+)
+
+// A Language is one of those that [Run] reads.
+type Language uint8
+
+// The languages.
+const (
+	Python Language = iota
+	JavaScript
+	Perl
+	Ruby
+	Awk
+)
+
+// An Action is one thing that code does. Its words may hold holes.
+type Action struct {
+	Op    Op
+	Words []effect.Word
+	Text  string // what Write or Append puts in the file
+	Dir   string // where Shell or Exec runs, if not in the current directory
+}
+
+// Op is the kind of an [Action].
+type Op uint8
+
+// The kinds of action. Unless it says otherwise, the one word is a path.
+const (
+	Read       Op = iota
+	ReadTree      // with all that is below it
+	LoadEnv       // takes variables from the file
+	List          // a directory
+	Write         // replaces the content with Text
+	Append        // adds Text
+	Change        // its mode, owner or times
+	Mkdir         // with its parents
+	Delete        // a file or an empty directory
+	DeleteTree    // with all that is below it
+	Copy          // from, to
+	CopyTree      // from, to
+	Move          // from, to
+	Link          // target, name
+	Chdir         // for the actions that follow
+	Shell         // shell code
+	Exec          // a program and its arguments
+	Query         // SQL
+	Eval          // a hole that is run as code
+	Setenv        // NAME=value, for the commands that follow
+	Show          // prints the variable of that name; all of them, if it is empty
+)
+
+// A Host is the process that the code runs in. All its functions must be set.
+type Host struct {
+	Args  []string          // after the script's name
+	Vars  map[string]string // set from the command line, as by awk -v
+	Stdin string
+	Shown bool // the output goes to the agent, not to a program that might run it
+	Echo  bool // the value of the last statement is printed, as by node -p
+
+	Do     func(Action)
+	Dir    func() string
+	Getenv func(name string) (string, bool)
+
+	// Glob returns the paths that match a pattern, in which ** spans directories.
+	// It returns a path with a hole if they are not known.
+	Glob func(pattern string, dotfiles bool) []string
+	// Content returns a hole for what a file holds, and Download one for content
+	// from the network. Force works out those holes of a text that it can.
+	Content  func(path string) string
+	Download func() string
+	Force    func(text string) string
+}
+
+// ErrTooComplex is what [Run] returns when it stops at a limit.
+var ErrTooComplex = errors.New("the code nests more than 200 levels deep, or takes too many steps to follow")
+
+const maxDepth = 200
+
+// Run reports to host, in order, what code may do, and adds to code.Inert its
+// comments and the strings that are only printed, written or searched for. It
+// takes time linear in the size of the code.
+func Run(lang Language, code *effect.Source, host *Host) error {
+	p := &process{Host: host, lang: lang, library: libraries[lang]()}
+	p.budget, p.spare = 16*len(code.Text)+1<<20, len(code.Text)/2+1<<18
+	p.vars = make(map[string]value)
+	for name, text := range host.Vars {
+		p.vars[name] = textValue(text)
+	}
+	if last := p.run(code); host.Echo {
+		p.print(last)
+	}
+	for _, o := range p.literals {
+		if o.marks&data != 0 && o.marks&live == 0 {
+			o.place.Source.Inert = append(o.place.Source.Inert, o.place.Span)
+		}
+	}
+	if p.budget < 0 {
+		return ErrTooComplex
+	}
+	return nil
+}

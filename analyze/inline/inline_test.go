@@ -1,0 +1,183 @@
+package inline
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+)
+
+// What code does to a real disk is tested with the programs that run it, in
+// ../testdata/interpreters.txt.
+
+// trace runs code, and returns its actions with "?" for each hole.
+func trace(lang Language, code *effect.Source) (actions []string, err error) {
+	names := strings.Fields("read readtree loadenv list write append change mkdir delete deletetree copy copytree move link chdir shell exec query eval setenv show")
+	err = Run(lang, code, &Host{
+		Args: []string{"arg"}, Stdin: effect.Unknown, Shown: true,
+		Do: func(a Action) {
+			line := names[a.Op]
+			for _, w := range a.Words {
+				_ = w.Place.Raw() // panics unless the place is within the code
+				line += " " + w.Text
+			}
+			actions = append(actions, effect.ReplaceHoles(line, func(rune) string { return "?" }))
+		},
+		Dir:      func() string { return "/work" },
+		Getenv:   func(name string) (string, bool) { return "/home", name == "HOME" },
+		Glob:     func(string, bool) []string { return []string{"a.py", "b.txt"} },
+		Content:  func(string) string { return effect.Unknown },
+		Download: func() string { return effect.Unknown },
+		Force:    func(text string) string { return text },
+	})
+	return actions, err
+}
+
+var actionTests = []struct {
+	lang Language
+	code string
+	want string // the actions, with "; " between
+}{
+	{Python, `open("a" 'b' + r"\c")`, `read ab\c`},
+	{Python, `open("\x2eenv"); open(b'a', "rb")`, "read .env; read a"},
+	{Python, `n = "a"; open(f"{n}{{b}}/{n!r:>{w}}")`, "read a{b}/a"},
+	{Python, `print(f"{open('a').read()}")`, "read a"},
+	{Python, "'''\nopen('a')\n'''\n# open('b')\nx = 'open(\"c\")'", ""},
+	{Python, "a, b = 'x', 'y'\nos.rename(b, dst=a)", "move y x"},
+	{Python, "p: str = 'a' if x else 'b'\nopen(p)", "read a; read b"},
+	{Python, "for a, b in [('x', 'y'), ('z', 'w')]: shutil.copy(a, b)", "copy x y; copy z w"},
+	{Python, "files = {'a': 1, 'b': 2}\nfor name, n in files.items():\n  open(name, 'x')", "write a; write b"},
+	{Python, "def f(p, mode='w'):\n\topen(p, mode)\n\nf('a'); f(mode='r', p='b')", "write a; read b"},
+	{Python, "class A:\n  def open(self, p):\n    os.remove(p)\n    os.remove('a')\nopen('b')", "read b; delete a"},
+	{Python, "def f(): return f()\nopen(f())", "read ?"},
+	{Python, "from pathlib import Path\nPath(__file__).parent.parent.joinpath('a').unlink()", "delete /a"},
+	{Python, "import os.path as p\nopen(p.join('a', '/b', 'c'))", "read /b/c"},
+	{Python, "os = Fake(); os.remove('a'); names.remove('b'); text.replace('c', 'd')", ""},
+	{Python, "d = json.loads(open('a').read()); os.system(d['run'])", "read a; shell ?"},
+	{Python, "subprocess.run([sys.executable, *sys.argv[1:]])", "exec python3 arg"},
+	{Python, "os.environ['A'] = 'b'; os.execvp('ls', ['ls', '-l'])", "setenv A=b; exec ls -l"},
+	{Python, "for f in glob.glob('*'):\n  if not f.endswith('.py'): os.remove(f)", "delete b.txt"},
+	{Python, "open('a')\r\nif x:\r\n  open('b')\r\n", "read a; read b"},
+	{Python, "open('a'" + effect.Unknown + ")\n" + effect.Unknown, "eval ?; read a; eval ?"},
+	{JavaScript, "const a = 4 / 2, b = 'x' / 1; fs.readFileSync(`${'a'}/${`b`}`)", "read a/b"},
+	{JavaScript, "/* fs.rmSync('a') */ s.replace(/[/\"]/g, ''); fs.rmSync('b')", "delete b"},
+	{JavaScript, "f('a'); function f(p: string): void { fs.unlinkSync(p) }", "delete a"},
+	{JavaScript, "const { unlink } = await import('node:fs/promises'); await unlink('a')", "delete a"},
+	{JavaScript, "import 'dotenv/config'; require('dotenv').config({ path: 'a' })", "loadenv .env; loadenv a"},
+	{JavaScript, "fs['readFileSync'](new URL('./a', import.meta.url))", "read /work/./a"},
+	{JavaScript, "class A { run() { fs.rmSync('a', { recursive: true }) } }", "deletetree a"},
+	{JavaScript, "db.exec('DELETE FROM t'); task.run('a')", "query DELETE FROM t"},
+	{JavaScript, "console.log(process.env.A, !!process.env.B, process.env.C ? 1 : 0, Object.keys(process.env))", "show A"},
+	{Perl, `my @f = ("a", 'b'); foreach my $f (@f) { unlink $f or die }`, "delete a; delete b"},
+	{Perl, `print $#a, $'; tr/a'/b/; rename "a" . "b", q{c}`, "move ab c"},
+	{Perl, "print <<E, <<'F';\nunlink 'a'\nE\nunlink 'b'\nF\nunlink 'c';\n__END__\nunlink 'd'", "delete c"},
+	{Perl, `s/a/qx{ls}/ge; BEGIN { chdir "a" } open F, "-|", "ls", "-l"`, "shell ls; chdir a; exec ls -l"},
+	{Ruby, "def f(p)\n  if p then File.delete p end\nend\nf 'a'", "delete a"},
+	{Ruby, "`ls #{ARGV[0]}`; %x(pwd); puts ENV['A']", "shell ls arg; shell pwd; show A"},
+	{Ruby, "p ENV.to_h", "show "},
+	{Awk, `$1 > "a" { print ($2 > "b") } /"/ { printf "%s", $0 >> "c" }`, "append c"},
+	{Awk, `{ system(sprintf("ls %s", $1)) }`, "shell ls ?"},
+}
+
+func TestActions(t *testing.T) {
+	for _, tt := range actionTests {
+		got, err := trace(tt.lang, &effect.Source{Text: tt.code})
+		if diff := cmp.Diff(tt.want, strings.Join(got, "; ")); diff != "" || err != nil {
+			t.Errorf("%s\nerror %v (-want +got)\n%s", tt.code, err, diff)
+		}
+	}
+}
+
+func TestInert(t *testing.T) {
+	tests := []struct {
+		lang Language
+		code string
+		want []string
+	}{
+		{Python, "'''doc'''\nprint('a') # b", []string{"# b", "doc", "a"}},
+		{Python, "s = open('f').read().replace('a', 'b'); open('g', 'w').write(s)", []string{"a", "b"}},
+		{Python, "c = 'a'; print(c); os.system(c)", nil},
+		{Python, "c = 'a'; print(c); client.send(c); unused = 'b'", nil},
+		{JavaScript, "fs.writeFileSync('f', `a${x}b`); /c/.test(x)", []string{"/c", "a", "b"}},
+		{Awk, `/a/ { print "b" }`, []string{"/a", "b"}},
+	}
+	for _, tt := range tests {
+		code := &effect.Source{Text: tt.code}
+		if _, err := trace(tt.lang, code); err != nil {
+			t.Fatal(err)
+		}
+		var got []string
+		for _, span := range code.Inert {
+			got = append(got, code.Text[span.Start:span.End])
+		}
+		if diff := cmp.Diff(tt.want, got); diff != "" {
+			t.Errorf("%s\n(-want +got)\n%s", tt.code, diff)
+		}
+	}
+}
+
+// hugeShapes are repeated to make code that is long, deep or both.
+var hugeShapes = []string{
+	"(", "a+", "a.", "a,", "a=", "a=a+a;", "x=>", "lambda:", `"`, "`${", "f'{", "/[", "<<A ", "<a", "if a:\n ", "def f(a):f(a)\n",
+	"print ", "a=[a,a];", "a.append(1);", "if(a){a='x'}", "for a in b ", "f(", "do ", "eval('a');", "import ", "s{", "a ? ", "open('a');",
+}
+
+func TestHugeCodeHidesNothing(t *testing.T) {
+	const size = 1 << 13
+	first := [...]string{"open('a')\n", "fs.readFileSync('a')\n", "open F, 'a';\n", "File.read('a')\n", "getline < \"a\"\n"}
+	for lang, read := range first {
+		for _, shape := range hugeShapes {
+			got, err := trace(Language(lang), &effect.Source{Text: read + strings.Repeat(shape, size/len(shape))})
+			if !errors.Is(err, ErrTooComplex) && (len(got) == 0 || got[0] != "read a") {
+				t.Errorf("language %d, %q: got %.40q, error %v", lang, shape, got, err)
+			}
+		}
+	}
+}
+
+func FuzzRun(f *testing.F) {
+	for _, tt := range actionTests {
+		f.Add(uint8(tt.lang), tt.code)
+	}
+	f.Fuzz(func(t *testing.T, n uint8, text string) {
+		lang := Language(n) % (Awk + 1)
+		tokens, _, _ := tokenize(lang, text)
+		for i, token := range tokens {
+			if token.start > token.end || int(token.end) > len(text) {
+				t.Fatalf("token %d is out of range: %+v", i, token)
+			}
+			if token.kind.opens() && (int(token.link) <= i || tokens[token.link].kind != closeToken) {
+				t.Fatalf("token %d has no closer: %+v", i, token)
+			}
+		}
+		code := &effect.Source{Text: text}
+		first, _ := trace(lang, code)
+		for _, span := range code.Inert {
+			if span.Start > span.End || span.End > len(text) {
+				t.Fatalf("inert span %v is out of range", span)
+			}
+		}
+		if second, _ := trace(lang, &effect.Source{Text: text}); !cmp.Equal(first, second) {
+			t.Fatalf("first %q, then %q", first, second)
+		}
+	})
+}
+
+func BenchmarkRun(b *testing.B) {
+	const edit = "p = 'src/app.py'\ns = open(p).read()\ns = s.replace('''old\ntext''', 'new')\nwith open(p, 'w') as f:\n    f.write(s)\n"
+	for _, n := range []int{1, 100, 10_000} {
+		text := strings.Repeat(edit, n)
+		b.Run(fmt.Sprint(len(text), "B"), func(b *testing.B) {
+			b.SetBytes(int64(len(text)))
+			for b.Loop() {
+				if _, err := trace(Python, &effect.Source{Text: text}); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}

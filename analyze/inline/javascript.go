@@ -1,0 +1,102 @@
+package inline
+
+import (
+	"path"
+	"strings"
+)
+
+// javaScriptLibrary has its names as [canonicalJS] spells them.
+var javaScriptLibrary = []entry{
+	{names: "fs.open", run: open},
+	{names: "fs.readFile fs.readJson fs.createReadStream Deno.readTextFile Deno.readFile", run: readFile},
+	{names: "Bun.file", run: newPath},
+	{names: "path.text path.json path.bytes path.arrayBuffer path.stream", run: readFile},
+	{names: "fs.writeFile fs.writeJson fs.outputFile Bun.write path.write Deno.writeTextFile Deno.writeFile", run: writeFile, op: Write},
+	{names: "fs.appendFile", run: writeFile, op: Append},
+	{names: "fs.truncate fs.createWriteStream Deno.create Deno.truncate", run: access, op: Write},
+	{names: "fs.chmod fs.chown fs.utimes Deno.chmod", run: access, op: Change},
+	{names: "fs.mkdir fs.ensureDir Deno.mkdir", run: access, op: Mkdir},
+	{names: "fs.unlink fs.rm fs.rmdir Deno.remove path.delete path.unlink", run: access, op: Delete},
+	{names: "fs.remove fs.emptyDir rimraf rimraf.sync rimraf.rimraf del del.sync del.delete", run: access, op: DeleteTree},
+	{names: "fs.copyFile fs.cp Deno.copyFile", run: transfer, op: Copy},
+	{names: "fs.copy", run: transfer, op: CopyTree},
+	{names: "fs.rename fs.move Deno.rename", run: transfer, op: Move},
+	{names: "fs.symlink fs.link Deno.symlink", run: transfer, op: Link},
+	{names: "process.chdir Deno.chdir", run: access, op: Chdir},
+	{names: "dotenv.config dotenv.configDotenv =dotenv/config process.loadEnvFile", run: loadEnv},
+
+	{names: "fs.glob glob glob.sync glob.glob fast-glob fast-glob.sync", run: globFiles},
+	{names: "fs.readdir", run: listNames},
+
+	{names: "nodePath.join", run: joinPaths},
+	{names: "nodePath.resolve", run: resolvePaths},
+	{names: "nodePath.dirname", run: parent},
+	{names: "nodePath.basename", run: baseName},
+	{names: "=text.name", run: fileName},
+	{names: "fs.realpath", run: absolute},
+	{names: "os.homedir", run: homeDir},
+	{names: "process.cwd Deno.cwd", run: currentDir},
+	{names: "os.tmpdir", run: tempDir},
+	{names: "fs.mkdtemp", run: tempSuffix},
+	{names: "Deno.makeTempDir Deno.makeTempFile", run: tempName},
+	{names: "URL", run: relativeURL},
+
+	{names: "=__filename =import.meta.url =import.meta.filename =import.meta.path", run: scriptFile},
+	{names: "=__dirname =import.meta.dirname =import.meta.dir", run: scriptDir},
+	{names: "=process.argv =Bun.argv", run: arguments},
+	{names: "=process.execPath", run: interpreter},
+	{names: "=process.stdin =Bun.stdin", run: stdin},
+	{names: "stdin.text", run: readStdin},
+	{names: "=process.env =Bun.env =Deno.env =import.meta.env", run: environment},
+	{names: "environ.get", run: getenv},
+	{names: "require import", run: require},
+
+	{names: "child_process.exec Bun.$ bun.$ zx.$ execa.$ $ execa.execaCommand shelljs.exec", run: spawn, op: Shell},
+	{names: "child_process.spawn child_process.execFile Bun.spawn bun.spawn Deno.Command Deno.run execa execa.execa", run: spawn},
+	{names: "eval Function vm.runInThisContext vm.runInNewContext", run: eval},
+	{names: "fetch http.get https.get axios axios.get", run: download},
+
+	{names: "console.log console.info console.warn console.error console.dir console.table process.stdout.write process.stderr.write", run: printOut},
+	{names: "String util.promisify url.fileURLToPath nodePath.normalize Array.from Object.values Promise.all Buffer.from", run: same},
+	{names: "JSON.stringify util.inspect Object.fromEntries environ.toObject", run: keep},
+	{names: "Object.entries", run: pairs},
+	{names: "Object.keys", run: keys},
+	{names: "RegExp Boolean", run: search},
+}
+
+// canonicalJS gives one spelling to the many that a function of Node has. The
+// path module is nodePath, as "path" starts the methods of a path object.
+func canonicalJS(name string) string {
+	switch name = strings.TrimPrefix(name, "node:"); name {
+	case "fs/promises", "fs.promises", "fs-extra", "graceful-fs":
+		return "fs"
+	case "path", "path/posix", "nodePath.posix":
+		return "nodePath"
+	}
+	name = strings.TrimPrefix(name, "globalThis.")
+	return strings.TrimSuffix(strings.TrimSuffix(name, "Sync"), ".default")
+}
+
+// require returns a module. One that is named by a path is a file that is read.
+func require(c *call) value {
+	file := c.arg(0)
+	name := file.first()
+	switch {
+	case strings.HasPrefix(name, "/"), strings.HasPrefix(name, "."):
+		found := c.combine(textValue(path.Dir(c.script())), file, resolvePath)
+		found.span = file.span
+		c.act(Read, found)
+	case !hasHole(name):
+		return c.symbol(name, c.pos-1)
+	}
+	return value{}
+}
+
+// relativeURL is new URL(name, base), where the base is a file.
+func relativeURL(c *call) value {
+	base, ok := c.given(1)
+	if !ok {
+		return c.arg(0)
+	}
+	return c.combine(c.each(base, path.Dir), c.arg(0), resolvePath)
+}

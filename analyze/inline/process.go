@@ -1,0 +1,192 @@
+package inline
+
+import (
+	"slices"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+)
+
+// A process is the state of one run.
+type process struct {
+	*Host
+	lang    Language
+	library library
+	cursor
+
+	vars      map[string]value
+	replaced  []binding // what vars held before the assignments of the open blocks
+	functions map[string]*function
+	defined   []*function
+	stars     []string // the modules whose names are all imported
+	literals  []*origin
+	result    []value // what the running function may return
+
+	// speculating is set in a function that nothing is seen to call. What it
+	// does to unknown files and commands is not reported.
+	speculating bool
+
+	budget int // steps; the run stops when they are used up
+	spare  int // steps for values, which are unknown when they are used up
+	depth  int
+}
+
+// A cursor is a range of the tokens of one source.
+type cursor struct {
+	source   *effect.Source
+	tokens   []token
+	pos, end int
+}
+
+type binding struct {
+	name  string
+	value value
+	set   bool
+}
+
+// run follows a piece of code, and returns the value of its last statement.
+func (p *process) run(code *effect.Source) (last value) {
+	tokens, inert, ok := tokenize(p.lang, code.Text)
+	if p.budget -= len(tokens); !ok {
+		p.budget = -1
+		return value{}
+	}
+	code.Inert = append(code.Inert, inert...)
+	first := len(p.defined)
+	p.within(cursor{code, tokens, 0, len(tokens)}, func() {
+		p.hoist()
+		last = p.statements()
+	})
+	for i := first; i < len(p.defined); i++ {
+		if f := p.defined[i]; !f.called {
+			was := p.speculating
+			p.speculating = true
+			p.apply(f, nil)
+			p.speculating = was
+		}
+	}
+	return last
+}
+
+// affords spends n spare steps on following a value, unless too few are left.
+// Small values are always followed, which costs no more than reading the code.
+func (p *process) affords(n int) bool {
+	const small = 4
+	if n <= small {
+		return true
+	}
+	if n > p.spare {
+		return false
+	}
+	p.spare -= n
+	return true
+}
+
+// enter starts a level of nesting, which leave ends, unless the run is over.
+func (p *process) enter() bool {
+	const perBracket = 4 // levels that one bracket may take
+	if p.budget--; p.depth > perBracket*maxDepth {
+		p.budget = -1
+	}
+	if p.budget < 0 {
+		return false
+	}
+	p.depth++
+	return true
+}
+
+func (p *process) leave() { p.depth-- }
+
+// within calls read with the cursor at c.
+func (p *process) within(c cursor, read func()) {
+	if p.enter() {
+		outer := p.cursor
+		p.cursor = c
+		read()
+		p.cursor = outer
+		p.leave()
+	}
+}
+
+func (c *cursor) kindAt(i int) tokenKind {
+	if i < 0 || i >= c.end {
+		return endToken
+	}
+	return c.tokens[i].kind
+}
+
+// textAt returns the text of a word or punctuation, and "" for any other token.
+func (c *cursor) textAt(i int) string {
+	if k := c.kindAt(i); k != wordToken && k != punctToken {
+		return ""
+	}
+	return c.raw(i)
+}
+
+func (c *cursor) raw(i int) string { return c.source.Text[c.tokens[i].start:c.tokens[i].end] }
+
+func (c *cursor) kind() tokenKind { return c.kindAt(c.pos) }
+func (c *cursor) text() string    { return c.textAt(c.pos) }
+
+// after returns the index that follows token i and all that it encloses.
+func (c *cursor) after(i int) int {
+	if c.kindAt(i).opens() {
+		return int(c.tokens[i].link) + 1
+	}
+	return i + 1
+}
+
+func (c *cursor) take(text string) bool {
+	found := c.text() == text
+	if found {
+		c.pos++
+	}
+	return found
+}
+
+// slice returns the cursor for a range of c's tokens.
+func (c *cursor) slice(from, to int) cursor { return cursor{c.source, c.tokens, from, to} }
+
+// inside moves past the opener at the cursor, and returns what it encloses.
+func (c *cursor) inside() cursor {
+	from := c.pos + 1
+	c.pos = c.after(c.pos)
+	return c.slice(from, c.pos-1)
+}
+
+// adjacent reports whether no space comes before the token at the cursor.
+func (c *cursor) adjacent() bool {
+	return c.pos < c.end && c.tokens[c.pos].start == c.tokens[c.pos-1].end
+}
+
+// spanFrom returns the span from token i to the cursor.
+func (c *cursor) spanFrom(i int) effect.Span {
+	if i >= c.pos || c.pos > len(c.tokens) {
+		return effect.Span{}
+	}
+	start := int(c.tokens[i].start)
+	return effect.Span{Start: start, End: max(start, int(c.tokens[c.pos-1].end))}
+}
+
+// seek returns the index of the first of stops in the current statement, outside
+// brackets, or else that of the statement's end.
+func (p *process) seek(from int, stops ...string) int {
+	i := from
+	for ; i < p.end && p.budget >= 0; i = p.after(i) {
+		p.budget--
+		text, kind := p.textAt(i), p.kindAt(i)
+		if kind == newlineToken || kind == blockToken && p.lang == Python || text == ";" || text != "" && slices.Contains(stops, text) {
+			break
+		}
+	}
+	return min(i, p.end)
+}
+
+func (p *process) set(name string, v value) {
+	old, set := p.vars[name]
+	p.replaced = append(p.replaced, binding{name, old, set})
+	v.key = ""
+	p.vars[name] = v
+}
+
+// atBareword reports whether the token at the cursor is a word with no sigil.
+func (c *cursor) atBareword() bool { return c.kind() == wordToken && isLetter(c.text()[0]) }

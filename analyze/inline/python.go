@@ -1,0 +1,114 @@
+package inline
+
+var pythonLibrary = []entry{
+	{names: "open io.open builtins.open codecs.open os.open gzip.open bz2.open lzma.open path.open aiofiles.open", run: open},
+	{names: "tarfile.open zipfile.ZipFile", run: openArchive},
+	{names: "archive.add archive.write", run: access, op: ReadTree},
+	{names: "shutil.make_archive", run: makeArchive},
+	{names: `path.read_text path.read_bytes linecache.getline linecache.getlines PIL.Image.open numpy.load numpy.loadtxt
+		pandas.read_csv pandas.read_json pandas.read_table pandas.read_excel pandas.read_parquet toml.load`, run: readFile},
+	{names: "any.read any.from_service_account_file any.from_service_account_json", run: accessText, op: Read},
+	{names: "fileinput.input fileinput.FileInput", run: fileInput},
+	{names: "path.write_text path.write_bytes", run: writeFile, op: Write},
+	{names: "os.truncate", run: access, op: Write},
+	{names: "any.to_csv any.to_json any.to_excel any.to_parquet any.savefig any.save", run: accessText, op: Write},
+	{names: "os.chmod os.chown os.utime shutil.chown path.chmod path.touch dotenv.set_key dotenv.unset_key", run: access, op: Change},
+	{names: "os.mkdir os.makedirs path.mkdir", run: access, op: Mkdir},
+	{names: "os.remove os.unlink os.rmdir os.removedirs path.unlink path.rmdir", run: access, op: Delete},
+	{names: "shutil.rmtree send2trash.send2trash", run: access, op: DeleteTree},
+	{names: "shutil.copy shutil.copy2 shutil.copyfile", run: transfer, op: Copy},
+	{names: "shutil.copytree", run: transfer, op: CopyTree},
+	{names: "shutil.move os.rename os.renames os.replace path.rename path.replace", run: transfer, op: Move},
+	{names: "os.symlink os.link", run: transfer, op: Link},
+	{names: "path.symlink_to path.hardlink_to", run: linkTo},
+	{names: "os.chdir contextlib.chdir", run: access, op: Chdir},
+	{names: "dotenv.load_dotenv dotenv.dotenv_values dotenv.get_key", run: loadEnv},
+
+	{names: "glob.glob glob.iglob", run: globFiles},
+	{names: "path.glob", run: globBelow},
+	{names: "path.rglob", run: globAnywhereBelow},
+	{names: "os.listdir", run: listNames},
+	{names: "os.scandir path.iterdir", run: listPaths},
+	{names: "os.walk", run: walk},
+
+	{names: "pathlib.Path pathlib.PurePath pathlib.PosixPath Path path.joinpath", run: newPath},
+	{names: "os.path.join", run: resolvePaths},
+	{names: "os.path.abspath os.path.realpath path.resolve path.absolute", run: absolute},
+	{names: "os.path.dirname =path.parent", run: parent},
+	{names: "=path.parents", run: parents},
+	{names: "os.path.basename =path.name", run: baseName},
+	{names: "path.with_name", run: withName},
+	{names: "path.with_suffix", run: withSuffix},
+	{names: "os.path.expanduser path.expanduser", run: expandUser},
+	{names: "os.path.expandvars", run: expandVars},
+	{names: "str os.fspath path.as_posix =path.path", run: toText},
+	{names: "pathlib.Path.home Path.home", run: homePath},
+	{names: "pathlib.Path.cwd Path.cwd", run: currentPath},
+	{names: "os.getcwd", run: currentDir},
+	{names: "tempfile.gettempdir", run: tempDir},
+	{names: "tempfile.mkdtemp tempfile.mktemp tempfile.TemporaryDirectory", run: tempName},
+	{names: "tempfile.NamedTemporaryFile", run: tempFile},
+	{names: "tempfile.mkstemp", run: tempPair},
+	{names: "=file.name =text.name", run: fileName},
+
+	{names: "=__file__", run: scriptFile},
+	{names: "=sys.argv", run: arguments},
+	{names: "=sys.executable", run: interpreter},
+	{names: "=sys.stdin =stdin.buffer", run: stdin},
+	{names: "stdin.read input", run: readStdin},
+	{names: "=os.environ", run: environment},
+	{names: "os.getenv environ.get", run: getenv},
+	{names: "__import__ importlib.import_module", run: require},
+
+	{names: "os.system os.popen subprocess.getoutput subprocess.getstatusoutput asyncio.create_subprocess_shell pexpect.run", run: spawn, op: Shell},
+	{names: `subprocess.run subprocess.call subprocess.check_call subprocess.check_output subprocess.Popen
+		asyncio.create_subprocess_exec pty.spawn pexpect.spawn`, run: spawn},
+	{names: "os.execv os.execvp os.execve os.execl os.execlp", run: replaceProcess},
+	{names: "shlex.split", run: shellWords},
+	{names: "shlex.quote", run: shellQuote},
+	{names: "exec eval", run: eval},
+	{names: "runpy.run_path", run: runFile},
+	{names: "urllib.request.urlopen urllib2.urlopen urllib.urlopen requests.get httpx.get", run: download},
+	{names: "urllib.request.urlretrieve", run: downloadTo},
+
+	{names: "print pprint.pprint pprint.pp sys.stdout.write sys.stderr.write sys.exit SystemExit", run: printOut},
+	{names: "json.dump yaml.dump yaml.safe_dump", run: dump},
+	{names: "sorted list tuple set reversed compile textwrap.dedent os.path.normpath sqlalchemy.text", run: same},
+	{names: "dict repr json.dumps re.escape", run: keep},
+	{names: "re.search re.match re.fullmatch re.findall re.finditer re.compile re.split len bool", run: search},
+	{names: "re.sub re.subn", run: substitute},
+	{names: "enumerate", run: enumerate},
+	{names: "map", run: mapOver},
+}
+
+// dump writes its first argument to the open file that is the second, or prints it.
+func dump(c *call) value {
+	file := c.arg(1, "fp", "stream")
+	switch {
+	case file.kind == fileKind:
+		c.put(Append, file, derived(c.arg(0)))
+	case file.name == "sys.stdout":
+		c.print(c.arg(0))
+	}
+	return derived(c.arg(0))
+}
+
+// substitute is re.sub, which takes a pattern, a replacement and a text.
+func substitute(c *call) value {
+	c.mark(c.arg(0), data)
+	return derived(c.arg(2), c.arg(1))
+}
+
+func fileInput(c *call) value {
+	files, ok := c.given(0, "files")
+	if !ok {
+		files = listOf(c.Args)
+		files.span = c.span
+	}
+	for _, file := range flatten([]value{files}) {
+		if c.act(Read, file); c.hasOption("inplace") {
+			c.put(Write, file, value{})
+		}
+	}
+	return value{}
+}

@@ -1,0 +1,51 @@
+package inline
+
+var rubyLibrary = []entry{
+	{names: "open File.open File.new Kernel.open path.open CSV.open", run: open},
+	{names: `File.read File.binread File.readlines File.foreach IO.read IO.binread IO.readlines IO.foreach path.read path.readlines
+		YAML.load_file YAML.safe_load_file JSON.load_file CSV.read CSV.foreach`, run: readFile},
+	{names: "gets readlines ARGF.read ARGF.each ARGF.each_line ARGF.readlines", run: readArguments},
+	{names: "File.write File.binwrite IO.write path.write", run: writeFile, op: Write},
+	{names: "File.truncate", run: access, op: Write},
+	{names: "FileUtils.touch", run: accessAll, op: Change},
+	{names: "File.chmod FileUtils.chmod FileUtils.chmod_R", run: changeMode, op: Change},
+	{names: "Dir.mkdir FileUtils.mkdir FileUtils.mkdir_p path.mkpath", run: access, op: Mkdir},
+	{names: `File.delete File.unlink Dir.rmdir Dir.delete FileUtils.rm FileUtils.rm_f FileUtils.remove FileUtils.remove_file
+		FileUtils.rmdir path.delete path.unlink`, run: accessAll, op: Delete},
+	{names: `FileUtils.rm_r FileUtils.rm_rf FileUtils.rmtree FileUtils.remove_dir FileUtils.remove_entry
+		FileUtils.remove_entry_secure path.rmtree`, run: accessAll, op: DeleteTree},
+	{names: "FileUtils.cp FileUtils.copy FileUtils.copy_file FileUtils.install IO.copy_stream", run: transfer, op: Copy},
+	{names: "FileUtils.cp_r", run: transfer, op: CopyTree},
+	{names: "File.rename FileUtils.mv FileUtils.move path.rename", run: transfer, op: Move},
+	{names: "File.symlink File.link FileUtils.ln FileUtils.ln_s FileUtils.ln_sf", run: transfer, op: Link},
+	{names: "Dir.chdir FileUtils.cd", run: access, op: Chdir},
+	{names: "Dotenv.load Dotenv.overload Dotenv.parse", run: loadEnv},
+	{names: "Dir.glob Dir.[]", run: globFiles},
+	{names: "Dir.entries Dir.children", run: listNames},
+
+	{names: "Pathname Pathname.new path.join", run: newPath},
+	{names: "File.join", run: joinPaths},
+	{names: "File.expand_path path.expand_path", run: expandPath},
+	{names: "File.dirname path.parent path.dirname", run: parent},
+	{names: "File.basename", run: baseName},
+	{names: "Dir.home", run: homeDir},
+	{names: "Dir.pwd", run: currentDir},
+	{names: "Dir.tmpdir", run: tempDir},
+	{names: "Dir.mktmpdir", run: tempName},
+	{names: "=__FILE__ =$0", run: scriptFile},
+	{names: "=__dir__", run: scriptDir},
+	{names: "=ARGV", run: arguments},
+	{names: "=STDIN =$stdin", run: stdin},
+	{names: "stdin.read", run: readStdin},
+	{names: "=ENV", run: environment},
+	{names: "environ.fetch", run: getenv},
+
+	{names: "system exec spawn Kernel.system Process.spawn IO.popen Open3.capture2 Open3.capture2e Open3.capture3 Open3.popen3", run: spawn},
+	{names: "eval instance_eval", run: eval},
+	{names: "load", run: runFile},
+	{names: "URI.open Net.HTTP.get", run: download},
+
+	{names: "puts print p pp printf warn abort STDOUT.puts $stdout.puts STDERR.puts $stderr.puts", run: printOut},
+	{names: "format sprintf", run: format},
+	{names: "JSON.generate JSON.pretty_generate", run: keep},
+}

@@ -1,0 +1,240 @@
+package inline
+
+import (
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+)
+
+func (p *process) statements() (last value) {
+	for p.pos < p.end && p.budget >= 0 {
+		if p.kind() == newlineToken || p.text() == ";" {
+			p.pos++
+		} else {
+			last = p.statement()
+		}
+	}
+	return last
+}
+
+// statement reads at least one token.
+func (p *process) statement() value {
+	start := p.pos
+	defer func() { p.pos = max(p.pos, start+1) }()
+	if kind := p.kind(); kind == braceToken && p.lang != Python || kind == blockToken {
+		p.block()
+		return value{}
+	}
+	switch word := p.text(); word {
+	case "import", "from":
+		if p.imports() {
+			return value{}
+		}
+	case "for", "foreach":
+		p.loop()
+		return value{}
+	case "if", "elif", "elsif", "unless", "while":
+		p.pos++
+		p.condition(word == "unless")
+		return value{}
+	case "else", "try", "finally", "do", "then", "with", "assert", "async", "export":
+		p.pos++
+		return value{}
+	case "return":
+		p.pos++
+		v := p.tuple()
+		p.result = append(p.result, v)
+		return v
+	default:
+		if !effect.IsKnown(word) {
+			p.act(Eval, value{kind: textKind, texts: []string{word}, span: effect.Span{Start: int(p.tokens[start].start), End: int(p.tokens[start].end)}})
+		}
+	}
+	if p.lang == Perl || p.lang == Ruby {
+		return p.modified()
+	}
+	if p.lang == Python && p.kind() == stringToken && p.kindAt(p.after(p.pos)) == newlineToken {
+		p.mark(p.expression(), data) // a docstring
+		return value{}
+	}
+	return p.assignment()
+}
+
+// block follows a block that may or may not run.
+func (p *process) block() {
+	outer := len(p.replaced)
+	p.within(p.inside(), func() { p.statements() })
+	if len(p.replaced) == outer || !p.affords(len(p.replaced)-outer) {
+		return
+	}
+	seen := make(map[string]bool)
+	for _, old := range p.replaced[outer:] {
+		if !seen[old.name] && old.set {
+			p.vars[old.name] = p.either(p.vars[old.name], old.value)
+		}
+		seen[old.name] = true
+	}
+}
+
+// modified reads a statement of Perl or Ruby, and first the modifier that follows it.
+func (p *process) modified() (v value) {
+	start := p.pos
+	if p.lang == Perl && p.kindAt(start+1) == braceToken && !p.library.has(p.text()) && p.atBareword() || p.text() == "sub" {
+		return p.expression() // such as BEGIN { }, which no semicolon ends
+	}
+	at := p.seek(start+1, "for", "foreach", "if", "unless", "while")
+	if word := p.textAt(at); word != "" && word != ";" && p.textAt(at-1) != "." {
+		p.pos = at + 1
+		if word == "for" || word == "foreach" {
+			p.set("$_", p.element(p.tuple()))
+		} else {
+			p.condition(word == "unless")
+		}
+	} else {
+		p.pos = at
+	}
+	p.within(p.slice(start, at), func() {
+		for p.pos < p.end && p.budget >= 0 {
+			from := p.pos
+			if p.kind() == blockToken || p.kind() == braceToken {
+				p.block()
+			} else if v = p.assignment(); p.pos == from {
+				p.pos++
+			}
+		}
+	})
+	return v
+}
+
+// assignment reads an expression, or an assignment to several names or to a typed one.
+func (p *process) assignment() value {
+	const longest = 32
+	for isDeclarator(p.text()) && p.lang != Python {
+		p.pos++
+	}
+	if next := p.textAt(p.pos + 1); p.kind() == wordToken && (next == ":" || next == "," && (p.lang == Python || p.lang == Ruby)) {
+		for i := p.pos + 2; i < p.pos+longest && p.kindAt(i) != newlineToken && p.kindAt(i) != endToken && p.textAt(i) != ";"; i = p.after(i) {
+			if p.textAt(i) == "=" {
+				targets := p.slice(p.pos, i)
+				p.pos = i + 1
+				v := p.tuple()
+				p.bind(targets, v)
+				return v
+			}
+		}
+	}
+	return p.tuple()
+}
+
+// bind assigns v to a name, or takes it apart for a list or pattern of names.
+func (p *process) bind(targets cursor, v value) {
+	p.within(targets, func() {
+		for isDeclarator(p.text()) {
+			p.pos++
+		}
+		switch {
+		case p.seek(p.pos, ",") < p.end:
+			p.unpack(v)
+		case p.kind() == braceToken:
+			p.within(p.inside(), func() { p.destructure(v) })
+		case p.kind().opens():
+			p.within(p.inside(), func() { p.unpack(v) })
+		case p.kind() == wordToken:
+			if strings.HasPrefix(p.text(), "@") && v.kind != listKind && p.lang == Perl {
+				v = listValue(v)
+			}
+			p.set(p.text(), v)
+		}
+	})
+}
+
+// unpack binds the targets at the cursor to the items of v in turn.
+func (p *process) unpack(v value) {
+	for i := 0; p.pos < p.end; i++ {
+		rest := p.take("*") || p.take("...")
+		end := p.seek(p.pos, ",")
+		item := p.item(v, i)
+		if rest && i <= len(v.items) {
+			item = value{kind: v.kind, items: v.items[i:], from: v.from}
+		}
+		p.bind(p.slice(p.pos, end), item)
+		p.pos = end + 1
+	}
+}
+
+// destructure binds the names of { a, b: c } or { a as b } to the members of v.
+func (p *process) destructure(v value) {
+	for ; p.pos < p.end; p.pos = p.seek(p.pos, ",") + 1 {
+		if p.kind() != wordToken {
+			continue
+		}
+		member := p.member(v, p.text(), p.pos)
+		if next := p.textAt(p.pos + 1); next == ":" || next == "as" {
+			p.pos += 2
+		}
+		p.bind(p.slice(p.pos, min(p.after(p.pos), p.end)), member)
+	}
+}
+
+func isDeclarator(word string) bool {
+	switch word {
+	case "const", "let", "var", "my", "our", "local":
+		return true
+	}
+	return false
+}
+
+// loop reads the head of a for loop, and binds its variable to any of the elements.
+func (p *process) loop() {
+	p.pos++
+	p.take("await")
+	switch {
+	case p.lang == Perl:
+		name := "$_"
+		if p.take("my"); p.kind() == wordToken {
+			name = p.text()
+			p.pos++
+		}
+		if p.kind() == parenToken {
+			p.set(name, p.element(p.items(p.inside())))
+		}
+	case p.kind() == parenToken && p.lang != Python:
+		p.within(p.inside(), func() {
+			p.iterate()
+			p.statements()
+		})
+	default:
+		p.iterate()
+	}
+}
+
+// iterate reads "targets in list", if that is at the cursor.
+func (p *process) iterate() {
+	at := p.seek(p.pos, "in", "of")
+	if word := p.textAt(at); word != "in" && word != "of" {
+		return
+	}
+	targets := p.slice(p.pos, at)
+	end := p.seek(at+1, "if", "for")
+	p.within(p.slice(at+1, end), func() {
+		list := p.tuple()
+		p.bind(targets, p.element(keysOf(list)))
+		end = p.pos
+	})
+	p.pos = end
+}
+
+// keysOf returns the keys of a dictionary, and any other value as it is.
+func keysOf(v value) value {
+	if v.name == environ {
+		return value{from: &origin{place: v.from.place, variable: true, nameOnly: true}}
+	}
+	if v.kind != listKind || len(v.items) == 0 || v.items[0].key == "" {
+		return v
+	}
+	keys := make([]string, len(v.items))
+	for i, item := range v.items {
+		keys[i] = item.key
+	}
+	return listOf(keys)
+}

@@ -1,0 +1,239 @@
+package inline
+
+import (
+	"cmp"
+	"os"
+	"path"
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+)
+
+// environ is the symbol for the environment, whatever the language calls it.
+const environ = "environ"
+
+func environment(c *call) value {
+	return value{kind: symbol, name: environ, from: &origin{place: c.place(c.span), variable: true}}
+}
+
+// variable returns the value of an environment variable, or a hole.
+func (p *process) variable(name string) string {
+	if text, ok := p.Getenv(name); ok {
+		return text
+	}
+	return effect.Unknown
+}
+
+// getenv returns the variable whose name is a value.
+func (p *process) getenv(name value, span effect.Span) value {
+	from := &origin{place: p.place(span), variable: true}
+	if text, ok := name.only(); ok && text != "" {
+		from.name = text
+		return value{kind: textKind, texts: []string{p.variable(text)}, from: from}
+	}
+	// A loop over all the names reaches all the values.
+	from.variable = name.from != nil && name.from.variable && name.from.nameOnly
+	return value{from: from}
+}
+
+func getenv(c *call) value {
+	v := c.getenv(c.arg(0, "key"), c.span)
+	if fallback, ok := c.given(1, "default"); ok && v.first() == effect.Unknown {
+		return c.either(v, fallback)
+	}
+	return v
+}
+
+func expandVars(c *call) value {
+	return c.each(c.arg(0), func(s string) string { return os.Expand(s, c.variable) })
+}
+
+func pathOf(text string) value { return value{kind: pathKind, texts: []string{text}} }
+
+// asText turns a path object into the string that it names.
+func asText(v value) value {
+	if v.kind == pathKind {
+		v.kind = textKind
+	}
+	return v
+}
+
+func toText(c *call) value { return asText(c.arg(0)) }
+
+func homePath(c *call) value    { return pathOf(c.variable("HOME")) }
+func currentPath(c *call) value { return pathOf(c.Dir()) }
+func homeDir(c *call) value     { return asText(homePath(c)) }
+func currentDir(c *call) value  { return asText(currentPath(c)) }
+
+func tempDir(c *call) value {
+	dir, _ := c.Getenv("TMPDIR")
+	return textValue(cmp.Or(dir, "/tmp"))
+}
+
+// tempName returns a new name in the temp directory, or in the one that is given.
+func tempName(c *call) value {
+	dir, ok := c.option("dir", "DIR")
+	if !ok {
+		dir = tempDir(c)
+	}
+	name := c.concat(asText(dir), textValue("/tmp"+effect.Unknown))
+	if last := c.arg(max(len(c.args)-1, 0)); last.kind == codeKind {
+		c.apply(last.code, []value{name})
+	}
+	return name
+}
+
+func tempFile(c *call) value { return value{kind: fileKind, texts: tempName(c).texts} }
+
+func tempPair(c *call) value { return listValue(value{}, tempName(c)) }
+
+// tempSuffix returns its argument with unknown characters added.
+func tempSuffix(c *call) value { return c.concat(c.arg(0), value{}) }
+
+func fileName(c *call) value { return value{kind: textKind, texts: c.arg(0).texts} }
+
+func (p *process) script() string {
+	return cmp.Or(p.source.File, joinPath(p.Dir(), "-"))
+}
+
+func scriptFile(c *call) value { return textValue(c.script()) }
+func scriptDir(c *call) value  { return textValue(path.Dir(c.script())) }
+
+// arguments returns the program's arguments, after what the language puts before them.
+func arguments(c *call) value {
+	var before []string
+	switch {
+	case c.lang == Python, c.lang == Awk:
+		before = []string{c.script()}
+	case c.lang == JavaScript && c.source.File != "":
+		before = []string{"node", c.script()}
+	case c.lang == JavaScript:
+		before = []string{"node"}
+	}
+	if !c.affords(len(c.Args)) {
+		return value{}
+	}
+	return listOf(append(before, c.Args...))
+}
+
+func interpreter(c *call) value {
+	return textValue([...]string{"python3", "node", "perl", "ruby", "awk"}[c.lang])
+}
+
+func stdin(*call) value       { return symbolValue("stdin") }
+func readStdin(c *call) value { return textValue(c.Stdin) }
+
+func download(c *call) value {
+	body := value{texts: []string{c.Download()}}
+	c.unlisted(body, c.args)
+	return body
+}
+
+// downloadTo saves a download in the file that the second argument names.
+func downloadTo(c *call) value {
+	if file, ok := c.given(1, "filename"); ok {
+		c.put(Write, file, download(c))
+	}
+	return value{}
+}
+
+func printOut(c *call) value {
+	out := listValue(c.args...)
+	if file, _ := c.option("file"); file.kind == fileKind {
+		file.span = c.span
+		c.put(Append, file, derived(out))
+	} else if c.lang == Perl && c.arg(0).kind == fileKind {
+		writeOpenFile(c)
+	} else {
+		c.print(out)
+	}
+	return value{}
+}
+
+// spawn runs a command, given as a line for the shell or as words.
+func spawn(c *call) value {
+	words := flatten(c.args)
+	if more, ok := c.option("args", "cmd"); ok {
+		words = append(words, flatten([]value{more})...)
+	}
+	if c.op == Shell {
+		words = words[:min(1, len(words))]
+	}
+	a := Action{Op: Exec}
+	if dir, ok := c.option("cwd", "chdir"); ok {
+		a.Dir = effect.Unknown
+		if len(dir.texts) == 1 {
+			a.Dir = dir.texts[0]
+		}
+	}
+	if len(words) == 1 || len(words) > 1 && c.hasOption("shell") {
+		a.Op, words = Shell, []value{c.join(listValue(words...), textValue(" "))}
+		words[0].span = c.args[0].span
+	}
+	if len(words) > 0 {
+		c.report(a, words...)
+	}
+	for _, arg := range c.args {
+		if arg.kind == codeKind {
+			c.apply(arg.code, nil)
+		}
+	}
+	return value{}
+}
+
+// replaceProcess is spawn for the exec family, which names the program twice.
+func replaceProcess(c *call) value {
+	c.args = c.args[min(1, len(c.args)):]
+	return spawn(c)
+}
+
+// shellWords splits a command line into words, which is left to the shell that runs it.
+func shellWords(c *call) value { return listValue(c.arg(0)) }
+
+func shellQuote(c *call) value {
+	return c.each(asText(c.arg(0)), func(s string) string { return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'" })
+}
+
+// query sends a string to a database, if it starts as SQL does.
+func query(c *call) value {
+	for _, arg := range c.args[:min(2, len(c.args))] {
+		if arg.kind == textKind && len(arg.texts) > 0 && isSQL(arg.texts[0]) {
+			c.act(Query, arg)
+		}
+	}
+	return c.unlisted(value{}, c.args)
+}
+
+func isSQL(text string) bool {
+	for word := range strings.FieldsSeq(text[:min(len(text), 256)]) {
+		switch strings.ToUpper(strings.TrimSuffix(word, ";")) {
+		case "SELECT", "INSERT", "UPDATE", "DELETE", "DROP", "TRUNCATE", "CREATE", "ALTER", "WITH", "BEGIN", "PRAGMA", "SET", "USE", "--":
+			return true
+		}
+		break
+	}
+	return false
+}
+
+// eval runs a string as code of the same language.
+func eval(c *call) value {
+	code := c.arg(0)
+	if c.mark(code, live); code.kind == codeKind {
+		return c.apply(code.code, nil)
+	}
+	var last value
+	for _, text := range code.strings() {
+		if text = c.Force(text); c.affords(16 * len(text)) {
+			parent := c.place(code.span)
+			last = c.run(&effect.Source{Text: text, Parent: parent, Script: parent.Script()})
+		}
+	}
+	return last
+}
+
+// runFile runs the code in the file that the first argument names.
+func runFile(c *call) value {
+	c.args = []value{readFile(c)}
+	c.args[0].span = c.span
+	return eval(c)
+}

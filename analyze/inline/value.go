@@ -1,0 +1,289 @@
+package inline
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+)
+
+// A value is what an expression may be. The zero value is unknown.
+type value struct {
+	kind  valueKind
+	found bool // it comes from a listing, which the code may go on to filter
+
+	// texts holds each string or path that it may be. For an unknown value, it
+	// holds the hole of the download that the value is made from, if any.
+	texts []string
+	name  string  // of a symbol
+	key   string  // in a dictionary, or as a keyword argument
+	items []value // of a list or a dictionary
+	code  *function
+
+	span effect.Span
+	from *origin
+}
+
+type valueKind uint8
+
+const (
+	unknown  valueKind = iota
+	textKind           // a string or a number
+	pathKind           // a path object
+	fileKind           // an open file, with its path
+	listKind           // also a tuple or a dictionary
+	symbol             // a name that the code does not define, such as os.path.join
+	codeKind           // a function of the code's own
+)
+
+// kindNames start the names of methods in a library.
+var kindNames = [...]string{"any", "text", "path", "file", "list", "any", "any"}
+
+// Past these, a value is unknown.
+const (
+	maxTexts    = 10_000
+	maxTextSize = 1 << 20
+)
+
+func textValue(texts ...string) value { return value{kind: textKind, texts: texts} }
+
+func symbolValue(name string) value { return value{kind: symbol, name: name} }
+
+func listValue(items ...value) value {
+	list := value{kind: listKind, items: items}
+	for _, item := range items {
+		list.from = list.from.and(item.from)
+	}
+	return list
+}
+
+func listOf(texts []string) value {
+	items := make([]value, len(texts))
+	for i := range texts {
+		items[i] = value{kind: textKind, texts: texts[i : i+1 : i+1]}
+	}
+	return listValue(items...)
+}
+
+func (v value) isText() bool { return v.kind == textKind || v.kind == pathKind }
+
+// strings returns each string that v may be; one with a hole if that is not known.
+func (v value) strings() []string {
+	if v.texts == nil {
+		return []string{effect.Unknown}
+	}
+	return v.texts
+}
+
+// only returns the string that v is, if it is just one and fully known.
+func (v value) only() (string, bool) {
+	if !v.isText() || len(v.texts) != 1 || !effect.IsKnown(v.texts[0]) {
+		return "", false
+	}
+	return v.texts[0], true
+}
+
+func isNumber(v value) bool {
+	text, _ := v.only()
+	return text != "" && strings.Trim(text, "0123456789") == ""
+}
+
+// first returns one string that v may be.
+func (v value) first() string {
+	if len(v.texts) == 0 {
+		return effect.Unknown
+	}
+	return v.texts[0]
+}
+
+func (v value) isTrue() bool {
+	text, _ := v.only()
+	return v.name == "True" || v.name == "true" || text != "" && text != "0"
+}
+
+// field returns the item of a dictionary that has one of the keys.
+func (v value) field(keys ...string) (value, bool) {
+	const longest = 256 // keeps repeated look-ups linear
+	for _, item := range v.items[:min(len(v.items), longest)] {
+		if item.key != "" && slices.Contains(keys, item.key) {
+			item.key = ""
+			return item, true
+		}
+	}
+	return value{}, false
+}
+
+// derived returns an unknown value that is made from vs.
+func derived(vs ...value) value {
+	var out value
+	for _, v := range vs {
+		out.from = out.from.and(v.from)
+		if out.texts == nil && v.kind == unknown {
+			out.texts = v.texts
+		}
+	}
+	return out
+}
+
+// either returns a value that may be any of vs.
+func (p *process) either(vs ...value) value {
+	if len(vs) == 0 {
+		return value{}
+	}
+	out := vs[0]
+	for _, v := range vs {
+		if out.kind == unknown || out.kind == symbol && v.kind != unknown && v.kind != symbol {
+			out = v
+		}
+	}
+	if len(vs) == 1 || !p.affords(len(vs)) {
+		return out
+	}
+	out.key, out.from = "", nil
+	var texts []string
+	var columns [][]value
+	for _, v := range vs {
+		out.from, out.found = out.from.and(v.from), out.found || v.found
+		switch {
+		case out.kind == listKind:
+			if !p.affords(len(v.items)) {
+				return derived(vs...)
+			}
+			for i, item := range v.items {
+				if i == len(columns) {
+					columns = append(columns, nil)
+				}
+				columns[i] = append(columns[i], item)
+			}
+		case v.kind != symbol && p.affords(len(v.texts)):
+			texts = append(texts, v.strings()...)
+		}
+	}
+	if out.kind == listKind {
+		if !p.enter() {
+			return value{}
+		}
+		defer p.leave()
+		out.items = make([]value, len(columns))
+		for i, column := range columns {
+			out.items[i] = p.either(column...)
+			out.items[i].key = column[0].key
+		}
+	} else if out.isText() || out.kind == fileKind {
+		if out.texts = slices.Compact(texts); len(out.texts) > maxTexts || len(texts) == 0 {
+			out.texts = nil
+		}
+	}
+	return out
+}
+
+// element returns what a loop over v may see.
+func (p *process) element(v value) value {
+	switch {
+	case v.kind == listKind && len(v.items) == 0:
+		return value{kind: textKind, texts: []string{}}
+	case v.kind == listKind:
+		item := p.either(v.items...)
+		item.from, item.key = item.from.and(v.from), ""
+		return item
+	case v.name == "stdin":
+		lines := textValue(strings.Split(strings.TrimSuffix(p.Force(p.Stdin), "\n"), "\n")...)
+		lines.found = true
+		return lines
+	}
+	return derived(v)
+}
+
+// combine returns join of each string of a with each of b.
+func (p *process) combine(a, b value, join func(x, y string) string) value {
+	out := value{kind: textKind, found: a.found || b.found, from: a.from.and(b.from)}
+	xs, ys := a.strings(), b.strings()
+	if n := len(xs) * len(ys); n > maxTexts || !p.affords(n) {
+		return out
+	}
+	texts := make([]string, 0, len(xs)*len(ys))
+	for _, x := range xs {
+		for _, y := range ys {
+			const bytesPerStep = 64
+			if size := len(x) + len(y); size > maxTextSize || !p.affords(size/bytesPerStep) {
+				return out
+			}
+			texts = append(texts, join(x, y))
+		}
+	}
+	out.texts = texts
+	return out
+}
+
+func (p *process) concat(a, b value) value {
+	if a.kind == listKind && p.affords(len(a.items)+len(b.items)) {
+		if b.kind != listKind {
+			b = listValue(b)
+		}
+		return value{kind: listKind, items: slices.Concat(a.items, b.items), from: a.from.and(b.from)}
+	}
+	return p.combine(a, b, func(x, y string) string { return x + y })
+}
+
+// each returns v with change applied to each of its strings.
+func (p *process) each(v value, change func(string) string) value {
+	out := p.combine(v, textValue(""), func(x, _ string) string { return change(x) })
+	if v.kind == pathKind {
+		out.kind = pathKind
+	}
+	return out
+}
+
+// An origin is the tree of string literals and environment variables that a
+// value is made from.
+type origin struct {
+	left, right *origin
+	place       effect.Place
+	variable    bool
+	name        string // of the variable; "" for all of them
+	nameOnly    bool   // the value is the name of any variable, not its value
+	marks       mark
+}
+
+// A mark says what became of a value.
+type mark uint8
+
+const (
+	data    mark = 1 << iota // printed, written or searched for
+	live                     // given to something that might act on it
+	printed                  // shown to the agent
+)
+
+func (o *origin) and(other *origin) *origin {
+	switch {
+	case o == nil, o == other:
+		return other
+	case other == nil:
+		return o
+	}
+	return &origin{left: o, right: other}
+}
+
+// mark marks all that v is made from.
+func (p *process) mark(v value, m mark) {
+	for todo := append(make([]*origin, 0, 8), v.from); len(todo) > 0; {
+		o := todo[len(todo)-1]
+		todo = todo[:len(todo)-1]
+		if o == nil || o.marks&m == m {
+			continue
+		}
+		o.marks |= m
+		if o.variable && !o.nameOnly && m&printed != 0 && !p.speculating {
+			p.Do(Action{Op: Show, Words: []effect.Word{{Text: o.name, Place: o.place}}})
+		}
+		todo = append(todo, o.left, o.right)
+	}
+}
+
+func (p *process) print(v value) {
+	if p.Shown {
+		p.mark(v, data|printed)
+	} else {
+		p.mark(v, live|printed)
+	}
+}
