@@ -145,11 +145,14 @@ func (r *Report) whatStopped(f *rules.Finding) string {
 
 // culprit quotes the words that caused a finding.
 func (r *Report) culprit(f *rules.Finding) string {
-	at := f.Place
+	at := spelledOut(f.Place)
 	for c := commandOf(f); c != nil; c = c.Parent {
 		if c.Place.Source == at.Source && c.Place.Contains(at.Span) && (c == commandOf(f) || len(c.Place.Raw()) <= excerptSize) {
 			at = c.Place
 		}
+	}
+	if f.Gap != nil && len(f.Gap.From) > 0 && f.Gap.From[0].Place.Start < at.Start {
+		at = cmp.Or(through(f.Gap.From[0].Place, at), at) // the download that a shell is fed
 	}
 	words := strings.TrimSpace(r.raw(at))
 	if strings.Contains(words, "\\\n") {
@@ -169,6 +172,14 @@ func (r *Report) culprit(f *rules.Finding) string {
 	default:
 		return code(words)
 	}
+}
+
+// spelledOut returns p, or the words that hold it if all of its text is unknown.
+func spelledOut(p effect.Place) effect.Place {
+	for p.Source != nil && p.Source.Parent.Source != nil && isUnknown(p.Raw()) {
+		p = p.Source.Parent
+	}
+	return p
 }
 
 // others names what else stops the call, so that the agent does not run into it next.

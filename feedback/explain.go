@@ -77,7 +77,8 @@ func (r *Report) Explain(advice Advice, color bool) string {
 	return strings.TrimSuffix(p.out.String(), "\n")
 }
 
-// group puts together the findings of one kind that one word causes.
+// group puts together the findings of one kind that one word causes. The groups
+// come strictest first, then in the order of the text.
 func group(findings []rules.Finding) [][]*rules.Finding {
 	type key struct {
 		decision rules.Decision
@@ -98,6 +99,11 @@ func group(findings []rules.Finding) [][]*rules.Finding {
 		}
 		groups[index[k]] = append(groups[index[k]], f)
 	}
+	slices.SortStableFunc(groups, func(a, b []*rules.Finding) int {
+		atA, _ := a[0].Place.Outer()
+		atB, _ := b[0].Place.Outer()
+		return cmp.Or(cmp.Compare(b[0].Decision, a[0].Decision), cmp.Compare(atA.Start, atB.Start))
+	})
 	return groups
 }
 
@@ -161,8 +167,8 @@ func (p *page) commands() []string {
 	const deepest = 8
 	var rows []string
 	for _, c := range p.Effects.Commands {
-		if len(c.Words) == 0 {
-			continue // only redirects
+		if len(c.Words) == 0 || len(c.Words) == 1 && isUnknown(c.Words[0].Text) {
+			continue // only redirects, or listed as unresolved
 		}
 		depth := 0
 		for parent := c.Parent; parent != nil && depth < deepest; parent = parent.Parent {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"path"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/paths"
@@ -17,7 +16,7 @@ type note struct{ kind, text string }
 // notes says how the call leads to the finding, and which rule it meets there.
 func (r *Report) notes(f *rules.Finding) []note {
 	var notes []note
-	if _, exact := f.Place.Outer(); !exact && f.Place.Source != nil && f.Place.Source.File == "" {
+	if _, exact := f.Place.Outer(); !exact && f.Place.Source != nil && f.Place.Source.File == "" && !isUnknown(f.Place.Raw()) {
 		notes = append(notes, note{"note", "the code that this runs includes " + code(r.raw(f.Place))})
 	}
 	if f.Access != nil {
@@ -80,10 +79,7 @@ func (r *Report) route(f *rules.Finding) []string {
 // expands reports whether the word's value says more than the way it was written.
 func (r *Report) expands(w effect.Word) bool {
 	written, value := r.raw(w.Place), r.Effects.Show(w.Text)
-	if effect.KnownPrefix(w.Text) == "" && utf8.RuneCountInString(w.Text) <= 1 {
-		return false // all of it is unknown
-	}
-	return fromGlob(w) || strings.ContainsAny(written, "$`{\\'\"") && !strings.Contains(written, value)
+	return fromGlob(w) || !isUnknown(w.Text) && strings.ContainsAny(written, "$`{\\'\"") && !strings.Contains(written, value)
 }
 
 // sweeper names the walk behind an access.
@@ -99,7 +95,7 @@ func (r *Report) sweeper(a *effect.Access) string {
 	case name == "":
 		return "the walk below " + root
 	}
-	return fmt.Sprintf("going through %s, %s", root, code(r.Effects.Show(name)))
+	return fmt.Sprintf("%s of %s", code(r.Effects.Show(name)), root)
 }
 
 func mayBeDir(a *effect.Access) bool { return a.Kind&paths.Dir != 0 }

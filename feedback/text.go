@@ -109,6 +109,9 @@ func wrap(prose string, width int) []string {
 	return append(lines, strings.TrimSpace(line+unit))
 }
 
+// isUnknown reports whether s is nothing but holes.
+func isUnknown(s string) bool { return s != "" && strings.TrimFunc(s, effect.IsHole) == "" }
+
 // raw returns the text at p as it may be shown. The call's own text holds
 // nothing from the environment, but nested code can.
 func (r *Report) raw(p effect.Place) string {

@@ -59,6 +59,7 @@ func TestCheck(t *testing.T) {
 		{"read the rules", use("read", `{"path": ".pi/damage-control-rules.yaml"}`), Allow, ""},
 		{"write the rules", use("write", `{"path": ".pi/damage-control-rules.yaml"}`), Block, rules.ReadOnly},
 		{"another shell", use("powershell", `{"command": "ls"}`), Ask, rules.Unresolved},
+		{"too many values", use("upload", `{"a": [`+strings.Repeat(`"x",`, 10_000)+`".env"]}`), Ask, rules.Limit},
 		{"bad input", use("read", `[`), Block, rules.Error},
 		{"two calls in one", Call{Command: "cat .env", Tool: "ls", Input: json.RawMessage(`{}`)}, Block, rules.Error},
 	} {

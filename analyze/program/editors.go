@@ -21,6 +21,7 @@ var editorPrograms = []Program{
 		Options: "-c|--cmd=text -S=read -u=read -i=text -t=text -T=text -w|-W=write -R -M",
 	},
 	{Names: "nano pico micro hx emacs", Options: "--eval=text -f|--funcall=text -l|--load=read", Run: runEditor},
+	{Names: "apply_patch applypatch", Operands: "prose", Traits: effect.Consumes, Run: runApplyPatch},
 	{
 		Names: "patch gpatch", Style: Abbreviated, Traits: effect.Consumes, Run: runPatch,
 		Options: `-p|--strip=text -i|--input=read -d|--directory=dir -o|--output=write -r|--reject-file=text -R|--reverse

@@ -42,7 +42,7 @@ func (c *call) find() error {
 		c.gap(effect.TooMany, "the pattern has too many alternatives", "")
 	}
 	for _, pattern := range patterns {
-		start, rest := doublestar.SplitPattern(pattern)
+		start, rest := doublestar.SplitPattern(strings.TrimPrefix(pattern, "**/"))
 		if start == "." {
 			start = root
 		} else if !path.IsAbs(start) && !strings.HasPrefix(start, "~") {

@@ -1,6 +1,7 @@
 package tool
 
 import (
+	"fmt"
 	"net/url"
 	"path"
 	"slices"
@@ -9,12 +10,19 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/analyze/program"
 	"github.com/bulkhead/bulkhead/paths"
 )
 
 // targets returns each file that a tool may take the name to mean. Agents, and
 // versions of one agent, differ in how they read a path, so every reading counts.
 func (c *call) targets(name string, op effect.Op) []paths.Target {
+	if c.names++; c.names > program.MaxValues {
+		if len(c.Effects.Gaps) == 0 {
+			c.gap(effect.TooMany, fmt.Sprintf("the input has more than %d values that may be paths", program.MaxValues), "")
+		}
+		return nil
+	}
 	var targets []paths.Target
 	add := func(spelling string, ifMissing bool) {
 		for _, t := range c.cfg.Disk.View().Resolve(spelling, op != effect.Delete) {

@@ -28,6 +28,7 @@ type call struct {
 	cfg   analyze.Config
 	name  name
 	input map[string]any
+	names int // how many were looked up
 }
 
 // Analyze returns the effects of calling the named tool with the JSON input.
@@ -155,14 +156,18 @@ func (c *call) file(op effect.Op) error {
 	return nil
 }
 
+// patches notes what a patch in Codex's format does, and reports whether the input holds one.
+func (c *call) patches() bool {
+	for _, patch := range texts(c.field("command", "input", "patch", "patchText")) {
+		for _, a := range program.PatchAccesses(patch) {
+			c.record(a, a.Word.Text)
+		}
+	}
+	return len(c.Effects.Accesses) > 0
+}
+
 // record notes the access for each file that the name may mean.
 func (c *call) record(a effect.Access, name string) {
-	if len(c.Effects.Accesses) >= program.MaxValues {
-		if len(c.Effects.Gaps) == 0 {
-			c.gap(effect.TooMany, fmt.Sprintf("the call names more than %d paths", program.MaxValues), "")
-		}
-		return
-	}
 	a.View, a.Word.Text = c.cfg.Disk.View(), name
 	for _, a.Target = range c.targets(name, a.Op) {
 		if a.Tree != nil {

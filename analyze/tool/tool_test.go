@@ -79,6 +79,7 @@ func TestAnalyze(t *testing.T) {
 		{"ls", `{}`, "list ."},
 		{"list_directory", `{"dir_path": "keys"}`, "list ../.ssh"},
 		{"find", `{"pattern": "**/*.{pem,key}", "path": "certs"}`, "list certs *.key, list certs *.pem"},
+		{"find", `{"pattern": "**/.ssh/*", "path": "~"}`, "list ../.ssh *"},
 		{"Glob", `{"pattern": "~/.ssh/*"}`, "list ../.ssh *"},
 		{"grep", `{"pattern": ".env", "path": "certs"}`, "read certs/notes.txt, read certs/server.pem"},
 		{"grep", `{"pattern": "x", "path": ".env"}`, "read .env"},
@@ -94,6 +95,8 @@ func TestAnalyze(t *testing.T) {
 		// Patches.
 		{"apply_patch", `{"command": "*** Begin Patch\r\n*** Add File: a\r\n+*** Delete File: b\n*** Delete File: c\n*** End Patch"}`, "delete c, write a"},
 		{"apply_patch", `"*** Update File: a\n*** Move to: b\n"`, "delete a, write a, write b"},
+		{"bash", `{"command": "cd src && apply_patch <<'E'\n*** Delete File: app.js\nE"}`, "delete src/app.js"},
+		{"shell", `{"command": ["apply_patch", "*** Add File: a\n+x"]}`, "write a"},
 
 		// Shells.
 		{"bash", `{"command": "cat .env"}`, "read .env"},

@@ -9,7 +9,6 @@ import (
 	"io"
 	"path/filepath"
 	"runtime"
-	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -137,27 +136,26 @@ func (s *stream) answer(line []byte) guard.Verdict {
 	return p.Check(call)
 }
 
-func parseCall(line []byte) (guard.Call, error) {
-	var fields struct {
-		guard.Call
-		Command *string `json:"command"` // an empty command is a call, and a missing one is not
+func parseCall(line []byte) (call guard.Call, err error) {
+	// A struct would take "Command", which is some other field, for "command".
+	var fields map[string]json.RawMessage
+	if err := json.Unmarshal(line, &fields); err != nil {
+		return call, fmt.Errorf("it is not a JSON object (%w)", err)
 	}
-	err := json.Unmarshal(line, &fields)
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		if wrong.Field == "" {
-			return guard.Call{}, errors.New("it is not a JSON object")
+	for _, field := range [...]struct {
+		key string
+		to  *string
+	}{{"command", &call.Command}, {"tool", &call.Tool}, {"cwd", &call.Dir}} {
+		if value := fields[field.key]; value != nil && json.Unmarshal(value, field.to) != nil {
+			return call, fmt.Errorf("its %q is not a string", field.key)
 		}
-		return guard.Call{}, fmt.Errorf("its %q is not a string", strings.TrimPrefix(wrong.Field, "Call."))
 	}
-	switch {
-	case err != nil:
-		return guard.Call{}, fmt.Errorf("it is not JSON (%w)", err)
-	case fields.Command != nil:
-		fields.Call.Command = *fields.Command
-	case fields.Tool == "":
-		return guard.Call{}, errors.New(`it has neither a "command" nor a "tool"`)
+	// An empty command is a call, and a missing or null one is not.
+	if call.Tool == "" && !bytes.HasPrefix(fields["command"], []byte(`"`)) {
+		return call, errors.New(`it has neither a "command" nor a "tool"`)
 	}
-	return fields.Call, nil
+	call.Input = fields["input"]
+	return call, nil
 }
 
 // projectAt returns the project of an agent that started in cwd. Its rules and

@@ -55,7 +55,7 @@ func TestStream(t *testing.T) {
 		{"as an editor saves it", "\ufeff" + ls + "\r\n\r\n \n" + ls + "\r\n", "allow allow"},
 		{"an empty command", `{"command": ""}`, "allow"},
 		{"a tool", `{"tool": "read", "input": {"path": ".env"}}`, "block:zero_access"},
-		{"other fields", `{"id": 1, "command": "cat .env", "grants": [".env"], "Grants": [".env"]}`, "block:zero_access"},
+		{"other fields", `{"id": 1, "command": "cat .env", "grants": [".env"], "Command": "ls"}`, "block:zero_access"},
 		{"not calls", "ls\n{}\n[]\nnull\n{\"command\": 1}\n{\"command\": null}\n" + ls, strings.Repeat("block:error ", 6) + "allow"},
 		{"a line longer than the buffer", `{"command": "echo ` + strings.Repeat("x", 3*streamBuffer) + `; cat .env"}`, "block:zero_access"},
 		{"a line past the limit", strings.Repeat("x", maxInput+streamBuffer) + "\n" + ls, "block:limit allow"},
