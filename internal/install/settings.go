@@ -187,7 +187,7 @@ func remove(container, value *hujson.Value) {
 		all[i-1].value.AfterExtra = nil
 	}
 	joined := slices.Concat(bytes.TrimRight(before, whitespace), *next)
-	if !hujson.Extra(joined).IsValid() { // a line comment has lost its end
+	if !joined.IsValid() { // a line comment has lost its end
 		joined = slices.Concat(before, *next)
 	}
 	*next = joined

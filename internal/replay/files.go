@@ -52,11 +52,12 @@ func find(paths []string, skip func(error)) (files []string, size int64, err err
 		}
 		// The slash has a link to a directory followed. The walk itself never fails.
 		_ = filepath.WalkDir(path+"/", func(file string, _ fs.DirEntry, err error) error {
-			if err != nil {
+			switch {
+			case err != nil:
 				skip(err)
-			} else if strings.HasSuffix(file, ".jsonl.zst") {
+			case strings.HasSuffix(file, ".jsonl.zst"):
 				skip(errors.New("compressed transcripts are left out: replay them with zstdcat FILE | bulkhead replay /dev/stdin"))
-			} else if strings.HasSuffix(file, ".jsonl") {
+			case strings.HasSuffix(file, ".jsonl"):
 				if info, err := os.Stat(file); err != nil {
 					skip(err)
 				} else if info.Mode().IsRegular() {
