@@ -50,14 +50,22 @@ var cloudPrograms = []Program{
 		Options: "-chdir=dir -var=text -var-file=load -state=load -target=text -backend-config=text -out=write -destroy",
 		Subs:    []Program{{Names: "show fmt", Operands: "path..."}},
 	},
-	{Names: "pulumi", Options: "-C|--cwd=dir -s|--stack=text -m|--message=prose --preview-only:dry", Operands: "text...", Subs: []Program{{Names: "destroy|down|dn", Operands: "text..."}}},
+	{
+		Names: "pulumi", Operands: "text...",
+		Options: "-C|--cwd=dir -s|--stack=text -m|--message=prose --preview-only:dry",
+		Subs:    []Program{{Names: "destroy|down|dn", Operands: "text..."}},
+	},
 	{Names: "cdk sam serverless sls", Options: "--profile=text --region=text --stage=text -c|--context=text -a|--app=text"},
 	{Names: "firebase", Options: "-P|--project=text --token=text --account=text -m|--message=prose --only=text --dry-run:dry"},
 	{
 		Names: "vercel vc", Options: "-t|--token=text -S|--scope=text --cwd=dir -A|--local-config=read", Operands: "text...",
 		Subs: []Program{{Names: "env", Operands: "text...", Subs: []Program{{Names: "pull", Operands: "write"}}}},
 	},
-	{Names: "netlify ntl", Options: "--auth=text -s|--site=text -m|--message=prose --filter=text", Subs: []Program{{Names: "env:import", Operands: "load"}}},
+	{
+		Names:   "netlify ntl",
+		Options: "--auth=text -s|--site=text -m|--message=prose --filter=text",
+		Subs:    []Program{{Names: "env:import", Operands: "load"}},
+	},
 	{
 		Names: "wrangler", Options: "-c|--config=read -e|--env=text --cwd=dir --env-file=envfile --dry-run:dry",
 		Subs: []Program{
@@ -76,7 +84,11 @@ var cloudPrograms = []Program{
 			{Names: "pg:psql psql", Options: "-c|--command=sql -f|--file=text", Run: queryFiles},
 		},
 	},
-	{Names: "railway", Options: "-s|--service=text -e|--environment=text", Operands: "text...", Subs: []Program{{Names: "run", Operands: "command"}}},
+	{
+		Names: "railway", Operands: "text...",
+		Options: "-s|--service=text -e|--environment=text",
+		Subs:    []Program{{Names: "run", Operands: "command"}},
+	},
 	{Names: "supabase", Options: "--workdir=dir --project-ref=text --db-url=text --env-file=load --dry-run:dry", Operands: "text..."},
 }
 

@@ -160,10 +160,13 @@ func kubeDryRun(c *Call) {
 }
 
 // kubeCreate loads the files of a secret, or reads them if it prints the result.
+// In a pipeline, that is a leak only if it comes out at the end.
 func kubeCreate(c *Call) {
 	use := roleLoad
-	if c.Has("--output") {
+	if printed := c.Has("--output") && c.Has("--from-file"); printed && c.Out == nil {
 		use = roleRead
+	} else if printed && len(c.Operands) > 0 && c.Operands[0].Text == "secret" {
+		c.Traits |= effect.ShowsEnv
 	}
 	for file := range c.Values("--from-file") {
 		c.apply(use, file.With(file.Text[strings.IndexByte(file.Text, '=')+1:]))

@@ -18,7 +18,10 @@ var databasePrograms = []Program{
 		Options: postgresOptions + `-c|--command=sql -f|--file=text -o|--output=write -L|--log-file=change -v|--set|--variable=text
 			-F|--field-separator=text -R|--record-separator=text -P|--pset=text -T|--table-attr=text`,
 	},
-	{Names: "pg_dump pg_dumpall", Options: postgresOptions + "-f|--file=write -t|--table=text -n|--schema=text -F|--format=text", Operands: "text..."},
+	{
+		Names: "pg_dump pg_dumpall", Operands: "text...",
+		Options: postgresOptions + "-f|--file=write -t|--table=text -n|--schema=text -F|--format=text",
+	},
 	{Names: "pg_restore createdb dropdb createuser dropuser", Options: postgresOptions},
 	{Names: "mysql mariadb mycli", Options: mysqlOptions + "-e|--execute=sql --init-command=sql --tee=change", Run: runSQLClient},
 	{Names: "mysqldump mariadb-dump mysqladmin mariadb-admin", Options: mysqlOptions + "-r|--result-file=write", Operands: "text..."},
@@ -30,7 +33,10 @@ var databasePrograms = []Program{
 	{Names: "cockroach cqlsh trino snowsql", Options: "-e|--execute|-q|--query=sql -f|--file|--filename=text", Run: runSQLClient},
 	{Names: "sqlcmd", Options: "-Q|-q|--query=sql -i|--file=text -o=write -S=text -U=text -P=text -d=text", Run: runSQLClient},
 	{Names: "bq", Operands: "text...", Options: "--dry_run:dry", Subs: []Program{{Names: "query", Operands: "sql..."}}},
-	{Names: "turso", Operands: "text...", Subs: []Program{{Names: "db", Operands: "text...", Subs: []Program{{Names: "shell", Operands: "text sql...", Run: runEmbeddedSQL}}}}},
+	{
+		Names: "turso", Operands: "text...",
+		Subs: []Program{{Names: "db", Operands: "text...", Subs: []Program{{Names: "shell", Operands: "text sql...", Run: runEmbeddedSQL}}}},
+	},
 	{
 		Names: "redis-cli valkey-cli keydb-cli", Style: Ordered, Run: runRedis,
 		Options: `-h=text -p=text -s=text -a|--pass=text --user=text -u=text -n=text -r=text -i=text -t=text -d=text --pattern=text
@@ -123,6 +129,7 @@ func (c *Call) clientCommand(line Word) {
 
 // fileLiterals records the files named by the strings that follow a word such as readfile or outfile.
 func (c *Call) fileLiterals(sql Word) {
+	copies := c.Name == "duckdb" || strings.Contains(strings.ToLower(sql.Text), "copy ")
 	for text := sql.Text; ; {
 		before, rest, _ := strings.Cut(text, "'")
 		literal, rest, closed := strings.Cut(rest, "'")
@@ -136,7 +143,7 @@ func (c *Call) fileLiterals(sql Word) {
 			c.Read(sql.With(literal))
 		case hasField("writefile outfile dumpfile", word):
 			c.Write(sql.With(literal), c.Product())
-		case word == "from":
+		case word == "from" && copies:
 			c.Guess(sql.With(literal))
 		}
 	}

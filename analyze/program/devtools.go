@@ -29,21 +29,45 @@ var devPrograms = []Program{
 			{Names: "publish", Options: "-n|--dry-run:dry", Operands: "text..."},
 		},
 	},
-	{Names: "dotnet", Options: "--filter=prose -o|--output=change -c|--configuration=text -k|--api-key=text -s|--source=text -v|--verbosity=text"},
-	{Names: "make gmake", Options: "-C|--directory=dir -f|--file|--makefile=read -n|--dry-run|--just-print:dry -j|--jobs?=text", Operands: "text..."},
+	{
+		Names:   "dotnet",
+		Options: "--filter=prose -o|--output=change -c|--configuration=text -k|--api-key=text -s|--source=text -v|--verbosity=text",
+	},
+	{
+		Names: "make gmake", Operands: "text...",
+		Options: "-C|--directory=dir -f|--file|--makefile=read -n|--dry-run|--just-print:dry -j|--jobs?=text",
+	},
 	{Names: "just task", Options: "-f|--justfile|-t|--taskfile=read -E|--dotenv-path=envfile -n|--dry-run|--dry:dry"},
 	{Names: "mvn mvnw", Options: "-f|--file=read -s|--settings=load -pl|--projects=text -P=text -D=text", Operands: "text..."},
 	{Names: "gradle gradlew", Options: "-p|--project-dir=dir --tests=prose -P=text -D=text -x=text -m|--dry-run:dry", Operands: "text..."},
 	{Names: "cc gcc g++ c++ clang clang++ rustc", Style: SingleDash, Options: "-o=write"},
 	{Names: "tsc tsgo", Options: "-p|--project=read --outDir=change --outFile=write"},
 
-	{Names: "pytest py.test", Options: "-k=prose -m=prose -p=text -o=text --ignore|--ignore-glob|--deselect=text --envfile=load --junitxml|--junit-xml=write"},
-	{Names: "jest vitest mocha playwright", Options: "-t|--testNamePattern|-g|--grep=prose --testPathPattern|--testPathIgnorePatterns|--exclude=text --outputFile=write"},
-	{Names: "uvicorn gunicorn flask hypercorn", Options: "-e|--env-file=envfile --ssl-keyfile|--ssl-certfile|--keyfile|--certfile|--cert|--key=load"},
+	{
+		Names:   "pytest py.test",
+		Options: "-k=prose -m=prose -p=text -o=text --ignore|--ignore-glob|--deselect=text --envfile=load --junitxml|--junit-xml=write",
+	},
+	{
+		Names:   "jest vitest mocha playwright",
+		Options: "-t|--testNamePattern|-g|--grep=prose --testPathPattern|--testPathIgnorePatterns|--exclude=text --outputFile=write",
+	},
+	{
+		Names:   "uvicorn gunicorn flask hypercorn",
+		Options: "-e|--env-file=envfile --ssl-keyfile|--ssl-certfile|--keyfile|--certfile|--cert|--key=load",
+	},
 
-	{Names: "prettier", Options: "-w|--write:change... --config=read --ignore-path=read --parser=text --stdin-filepath=text --log-level=text"},
-	{Names: "eslint stylelint oxlint markdownlint", Options: "--fix:change... -c|--config=read -o|--output-file=write --ignore-pattern=text --rule=text --ext=text -f|--format=text"},
-	{Names: "biome", Subs: []Program{{Names: "check format lint", Options: "--write|--fix|--apply|--apply-unsafe:change... --config-path=text"}}},
+	{
+		Names:   "prettier",
+		Options: "-w|--write:change... --config=read --ignore-path=read --parser=text --stdin-filepath=text --log-level=text",
+	},
+	{
+		Names:   "eslint stylelint oxlint markdownlint",
+		Options: "--fix:change... -c|--config=read -o|--output-file=write --ignore-pattern=text --rule=text --ext=text -f|--format=text",
+	},
+	{
+		Names: "biome",
+		Subs:  []Program{{Names: "check format lint", Options: "--write|--fix|--apply|--apply-unsafe:change... --config-path=text"}},
+	},
 	{
 		Names: "ruff", Options: "--config=text --exclude|--extend-exclude=text --select|--ignore=text --line-length=text -o|--output-file=write",
 		Subs: []Program{

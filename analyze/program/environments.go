@@ -97,7 +97,9 @@ var environmentPrograms = []Program{
 	{Names: "nix-shell", Options: "--run|--command=bash -I=text -A|--attr=text", Operands: "text..."},
 
 	{Names: "ssh-agent", Options: "-a=text -t=text -E=text -P=text", Operands: "command", Traits: effect.SetsUpEnv},
-	{Names: "dircolors gdircolors keychain path_helper dbus-launch lesspipe thefuck register-python-argcomplete", Traits: effect.SetsUpEnv},
+	{
+		Names: "dircolors gdircolors fzf keychain path_helper dbus-launch lesspipe thefuck register-python-argcomplete", Traits: effect.SetsUpEnv,
+	},
 	{
 		Names: "starship zoxide atuin oh-my-posh mcfly opam luarocks minikube docker-machine rustup",
 		Subs: []Program{

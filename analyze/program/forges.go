@@ -28,7 +28,10 @@ var forgePrograms = []Program{
 				Subs: []Program{
 					{Names: "create|new", Run: releaseAssets},
 					{Names: "upload", Run: releaseAssets},
-					{Names: "download", Options: "-O|--output=write -D|--dir=change -p|--pattern=text", Operands: "text...", Traits: effect.Downloads},
+					{
+						Names: "download", Operands: "text...", Traits: effect.Downloads,
+						Options: "-O|--output=write -D|--dir=change -p|--pattern=text",
+					},
 				},
 			},
 			{
@@ -39,7 +42,10 @@ var forgePrograms = []Program{
 					{Names: "view", Traits: effect.Downloads, Operands: "text..."},
 				},
 			},
-			{Names: "secret variable", Traits: effect.Consumes, Options: "-b|--body=prose -f|--env-file=load -e|--env=text -o|--org=text -a|--app=text", Operands: "text..."},
+			{
+				Names: "secret variable", Traits: effect.Consumes, Operands: "text...",
+				Options: "-b|--body=prose -f|--env-file=load -e|--env=text -o|--org=text -a|--app=text",
+			},
 			{Names: "repo label", Options: "-d|--description=prose", Operands: "text..."},
 			{Names: "run", Options: "-D|--dir=change", Operands: "text..."},
 			{Names: "workflow", Options: "-f|--raw-field=text -F|--field=text -r|--ref=text", Run: forgeFields},
@@ -53,8 +59,15 @@ var forgePrograms = []Program{
 		Names: "glab", Operands: "text...", Options: "-R|--repo=text --hostname=text",
 		Subs: []Program{
 			{Names: "mr issue", Options: "-t|--title=prose -d|--description=prose -m|--message=prose --search=prose", Operands: "text..."},
-			{Names: "api", Traits: effect.Downloads | effect.Consumes, Options: "-X|--method=text -f|--raw-field=prose -F|--field=prose -H|--header=text --input=read", Run: forgeFields},
-			{Names: "release", Options: "-n|--name=prose -N|--notes=prose -F|--notes-file=read -r|--ref=text", Subs: []Program{{Names: "create upload", Run: releaseAssets}}},
+			{
+				Names: "api", Traits: effect.Downloads | effect.Consumes, Run: forgeFields,
+				Options: "-X|--method=text -f|--raw-field=prose -F|--field=prose -H|--header=text --input=read",
+			},
+			{
+				Names:   "release",
+				Options: "-n|--name=prose -N|--notes=prose -F|--notes-file=read -r|--ref=text",
+				Subs:    []Program{{Names: "create upload", Run: releaseAssets}},
+			},
 			{Names: "snippet", Options: "-t|--title=prose -d|--description=prose -f|--filename=text"},
 		},
 	},

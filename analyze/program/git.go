@@ -44,10 +44,13 @@ var gitPrograms = []Program{
 			{Names: "restore", Style: Abbreviated, Run: gitRestore, Options: gitPathspecFile +
 				"-s|--source=text -S|--staged -W|--worktree -2|--ours -3|--theirs --conflict=text"},
 			{Names: "checkout-index", Options: "-f|--force -a|--all --prefix=text", Run: gitCheckoutIndex},
-			{Names: "reset", Style: Abbreviated, Options: "--hard --soft --mixed --merge --keep" + gitPathspecFile, Run: gitReset},
+			{Names: "reset", Style: Abbreviated, Options: "--hard --soft --mixed --merge --keep" + gitPathspecFile, Operands: "text..."},
 			{Names: "rm", Style: Abbreviated, Options: "-f|--force -n|--dry-run:dry -r --cached" + gitPathspecFile, Run: gitRemove},
 			{Names: "mv", Style: Abbreviated, Options: "-f|--force -n|--dry-run:dry", Run: runMv},
-			{Names: "clean", Style: Abbreviated, Options: "-f|--force -n|--dry-run:dry -i|--interactive -d -x -X -e|--exclude=text", Run: gitClean},
+			{
+				Names: "clean", Style: Abbreviated, Run: gitClean,
+				Options: "-f|--force -n|--dry-run:dry -i|--interactive -d -x -X -e|--exclude=text",
+			},
 			{
 				Names: "stash", Options: "-m|--message=prose -u|--include-untracked -a|--all" + gitPathspecFile, Run: gitStash,
 				Subs: []Program{
@@ -59,7 +62,10 @@ var gitPrograms = []Program{
 			},
 			{Names: "grep", Operands: "prose", Run: gitGrep, Output: gitGrepOutput, Options: matchOptions +
 				"-E|--extended-regexp -P|--perl-regexp -z|--null --max-depth=text --threads=text -O|--open-files-in-pager?=bash"},
-			{Names: "blame annotate", Options: "-L=text -S=read --contents=read --ignore-rev=text --ignore-revs-file=read -M?=text -C?=text", Run: gitBlame},
+			{
+				Names: "blame annotate", Run: gitBlame,
+				Options: "-L=text -S=read --contents=read --ignore-rev=text --ignore-revs-file=read -M?=text -C?=text",
+			},
 			{Names: "cat-file", Run: gitCatFile},
 			{Names: "ls-files", Operands: "text...", Output: gitFilesOutput, Options: `-c|--cached -o|--others -m|--modified -d|--deleted
 				-i|--ignored -s|--stage -u|--unmerged -x|--exclude=text -X|--exclude-from=read --format=text`},
@@ -74,17 +80,29 @@ var gitPrograms = []Program{
 			{Names: "bundle", Subs: []Program{{Names: "create", Operands: "write"}}},
 			{Names: "merge-file", Options: "-L=text -p|--stdout:read...", Operands: "read+change read..."},
 			{Names: "merge", Options: gitMessage + gitStrategy, Operands: "text..."},
-			{Names: "tag notes commit-tree", Options: gitMessage + "-d|--delete -f|--force -u|--local-user=text", Operands: "text...", Traits: effect.Consumes},
+			{
+				Names: "tag notes commit-tree", Operands: "text...", Traits: effect.Consumes,
+				Options: gitMessage + "-d|--delete -f|--force -u|--local-user=text",
+			},
 			{Names: "rebase", Options: "-x|--exec=bash --onto=text" + gitStrategy, Operands: "text..."},
 			{Names: "bisect", Operands: "text...", Subs: []Program{{Names: "run", Operands: "command"}}},
 			{Names: "submodule", Operands: "text...", Subs: []Program{{Names: "foreach", Style: Ordered, Run: gitForEach}}},
-			{Names: "filter-branch", Operands: "text...", Options: `--tree-filter=text --index-filter=text --env-filter=text --msg-filter=text`},
+			{
+				Names: "filter-branch", Operands: "text...",
+				Options: `--tree-filter=text --index-filter=text --env-filter=text --msg-filter=text`,
+			},
 			{Names: "gc", Style: Abbreviated, Options: "--prune?=text --no-prune", Operands: "text..."},
 			{Names: "reflog prune filter-repo", Options: "-n|--dry-run|--analyze:dry", Operands: "text..."},
-			{Names: "config", Run: gitConfig, Options: "-f|--file=text -t|--type=text --default=text --comment=prose --blob=text -e|--edit -l|--list"},
+			{
+				Names: "config", Run: gitConfig,
+				Options: "-f|--file=text -t|--type=text --default=text --comment=prose --blob=text -e|--edit -l|--list",
+			},
 			{Names: "clone", Traits: effect.Downloads, Operands: "text change", Options: gitTransfer +
 				"-b|--branch=text -o|--origin=text -c|--config=text --reference=text --template=text --separate-git-dir=change"},
-			{Names: "init", Options: "-b|--initial-branch=text --template=text --separate-git-dir=change --object-format=text", Run: gitInit},
+			{
+				Names: "init", Run: gitInit,
+				Options: "-b|--initial-branch=text --template=text --separate-git-dir=change --object-format=text",
+			},
 			{
 				Names: "worktree", Options: "-f|--force -n|--dry-run:dry", Operands: "text...",
 				Subs: []Program{

@@ -22,19 +22,14 @@ func gitSettings(c *Call) {
 
 // runSetting runs the value of a setting that holds a command for git to start.
 func (c *Call) runSetting(key string, value Word) {
-	const commands = "pager editor sshcommand fsmonitor askpass external textconv command cmd clean smudge process driver program helper"
+	const commands = "pager editor sshcommand fsmonitor external textconv command cmd clean smudge process driver program"
+	if hasHole(value.Text) {
+		return
+	}
 	key = strings.ToLower(key)
 	if hasField(commands, key[strings.LastIndexByte(key, '.')+1:]) || strings.HasPrefix(key, "pager.") {
-		c.hook(value.With(strings.TrimPrefix(value.Text, "!")))
+		c.hook(value)
 	}
-}
-
-// hook runs a command that a program starts along the way. Unlike a wrapper, the
-// program still has an output of its own.
-func (c *Call) hook(code Word) {
-	traits := c.Traits
-	c.Bash(code)
-	c.Traits = traits
 }
 
 // gitAlias runs what a subcommand with no entry stands for.

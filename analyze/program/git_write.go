@@ -88,12 +88,6 @@ func (c *Call) overwrite(source string, specs pathspecs) {
 	c.reach(effect.Access{Op: effect.Write}, specs, files)
 }
 
-func gitReset(c *Call) {
-	if c.Has("--hard") {
-		c.reach(effect.Access{Op: effect.Write}, c.pathspecs(nil, ":/"), c.changedFiles())
-	}
-}
-
 func gitRemove(c *Call) {
 	if c.Has("--cached") {
 		return

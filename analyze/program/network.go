@@ -36,9 +36,15 @@ var networkPrograms = []Program{
 		Names: "aria2c axel fetch", Traits: effect.Downloads, Operands: "text...",
 		Options: `-o|--out|--output=write -d|--dir=dir -i|--input-file=read --certificate|--private-key|--ca-certificate=load`,
 	},
-	{Names: "nc ncat netcat", Traits: effect.Downloads, Operands: "text...", Options: "-o|--output=write --sh-exec=bash --ssl-cert|--ssl-key|--ssl-trustfile=load"},
+	{
+		Names: "nc ncat netcat", Traits: effect.Downloads, Operands: "text...",
+		Options: "-o|--output=write --sh-exec=bash --ssl-cert|--ssl-key|--ssl-trustfile=load",
+	},
 	{Names: "socat", Traits: effect.Downloads, Style: SingleDash, Run: runSocat},
-	{Names: "grpcurl", Style: SingleDash, Options: "-cacert|-cert|-key=load -d=text -H=text -proto=read -protoset=read", Operands: "text..."},
+	{
+		Names: "grpcurl", Style: SingleDash, Operands: "text...",
+		Options: "-cacert|-cert|-key=load -d=text -H=text -proto=read -protoset=read",
+	},
 	{Names: "ping ping6 dig host nslookup traceroute whois netstat ss", Operands: "text..."},
 }
 

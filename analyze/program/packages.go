@@ -43,7 +43,10 @@ var packagePrograms = []Program{
 			{Names: "publish unpublish npm", Operands: "text..."},
 		},
 	},
-	{Names: "corepack", Operands: "text...", Subs: []Program{{Names: "pnpm yarn npm npx", Style: Bare, Run: func(c *Call) { c.Exec(c.Words[1:]) }}}},
+	{
+		Names: "corepack", Operands: "text...",
+		Subs: []Program{{Names: "pnpm yarn npm npx", Style: Bare, Run: func(c *Call) { c.Exec(c.Words[1:]) }}},
+	},
 
 	{Names: "pip*", Options: pipOptions, Operands: "text..."},
 	{
@@ -56,7 +59,10 @@ var packagePrograms = []Program{
 		},
 	},
 	{Names: "uvx", Options: uvOptions + uvRunOptions, Style: Ordered, Run: execPackage},
-	{Names: "pipx", Operands: "text...", Subs: []Program{{Names: "run", Options: "--spec=text --python=text", Style: Ordered, Run: execPackage}}},
+	{
+		Names: "pipx", Operands: "text...",
+		Subs: []Program{{Names: "run", Options: "--spec=text --python=text", Style: Ordered, Run: execPackage}},
+	},
 	{
 		Names: "poetry pipenv pdm hatch rye", Options: "-C|--directory=dir -P|--project=text --dry-run:dry", Operands: "text...",
 		Subs: []Program{
@@ -68,9 +74,20 @@ var packagePrograms = []Program{
 
 	{Names: "bundle bundler", Operands: "text...", Subs: []Program{{Names: "exec|e", Operands: "command"}}},
 	{Names: "gem", Options: "-v|--version=text -k|--key=text --host=text -s|--source=text"},
-	{Names: "composer", Options: "-d|--working-dir=dir --dry-run:dry", Operands: "text...", Subs: []Program{{Names: "exec", Operands: "command"}}},
-	{Names: "brew", Options: "--file=read -n|--dry-run:dry", Operands: "text...", Subs: []Program{{Names: "shellenv", Traits: effect.SetsUpEnv, Operands: "text..."}}},
-	{Names: "apt apt-get apt-cache dnf yum apk pacman zypper snap port", Options: "-o|--option=text --simulate|--dry-run:dry", Operands: "text..."},
+	{
+		Names: "composer", Operands: "text...",
+		Options: "-d|--working-dir=dir --dry-run:dry",
+		Subs:    []Program{{Names: "exec", Operands: "command"}},
+	},
+	{
+		Names: "brew", Operands: "text...",
+		Options: "--file=read -n|--dry-run:dry",
+		Subs:    []Program{{Names: "shellenv", Traits: effect.SetsUpEnv, Operands: "text..."}},
+	},
+	{
+		Names: "apt apt-get apt-cache dnf yum apk pacman zypper snap port", Operands: "text...",
+		Options: "-o|--option=text --simulate|--dry-run:dry",
+	},
 }
 
 // execPackage runs the program of a package such as @scope/name@1.2.

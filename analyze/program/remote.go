@@ -20,7 +20,10 @@ var remotePrograms = []Program{
 	{Names: "scp", Options: sshOptions + "-P=text -l=text -S=text -D=text -X=text", First: sshSettings, Run: runScp},
 	{Names: "sftp", Options: sshOptions + "-P=text -b=text -B=text -R=text -S=text -l=text -s=text", First: sshSettings, Run: runSftp},
 	{Names: "ssh-copy-id", Options: sshOptions + "-p=text -t=text", Operands: "text..."},
-	{Names: "ansible ansible-playbook", Options: "--private-key|--key-file|--vault-password-file=load -a|--args=text -m|--module-name=text"},
+	{
+		Names:   "ansible ansible-playbook",
+		Options: "--private-key|--key-file|--vault-password-file=load -a|--args=text -m|--module-name=text",
+	},
 }
 
 // sshSettings follows the -o settings that name local files or commands.

@@ -114,3 +114,11 @@ func remoteShellIfIdle(c *Call) {
 	c.Away = true
 	shellIfIdle(c)
 }
+
+// hook runs a command that a program starts along the way. Unlike a wrapper, the
+// program still has an output of its own.
+func (c *Call) hook(code Word) {
+	traits := c.Traits
+	c.Bash(code)
+	c.Traits = traits
+}

@@ -10,7 +10,8 @@ import (
 var systemPrograms = []Program{
 	{Names: "pkill killall", Options: "--signal=text", Operands: "text..."},
 	{Names: "pgrep pidof", Operands: "prose..."},
-	{Names: "ps top lsof fuser uptime free vmstat uname hostname whoami id groups nproc sysctl sw_vers sleep uuidgen", Operands: "text..."},
+	{Names: "ps", Options: "-o|-O|--format=text -p|--pid=text -u|-U|--user=text -g|-G=text -C=text -t=text --sort=text", Run: runPs},
+	{Names: "top lsof fuser uptime free vmstat uname hostname whoami id groups nproc sysctl sw_vers sleep uuidgen", Operands: "text..."},
 	{Names: "systemctl", Options: "-H|--host=text -M|--machine=text -t|--type=text -p|--property=text --dry-run:dry", Operands: "text..."},
 	{Names: "journalctl", Options: "-g|--grep=prose -u|--unit=text --file=read", Operands: "text..."},
 	{Names: "service launchctl", Operands: "text..."},
@@ -18,6 +19,13 @@ var systemPrograms = []Program{
 	{Names: "reboot halt poweroff", Options: "-w|--wtmp-only:dry", Operands: "text..."},
 	{Names: "crontab", Options: "-u=text", Run: runCrontab},
 	{Names: "notify-send say logger wall", Options: "-f|--file|--input-file=read", Operands: "prose..."},
+}
+
+// runPs knows that BSD's e, and -E, add each process's environment.
+func runPs(c *Call) {
+	if c.Has("-E") || len(c.Operands) > 0 && strings.Contains(c.Operands[0].Text, "e") {
+		c.Traits |= effect.ShowsEnv
+	}
 }
 
 // runCrontab follows each job of a new table: like a trap, it counts where it is set.

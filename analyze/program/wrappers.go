@@ -40,9 +40,15 @@ var wrapperPrograms = []Program{
 	{Names: "arch", Style: SingleDash, Options: "-arch=text -d=text -e=env", Operands: "command"},
 	{Names: "xcrun", Style: SingleDash, Options: "-sdk=text -toolchain=text -f|-find:text...", Operands: "command"},
 	{Names: "sandbox-exec", Options: "-f=load -n=text -p=text -D=text", Operands: "command"},
-	{Names: "xvfb-run", Options: "-n|--server-num=text -s|--server-args=text -f|--auth-file=text -e|--error-file=write -w|--wait=text", Operands: "command"},
+	{
+		Names: "xvfb-run", Operands: "command",
+		Options: "-n|--server-num=text -s|--server-args=text -f|--auth-file=text -e|--error-file=write -w|--wait=text",
+	},
 	{Names: "sshpass", Options: "-p=text -f=load -d=text -P=text", Operands: "command"},
-	{Names: "systemd-run", Options: "-u|--unit=text -p|--property=text -E|--setenv=env --working-directory=dir --uid=text --gid=text", Operands: "command"},
+	{
+		Names: "systemd-run", Operands: "command",
+		Options: "-u|--unit=text -p|--property=text -E|--setenv=env --working-directory=dir --uid=text --gid=text",
+	},
 	{Names: "unshare", Options: "-w|--wd=dir -R|--root=text -S|--setuid=text -G|--setgid=text", Operands: "command", Run: shellIfIdle},
 	{Names: "chroot", Options: "--userspec=text --groups=text -u=text -g=text -G=text", Style: Ordered, Run: runChroot},
 	{Names: "nsenter", Options: "-t|--target=text -S|--setuid=text -G|--setgid=text", Operands: "away+command", Run: remoteShellIfIdle},
@@ -107,7 +113,10 @@ var wrapperPrograms = []Program{
 			{Names: "save-buffer saveb", Style: Ordered, Options: "-b=text", Operands: "write"},
 		},
 	},
-	{Names: "screen", Style: Ordered, Options: "-S=text -c=load -e=text -h=text -p=text -s=text -t=text -T=text -Logfile=write -ls|-list -X", Run: runScreen},
+	{
+		Names: "screen", Style: Ordered, Run: runScreen,
+		Options: "-S=text -c=load -e=text -h=text -p=text -s=text -t=text -T=text -Logfile=write -ls|-list -X",
+	},
 }
 
 // assign moves leading NAME=value words to the environment, and returns the rest.
