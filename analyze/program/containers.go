@@ -67,7 +67,8 @@ var containerPrograms = []Program{
 	},
 	{
 		Names: "helm", Operands: "text...", First: kubeDryRun,
-		Options: kubeOptions + "-f|--values=read --set|--set-string|--set-json=text --set-file=path --version=text --ca-file|--cert-file|--key-file=load",
+		Options: kubeOptions + `-f|--values=read --set|--set-string|--set-json=text --set-file=path --version=text
+			--ca-file|--cert-file|--key-file=load`,
 		Subs: []Program{
 			{Names: "uninstall|delete|del|un", Operands: "text..."},
 			{Names: "completion", Traits: effect.SetsUpEnv, Operands: "text..."},

@@ -77,7 +77,8 @@ var devPrograms = []Program{
 	},
 	{
 		Names: "black isort rustfmt nixfmt alejandra stylua", Operands: "change...",
-		Options: "--check|--check-only|--diff:read... --config=text --config-path=text --exclude=text -l|--line-length=text --edition=text --profile=text",
+		Options: `--check|--check-only|--diff:read... --config=text --config-path=text --exclude=text -l|--line-length=text
+			--edition=text --profile=text`,
 	},
 	{Names: "clang-format autopep8 yapf", Options: "-i|--in-place:change... -style|--style=text"},
 	{Names: "shfmt", Options: "-w|--write:change... -i|--indent=text -ln=text"},

@@ -15,12 +15,14 @@ var forgePrograms = []Program{
 		Subs: []Program{
 			{
 				Names: "pr issue discussion", Traits: effect.Consumes, Operands: "text...",
-				Options: forgeMessage + "--subject=prose --comment?=prose -S|--search=prose -l|--label=text -B|--base=text -H|--head=text --dry-run:dry",
-				Subs:    []Program{{Names: "close reopen", Options: "-c|--comment=prose", Operands: "text..."}},
+				Options: forgeMessage + `--subject=prose --comment?=prose -S|--search=prose -l|--label=text -B|--base=text
+					-H|--head=text --dry-run:dry`,
+				Subs: []Program{{Names: "close reopen", Options: "-c|--comment=prose", Operands: "text..."}},
 			},
 			{
 				Names: "api", Traits: effect.Downloads | effect.Consumes, Run: forgeFields,
-				Options: "-X|--method=text -f|--raw-field=prose -F|--field=prose -H|--header=text --input=read -t=prose -p|--preview=text --cache=text",
+				Options: `-X|--method=text -f|--raw-field=prose -F|--field=prose -H|--header=text --input=read -t=prose
+					-p|--preview=text --cache=text`,
 			},
 			{
 				Names: "release", Traits: effect.Consumes, Operands: "text...",

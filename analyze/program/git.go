@@ -75,7 +75,8 @@ var gitPrograms = []Program{
 			{Names: "update-index", Options: "--cacheinfo=text --chmod=text --add:read...", Operands: "text..."},
 			{Names: "archive", Options: "-o|--output=write --format=text --prefix=text --remote=text --add-file=read", Run: gitArchive},
 			{Names: "apply am", Traits: effect.Consumes, Run: gitApply,
-				Options: "--check|--stat|--numstat|--summary --apply --cached -R|--reverse -p=text -C=text --directory=text --exclude=text --include=text"},
+				Options: `--check|--stat|--numstat|--summary --apply --cached -R|--reverse -p=text -C=text --directory=text
+					--exclude=text --include=text`},
 			{Names: "format-patch", Options: "-o|--output-directory=change" + gitLogOptions, Operands: "text..."},
 			{Names: "bundle", Subs: []Program{{Names: "create", Operands: "write"}}},
 			{Names: "merge-file", Options: "-L=text -p|--stdout:read...", Operands: "read+change read..."},

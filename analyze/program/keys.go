@@ -10,7 +10,8 @@ import (
 var keyPrograms = []Program{
 	{
 		Names: "ssh-keygen", Run: runSSHKeygen,
-		Options: "-f=text -t=text -b=text -C=prose -N=text -P=text -m=text -E=text -F=text -R=text -s=load -I=text -n=text -V=text -Y=text -a=text -O=text",
+		Options: `-f=text -t=text -b=text -C=prose -N=text -P=text -m=text -E=text -F=text -R=text -s=load -I=text -n=text
+			-V=text -Y=text -a=text -O=text`,
 	},
 	{Names: "ssh-add", Options: "-t=text -E=text -S=text", Operands: "load..."},
 	{Names: "ssh-keyscan", Options: "-f=read", Operands: "text..."},

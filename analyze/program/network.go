@@ -18,7 +18,7 @@ var networkPrograms = []Program{
 			-X|--request=text -u|--user=text -U|--proxy-user=text -A|--user-agent=text -e|--referer=text -x|--proxy=text
 			-m|--max-time=text -r|--range=text -C|--continue-at=text -z|--time-cond=text -Q|--quote=text -y=text -Y=text -P=text -t=text
 			--connect-timeout=text --retry=text --retry-delay=text --retry-max-time=text --max-redirs=text --limit-rate=text
-			--resolve=text --connect-to=text --unix-socket=text --interface=text --proto=text --noproxy=text --oauth2-bearer=text`,
+			--resolve=text --connect-to=text --unix-socket=path --interface=text --proto=text --noproxy=text --oauth2-bearer=text`,
 	},
 	{
 		Names: "wget wget2", Traits: effect.Downloads, Run: runWget,
@@ -38,7 +38,7 @@ var networkPrograms = []Program{
 	},
 	{
 		Names: "nc ncat netcat", Traits: effect.Downloads, Operands: "text...",
-		Options: "-o|--output=write --sh-exec=bash --ssl-cert|--ssl-key|--ssl-trustfile=load",
+		Options: "-U|--unixsock:path... -o|--output=write --sh-exec=bash --ssl-cert|--ssl-key|--ssl-trustfile=load",
 	},
 	{Names: "socat", Traits: effect.Downloads, Style: SingleDash, Run: runSocat},
 	{
@@ -150,6 +150,8 @@ func runSocat(c *Call) {
 		switch kind = strings.ToLower(kind); {
 		case kind == "exec" || kind == "system" || kind == "shell":
 			c.hook(address.With(target))
+		case strings.HasPrefix(kind, "unix"):
+			c.Guess(address.With(target))
 		case !hasField("open gopen file create creat", kind):
 		case i == 0 != c.Has("-U") && !strings.HasPrefix(kind, "creat"):
 			c.Read(address.With(target))

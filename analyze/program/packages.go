@@ -34,7 +34,8 @@ var packagePrograms = []Program{
 	{Names: "npx pnpx bunx", Options: npxOptions, Style: Ordered, Run: execPackage},
 	{
 		Names: "pnpm yarn", Style: Ordered, Run: runScriptOrTool,
-		Options: "-C|--dir|--cwd=dir -F|--filter=text --registry=text --reporter=text --loglevel=text --tag=text --access=text --otp=text --dry-run:dry",
+		Options: `-C|--dir|--cwd=dir -F|--filter=text --registry=text --reporter=text --loglevel=text --tag=text
+			--access=text --otp=text --dry-run:dry`,
 		Subs: []Program{
 			{Names: "exec dlx", Options: "--package=text -p=text -c|--shell-mode:line", Style: Ordered, Run: execPackage},
 			{Names: "run", Style: Ordered, Run: runScriptOrTool},

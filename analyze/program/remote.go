@@ -14,7 +14,8 @@ const sshOptions = "-i=load -F=load -o=text -J=text -c=text "
 var remotePrograms = []Program{
 	{
 		Names: "ssh", Operands: "text away+line", First: sshSettings, Run: remoteShellIfIdle,
-		Options: sshOptions + "-B=text -b=text -D=text -E=change -e=text -I=text -L=text -l=text -m=text -O=text -p=text -Q=text -R=text -S=text -W=text -w=text -G:text...",
+		Options: sshOptions + `-B=text -b=text -D=text -E=change -e=text -I=text -L=text -l=text -m=text -O=text -p=text
+			-Q=text -R=text -S=text -W=text -w=text -G:text...`,
 	},
 	{Names: "mosh", Options: "--ssh=text -p|--port=text", Operands: "text away+command"},
 	{Names: "scp", Options: sshOptions + "-P=text -l=text -S=text -D=text -X=text", First: sshSettings, Run: runScp},
