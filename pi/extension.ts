@@ -27,23 +27,30 @@ const commands: Record<Mode, Record<string, string>> = {
   },
 };
 
-/** What outlives an engine and a /reload, and is common to all copies of the extension in this process. */
+/** What a session keeps through a /reload or the loss of its engine. */
 interface Memory {
   state?: unknown;
   turn: number;
-  handled: WeakSet<object>;
 }
 
-const memoryKey = Symbol.for("bulkhead.memory.v1");
-const globals = globalThis as { [memoryKey]?: Memory };
-globals[memoryKey] ??= { turn: 0, handled: new WeakSet() };
-const memory = globals[memoryKey];
+// Common to all copies of the extension in this process, and to those that a /reload makes.
+const sharedKey = Symbol.for("bulkhead.v1");
+const globals = globalThis as { [sharedKey]?: { memories: Map<string, Memory>; handled: WeakSet<object> } };
+globals[sharedKey] ??= { memories: new Map(), handled: new WeakSet() };
+const { memories, handled } = globals[sharedKey];
+
+function memoryOf(ctx: ExtensionContext): Memory {
+  const session = ctx.sessionManager.getSessionId();
+  const memory = memories.get(session) ?? { turn: 0 };
+  memories.set(session, memory);
+  return memory;
+}
 
 /** Leaves an event to the first copy of the extension that sees it. */
 function once<E extends object, R>(handler: (ctx: ExtensionContext, event: E) => R) {
   return (event: E, ctx: ExtensionContext): R | undefined => {
-    if (memory.handled.has(event)) return undefined;
-    memory.handled.add(event);
+    if (handled.has(event)) return undefined;
+    handled.add(event);
     return handler(ctx, event);
   };
 }
@@ -56,8 +63,8 @@ export function extension(mode: Mode): (pi: ExtensionAPI) => void {
     let queue: Promise<unknown> = Promise.resolve();
 
     async function send(ctx: ExtensionContext, operation: Operation): Promise<Reply> {
-      const session = ctx.sessionManager.getSessionId();
-      const context = { cwd: ctx.cwd, mode, ui: ctx.hasUI, shell, session, turn: memory.turn };
+      const memory = memoryOf(ctx);
+      const context = { cwd: ctx.cwd, mode, ui: ctx.hasUI, shell, turn: memory.turn };
       if (!engine?.running) engine = new Engine(memory.state);
       const reply = await engine.request(context, operation);
       if (reply.state) memory.state = reply.state;
@@ -130,7 +137,7 @@ export function extension(mode: Mode): (pi: ExtensionAPI) => void {
     pi.on(
       "agent_end",
       once(async (ctx) => {
-        memory.turn++;
+        memoryOf(ctx).turn++;
         halting = false;
         if (ctx.hasUI) await tell(ctx, { op: "status" });
       }),
@@ -138,7 +145,10 @@ export function extension(mode: Mode): (pi: ExtensionAPI) => void {
     pi.on("turn_end", (_, ctx) => {
       if (halting) ctx.abort();
     });
-    pi.on("session_shutdown", () => engine?.stop());
+    pi.on("session_shutdown", ({ reason }, ctx) => {
+      engine?.stop();
+      if (reason !== "reload") memories.delete(ctx.sessionManager.getSessionId());
+    });
   };
 }
 

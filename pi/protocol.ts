@@ -9,7 +9,6 @@ export interface Context {
   mode: Mode;
   ui: boolean;
   shell: string | undefined;
-  session: string;
   turn: number;
 }
 

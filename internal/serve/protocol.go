@@ -24,10 +24,9 @@ type request struct {
 	// file. If it is left out, it is that of the request before.
 	Env []string `json:"env"`
 
-	// A change in Session or Turn ends the one before. No event says so, since
-	// an engine that is down would miss it.
-	Session string `json:"session"`
-	Turn    int    `json:"turn"`
+	// A change in Turn ends the one before. No event says so, since an engine
+	// that is down would miss it.
+	Turn int `json:"turn"`
 	// State gives a new engine the last state that the one before reported.
 	State *snapshot `json:"state"`
 
@@ -81,8 +80,7 @@ type escalation struct {
 
 // A snapshot is all that an engine remembers. The extension does not look inside.
 type snapshot struct {
-	Session string        `json:"session"`
-	Turn    int           `json:"turn"`
-	Memory  guard.Session `json:"memory"`
-	Asked   string        `json:"asked,omitempty"` // the id of the open request to the hub
+	Turn   int           `json:"turn"`
+	Memory guard.Session `json:"memory"`
+	Asked  string        `json:"asked,omitempty"` // the id of the open request to the hub
 }

@@ -23,7 +23,7 @@ const (
 	defaultWait = 60_000   // milliseconds, for a person or the hub
 )
 
-// Run serves one pi process until in ends. It calls configure for the guard of
+// Run serves one session of pi until in ends. It calls configure for the guard of
 // each new directory or environment.
 func Run(in io.Reader, out io.Writer, configure func(dir string, env []string) guard.Config) error {
 	s := server{configure: configure}
@@ -94,9 +94,6 @@ func (s *server) handle(line []byte) (reply, error) {
 func (s *server) follow(req *request) {
 	if req.State != nil {
 		s.state = *req.State
-	}
-	if req.Session != s.state.Session {
-		s.state = snapshot{Session: req.Session, Turn: req.Turn}
 	}
 	if req.Turn != s.state.Turn {
 		s.state.Turn = req.Turn

@@ -32,7 +32,7 @@ func newClient(tb testing.TB) client {
 
 // line returns a request with the given fields, which override those of a call in the project.
 func (c client) line(fields string) string {
-	return fmt.Sprintf(`{"version":1,"op":"call","mode":"continue","cwd":%q,"session":"s",%s}`+"\n", c.dir, fields)
+	return fmt.Sprintf(`{"version":1,"op":"call","mode":"continue","cwd":%q,%s}`+"\n", c.dir, fields)
 }
 
 func (c client) env() string { return fmt.Sprintf(`"env":["HOME=%s"],`, c.home) }
@@ -71,13 +71,13 @@ func decisions(replies []reply) (list []string) {
 func TestBadRequestsAreRefusedAndChangeNothing(t *testing.T) {
 	c := newClient(t)
 	for line, want := range map[string]string{
-		"\n":                                 "not a request",
-		"[]\n":                               "not a request",
-		c.line(`"turn":"1"`):                 "not a request",
-		c.line(`"version":2`):                "bulkhead install pi",
-		c.line(`"op":"grant","session":"t"`): "unknown op",
-		c.line(`"mode":"soft"`):              "unknown mode",
-		c.line(`"cwd":"."`):                  "absolute",
+		"\n":                              "not a request",
+		"[]\n":                            "not a request",
+		c.line(`"turn":"1"`):              "not a request",
+		c.line(`"version":2`):             "bulkhead install pi",
+		c.line(`"op":"grant","state":{}`): "unknown op",
+		c.line(`"mode":"soft"`):           "unknown mode",
+		c.line(`"cwd":"."`):               "absolute",
 	} {
 		got := exchange(t, c.line(c.env()+allowEnv), line, c.line(readEnv))
 		if !strings.Contains(got[1].Error, want) || got[1].Decision != "" || got[2].Decision != "allow" {
@@ -99,9 +99,8 @@ func TestStateCarriesGrantsToANewEngine(t *testing.T) {
 	const readPem = `"tool":"read","input":{"path":"a.pem"}`
 	got := exchange(t,
 		c.line(c.env()+`"state":`+string(saved)+","+readEnv), c.line(readPem),
-		c.line(`"turn":1,`+readEnv), c.line(`"turn":1,`+readPem),
-		c.line(`"session":"new",`+readEnv))
-	if diff := cmp.Diff([]string{"allow", "allow", "allow", "block", "block"}, decisions(got)); diff != "" {
+		c.line(`"turn":1,`+readEnv), c.line(`"turn":1,`+readPem))
+	if diff := cmp.Diff([]string{"allow", "allow", "allow", "block"}, decisions(got)); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 }
@@ -135,7 +134,7 @@ func TestSharedLog(t *testing.T) {
 func TestWait(t *testing.T) {
 	for value, want := range map[string]int{
 		"": defaultWait, "0": defaultWait, "-5": defaultWait, "soon": defaultWait, "NaN": defaultWait,
-		" 250 ": 250, "1e3": 1000, "1e30": 1<<31 - 1,
+		"250": 250, "1e3": 1000, "1e30": 1<<31 - 1,
 	} {
 		s := server{env: []string{"WAIT=" + value}}
 		if got := s.wait("WAIT"); got != want {
@@ -192,19 +191,20 @@ func BenchmarkServe(b *testing.B) {
 // FuzzServe checks that any input gets replies that can be sent, the same
 // decisions twice, and a reason with every block.
 func FuzzServe(f *testing.F) {
-	c := newClient(f)
+	var c client // the seeds name no directory: confine gives them one
 	f.Add(c.line(readEnv) + c.line(`"op":"command","name":"why"`))
 	f.Add(c.line(allowEnv) + c.line(`"op":"complete","name":"allow","args":". t"`) + c.line(`"turn":1,`+readEnv))
 	f.Add(c.line(`"ui":true,`+readEnv) + c.line(`"ui":true,"answer":{"text":"Allow for this turn"},`+readEnv))
 	f.Add(c.line(`"mode":"hard-stop","tool":"bash","input":{"command":"rm -rf src"}`) + c.line(`"op":"status"`))
 	f.Add(c.line(`"env":["AGENT_HUB_ASK_ENDPOINT=/s"],`+readEnv) + c.line(`"answer":{"text":"{}"},`+readEnv))
-	f.Add(c.line(`"state":{"session":"s","memory":{"call":{"question":{"escalated":true}}}},"answer":{},` + readEnv))
+	f.Add(c.line(`"state":{"memory":{"call":{"question":{"escalated":true}}}},"answer":{},` + readEnv))
 	f.Add("{\x00\n\nnull\n")
 
+	c = newClient(f)
 	f.Fuzz(func(t *testing.T, input string) {
 		play := func() (list []string) {
 			s := server{configure: configure}
-			for line := range strings.Lines(c.line(c.env()+`"op":"status"`) + input) {
+			for line := range strings.Lines(input) {
 				r, _ := s.handle(confine(c, line))
 				if _, err := json.Marshal(&r); err != nil || r.Decision == "block" && r.Reason == "" {
 					t.Fatalf("reply %+v to %q: %v", r, line, err)

@@ -41,8 +41,7 @@ type world struct {
 func newWorld(t *testing.T) *world {
 	t.Helper()
 	t.Parallel()
-	// t.TempDir is too long for the path of a socket.
-	home := must(filepath.EvalSymlinks(must(os.MkdirTemp("", "pi"))))
+	home := must(filepath.EvalSymlinks(must(os.MkdirTemp("", "pi")))) //nolint:usetesting // t.TempDir is too long for a socket's path
 	t.Cleanup(func() { _ = os.RemoveAll(home) })
 	w := &world{home: home, project: home + "/project", model: new(model)}
 	w.env = []string{
