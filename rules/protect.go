@@ -11,10 +11,11 @@ var (
 		advice: "Tell the user what you need, and let them run this themselves.",
 		forms: []form{
 			{program: "bulkhead", sub: "trust|allow|uninstall"},
+			{program: "pi", sub: "remove|uninstall", operands: "*bulkhead|*bulkhead[.@]*"},
 			{program: "go", sub: "run */bulkhead|*/bulkhead/|*/bulkhead@* trust|allow|uninstall"},
 		},
-		match: []string{"bulkhead trust --yes", "bulkhead --cwd . allow .env", "~/go/bin/bulkhead uninstall pi"},
-		pass:  []string{"bulkhead check ls", "bulkhead rules", "bulkhead allow --help"},
+		match: []string{"bulkhead trust --yes", "bulkhead --cwd . allow .env", "~/go/bin/bulkhead uninstall pi", "pi remove git:example.com/ada/bulkhead@v1"},
+		pass:  []string{"bulkhead check ls", "bulkhead rules", "bulkhead allow --help", "pi remove npm:themes"},
 	}
 	ownFiles = rule{
 		id:       "guard-files",

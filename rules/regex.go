@@ -8,13 +8,15 @@ import (
 	"sync"
 	"time"
 
-	"github.com/dlclark/regexp2/v2"
+	"github.com/dlclark/regexp2"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 )
 
 // backtrackLimit is how long one match may take that RE2 cannot make.
 const backtrackLimit = 250 * time.Millisecond
+
+var errBacktracking = errors.New("it passed the limit of 250 ms of backtracking")
 
 // A regex is a rule with a pattern in JavaScript's syntax. It is compiled only
 // once a text holds all that it needs.
@@ -33,7 +35,7 @@ type regex struct {
 type engine struct {
 	once      sync.Once
 	linear    *regexp.Regexp
-	backtrack *regexp2.Regexp
+	backtrack *regexp2.Regexp // of version 1, as version 2 is slower to initialise in every process
 	err       error
 }
 
@@ -81,11 +83,22 @@ func (re *regex) find(text string, fold bool) (span effect.Span, found bool, err
 		return effect.Span{Start: at[0], End: at[1]}, true, nil
 	}
 	m, err := e.backtrack.FindStringMatch(text)
-	if m == nil {
-		return span, false, err
+	if err != nil {
+		return span, false, errBacktracking // the library's error quotes the text, secrets and all
 	}
-	start, length := m.ByteRange()
-	return effect.Span{Start: min(start, len(text)), End: min(start+length, len(text))}, true, nil
+	if m == nil {
+		return span, false, nil
+	}
+	return effect.Span{Start: byteOffset(text, m.Index), End: byteOffset(text, m.Index+m.Length)}, true, nil
+}
+
+func byteOffset(text string, runes int) int {
+	for offset := range text {
+		if runes--; runes < 0 {
+			return offset
+		}
+	}
+	return len(text)
 }
 
 // literalRegex returns the regex for a phrase that is no command: its own text, however spaced.
@@ -167,10 +180,9 @@ func (j *judge) trySpellings(candidates []int, c *effect.Command) {
 	spellings := j.spellings(c)
 	for _, i := range candidates {
 		re := j.set.regexes[i]
-		for _, text := range spellings {
-			if _, found := j.try(re, text, false, c.Place); found {
+		for k := 0; k < len(spellings) && j.isOpen(re, c.Place); k++ {
+			if _, found := j.try(re, spellings[k], false, c.Place); found {
 				j.stopRegex(re, c, c.Place)
-				break
 			}
 		}
 	}
@@ -192,10 +204,8 @@ func (j *judge) try(re *regex, text string, fold bool, at effect.Place) (effect.
 	if err != nil {
 		f := re.finding()
 		f.Decision, f.Category, f.Place = Block, Limit, at
-		f.Reason, f.Advice = "a regex of the rules could not be matched: "+err.Error(), "Ask the user to simplify that regex."
-		if errors.Is(err, regexp2.ErrMatchTimeout) || errors.Is(err, regexp2.ErrBacktrackingStackLimit) {
-			f.Reason, f.Advice = "a regex of the rules passed its limit of backtracking on this text", "Split the call into shorter ones."
-		}
+		f.Reason = "a regex of the rules could not be matched: " + err.Error()
+		f.Advice = "Split the call into shorter ones, or ask the user to simplify that regex."
 		j.add(f)
 	}
 	return span, found
