@@ -37,11 +37,7 @@ func (c *call) list() error {
 func (c *call) find() error {
 	root, badRoot := c.root()
 	pattern, badPattern := c.text("pattern")
-	patterns, ok := paths.ExpandBraces(pattern)
-	if !ok {
-		c.gap(effect.TooMany, "the pattern has too many alternatives", "")
-	}
-	for _, pattern := range patterns {
+	for _, pattern := range c.alternatives(pattern) {
 		start, rest := doublestar.SplitPattern(strings.TrimPrefix(pattern, "**/"))
 		if start == "." {
 			start = root
@@ -51,6 +47,23 @@ func (c *call) find() error {
 		c.record(effect.Access{Op: effect.List, Names: []string{path.Base(rest)}}, start)
 	}
 	return errors.Join(badRoot, badPattern)
+}
+
+// alternatives spells out the braces of the globs, since matching them in place can take exponential time.
+func (c *call) alternatives(globs ...string) (all []string) {
+	for _, glob := range globs {
+		expanded, ok := paths.ExpandBraces(glob)
+		if all = append(all, expanded...); !ok || len(all) > program.MaxValues {
+			c.gap(effect.TooMany, "a pattern has too many alternatives", "")
+			return nil
+		}
+	}
+	return all
+}
+
+// matches reports whether one of the globs matches all of the relative path.
+func matches(globs []string, rel string) bool {
+	return slices.ContainsFunc(globs, func(glob string) bool { return paths.MatchIgnore("/"+glob, rel, false) })
 }
 
 // search takes the accesses of the run of rg that the tool would make.
@@ -114,10 +127,9 @@ func (c *call) borrow(command, dir, name string) {
 
 // readMany is Gemini's tool that reads all that a list of globs selects.
 func (c *call) readMany() {
-	excluded := texts(c.input["exclude"])
+	excluded := c.alternatives(texts(c.input["exclude"])...)
 	filter := paths.Tree{Pick: func(e *paths.Entry) bool {
-		rel := strings.TrimPrefix(e.Path(), c.Dir+"/")
-		return !e.Ignored() && !slices.ContainsFunc(excluded, func(glob string) bool { return doublestar.MatchUnvalidated(glob, rel) })
+		return !e.Ignored() && !matches(excluded, strings.TrimPrefix(e.Path(), c.Dir+"/"))
 	}}
 	if options, _ := c.input["file_filtering_options"].(map[string]any); options["respect_git_ignore"] != false {
 		filter.IgnoreFiles = []string{".gitignore"}
@@ -138,9 +150,9 @@ func (c *call) glob(op effect.Op, pattern string, filter paths.Tree) bool {
 		return false
 	}
 	root, rest := doublestar.SplitPattern(pattern)
-	tree := filter
+	globs, tree := c.alternatives(rest), filter
 	tree.Pick = func(e *paths.Entry) bool {
-		return doublestar.MatchUnvalidated(rest, e.Rel()) && (filter.Pick == nil || filter.Pick(e))
+		return matches(globs, e.Rel()) && (filter.Pick == nil || filter.Pick(e))
 	}
 	if depth := strings.Count(rest, "/"); !strings.Contains(rest, "**") {
 		tree.Enter = func(e *paths.Entry) bool { return e.Depth <= depth }

@@ -91,6 +91,7 @@ func TestAnalyze(t *testing.T) {
 		{"grep", `{"pattern": "x", "path": 5}`, "error: the input of the grep tool has a path that is not a string"},
 		{"read_many_files", `{"include": ["**/*.pem", "src", ".env"]}`, "read .env, read certs/server.pem, read src/app.js"},
 		{"read_many_files", `{"include": [".e*", "certs/*"], "exclude": ["**/*.pem"]}`, "read .env.example, read certs/notes.txt"},
+		{"read_many_files", `{"include": ["` + strings.Repeat("{*,*}", 40) + `z"]}`, "gap: a pattern has too many alternatives"},
 
 		// Patches.
 		{"apply_patch", `{"command": "*** Begin Patch\r\n*** Add File: a\r\n+*** Delete File: b\n*** Delete File: c\n*** End Patch"}`, "delete c, write a"},

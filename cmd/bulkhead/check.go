@@ -58,7 +58,7 @@ JSON back, in order, and the exit code is 0 whatever the verdicts are.`,
 
 // maxInput is the most that is read of one command or call. It is far past the
 // limit on a command's size, to leave room for JSON and for a file that a tool writes.
-const maxInput = 16 << 20
+const maxInput = 8 << 20
 
 // commandText returns the command that the arguments give or point to.
 func commandText(cmd *cobra.Command, args []string) (string, error) {
