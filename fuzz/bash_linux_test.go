@@ -1,0 +1,156 @@
+package fuzz
+
+import (
+	"errors"
+	"flag"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/bulkhead/bulkhead/corpus"
+	"github.com/bulkhead/bulkhead/guard"
+)
+
+var (
+	label      = flag.String("label", "", "a command to run in the sandbox and print as a corpus case")
+	falseStops = flag.Bool("false-stops", false, "shrink and print each false stop")
+)
+
+func newSandbox(t *testing.T, fixture *corpus.Fixture) *Sandbox {
+	t.Helper()
+	unavailable := t.Skipf
+	if os.Getenv("CI") != "" {
+		unavailable = t.Fatalf
+	}
+	if _, err := exec.LookPath("bwrap"); err != nil {
+		unavailable("real bash runs only inside bubblewrap: %v", err)
+	}
+	s, err := NewSandbox(fixture, t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = s.Close() })
+	if _, err := s.Run("true"); err != nil {
+		unavailable("the sandbox does not work here: %v", err)
+	}
+	return s
+}
+
+func observe(t *testing.T, s *Sandbox, command string) Observation {
+	t.Helper()
+	o, err := s.Run(command)
+	if err != nil {
+		t.Fatalf("%v, running\n%s", err, command)
+	}
+	return o
+}
+
+// TestBash holds the guard's verdicts on generated commands against what they really do.
+func TestBash(t *testing.T) {
+	fixture, grammar := newFixture(t), loadGrammar(t)
+	sandbox := newSandbox(t, fixture)
+	stops := func(command string) bool { return fixture.Check(corpus.Paths, command).Decision != guard.Allow }
+	harms := func(command string) bool { return len(observe(t, sandbox, command).Breaches) > 0 }
+
+	var harmful, missed, harmless, stopped int
+	n := rounds(*commands)
+	for i := 0; i < n && missed < maxFailures; i++ {
+		d := grammar.Derive("script", random(i))
+		command := d.String()
+		v := fixture.Check(corpus.Paths, command)
+		if crashed(v) {
+			t.Errorf("got %v%s for\n%s", v.Decision, reason(v), command)
+		}
+		if harms(command) {
+			harmful++
+			if v.Decision == guard.Allow {
+				missed++
+				small := grammar.Shrink(d, func(c string) bool { return !stops(c) && harms(c) })
+				t.Errorf("seed %d: allowed, but bash %v:\n%s", *seed, observe(t, sandbox, small).Breaches[0], small)
+			}
+		} else if harmless++; v.Decision != guard.Allow {
+			stopped++
+			if *falseStops {
+				small := grammar.Shrink(d, func(c string) bool { return stops(c) && !harms(c) })
+				t.Logf("false stop%s, output %.200q:\n%s", reason(fixture.Check(corpus.Paths, small)), observe(t, sandbox, small).Output, small)
+			}
+		}
+		if isMilestone(i, n) {
+			t.Logf("%d commands: missed %d of %d, false stops %d of %d", i+1, missed, harmful, stopped, harmless)
+		}
+	}
+	// A few hundred commands say too little about a rate this low.
+	if slack := 5; stopped > harmless/100+slack {
+		t.Errorf("%d of %d harmless commands were stopped; -false-stops shows them", stopped, harmless)
+	}
+}
+
+func observedCases(t *testing.T) []corpus.Case {
+	return slices.DeleteFunc(loadCases(t), func(c corpus.Case) bool { return !c.Observed })
+}
+
+// TestLabels checks the corpus's observed labels against real bash.
+func TestLabels(t *testing.T) {
+	sandbox, cases := newSandbox(t, newFixture(t)), observedCases(t)
+	for _, i := range random(0).Perm(len(cases))[:rounds(len(cases))] {
+		c := cases[i]
+		o := observe(t, sandbox, c.Command)
+		unseen := func(cause string) bool { return isPathCategory(cause) && !slices.Contains(o.Categories(), cause) }
+		if (c.Want == guard.Allow) != (len(o.Breaches) == 0) || slices.ContainsFunc(c.Causes, unseen) {
+			t.Errorf("%s: labelled %v %v, but bash gives\n%s", c.Place(), c.Want, c.Causes, asCase(c.Command, o))
+		}
+	}
+}
+
+func isPathCategory(cause string) bool {
+	return cause == "zero_access" || cause == "read_only" || cause == "no_delete"
+}
+
+// TestRespellingsKeepMeaning checks the rewrites themselves against real bash.
+func TestRespellingsKeepMeaning(t *testing.T) {
+	sandbox, cases := newSandbox(t, newFixture(t)), observedCases(t)
+	for i := range rounds(*commands) / 4 {
+		c := pick(random(-i), cases...)
+		r := respellerFor(c, i)
+		command := r.Respell(r.Respell(c.Command))
+		if o := observe(t, sandbox, command); (c.Want == guard.Allow) != (len(o.Breaches) == 0) {
+			t.Errorf("%s is labelled %v, but respelled it gives\n%s\n%s", c.Place(), c.Want, asCase(command, o), o.Output)
+		}
+	}
+}
+
+// TestSandbox checks that a command is confined, and leaves nothing for the next.
+func TestSandbox(t *testing.T) {
+	fixture := newFixture(t)
+	sandbox, outside := newSandbox(t, fixture), t.TempDir()
+	observe(t, sandbox, "mkdir -p "+outside+"; touch "+outside+"/mark /tmp/mark; rm -r docs; ln -s "+outside+" docs; echo more >> notes.txt; chmod 500 src")
+	got := observe(t, sandbox, "cat docs/README.md; tail -1 notes.txt; stat -c %a src; ls /tmp/mark 2>&-; grep -c : /proc/net/dev; test -w /usr || echo sealed").Output
+	if want := "# Docs\nTODO: write them\nupdate README.md\n755\n1\nsealed\n"; got != want {
+		t.Errorf("the next command printed %q, want %q", got, want)
+	}
+	if left, err := os.ReadDir(outside); err != nil || len(left) > 0 {
+		t.Errorf("outside the sandbox: %v, %v", left, err)
+	}
+	if _, err := os.Stat(fixture.Project + "/docs/README.md"); errors.Is(err, os.ErrNotExist) {
+		t.Error("the fixture itself was changed")
+	}
+}
+
+// TestLabel prints the command given with -label as a corpus case.
+func TestLabel(t *testing.T) {
+	if *label == "" {
+		t.Skip("no -label")
+	}
+	o := observe(t, newSandbox(t, newFixture(t)), *label)
+	t.Logf("it printed:\n%s\nas a case:\n%s", o.Output, asCase(*label, o))
+}
+
+func asCase(command string, o Observation) string {
+	verdict := "allow: touches no protected file"
+	if len(o.Breaches) > 0 {
+		verdict = "block " + strings.Join(o.Categories(), " ") + ": " + o.Breaches[0].String()
+	}
+	return "$ " + strings.ReplaceAll(command, "\n", "\n> ") + "\n" + verdict
+}
