@@ -135,9 +135,9 @@ func (r *Report) whatStopped(f *rules.Finding) string {
 		verb = "held"
 	}
 	why := oneLine(r.Effects.Show(f.Reason))
-	if IsPathFinding(f) && f.Fixed {
+	if f.Category.IsPath() && f.Fixed {
 		why = fmt.Sprintf("it would %s %s, and %s", action(f.Access), code(r.path(f.Path)), why)
-	} else if IsPathFinding(f) {
+	} else if f.Category.IsPath() {
 		why = fmt.Sprintf("it would %s %s, %s (rule %s)", action(f.Access), code(r.path(f.Path)), protection(f), code(f.Rule))
 	}
 	return sentence(fmt.Sprintf("bulkhead %s %s: %s", verb, r.culprit(f), why))
@@ -189,7 +189,7 @@ func (r *Report) others(main *rules.Finding) string {
 	for i := range min(len(r.Findings), maxRemedies) {
 		f := &r.Findings[i]
 		covered := f.Access != nil && f.Access == main.Access && !f.Swept || // another name of the same file
-			!IsPathFinding(f) && r.culprit(f) == r.culprit(main)
+			!f.Category.IsPath() && r.culprit(f) == r.culprit(main)
 		if s := r.subject(f); !covered && !slices.Contains(named, s) {
 			named = append(named, s)
 		}
@@ -204,7 +204,7 @@ func (r *Report) others(main *rules.Finding) string {
 }
 
 func (r *Report) subject(f *rules.Finding) string {
-	if IsPathFinding(f) {
+	if f.Category.IsPath() {
 		return code(r.path(f.Path))
 	}
 	return r.culprit(f)

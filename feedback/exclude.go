@@ -80,7 +80,7 @@ func (r *Report) exclusions(walker *effect.Command) []exclusion {
 	}
 	for i := range min(len(r.Findings), maxRemedies) {
 		f := &r.Findings[i]
-		if !IsPathFinding(f) || r.walker(f.Access) != walker {
+		if !f.Category.IsPath() || r.walker(f.Access) != walker {
 			continue
 		}
 		for _, l := range r.linksFollowed(f.Access) {

@@ -91,7 +91,7 @@ func group(findings []rules.Finding) [][]*rules.Finding {
 	for i := range findings {
 		f := &findings[i]
 		k := key{f.Decision, f.Category, f.Place, f.Reason}
-		if IsPathFinding(f) {
+		if f.Category.IsPath() {
 			k.reason = ""
 		}
 		if _, ok := index[k]; !ok {

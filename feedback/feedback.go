@@ -3,8 +3,6 @@
 package feedback
 
 import (
-	"slices"
-
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/tool"
 	"github.com/bulkhead/bulkhead/rules"
@@ -43,10 +41,4 @@ func (r *Report) Decision() rules.Decision {
 type Advice struct {
 	Text         string
 	Alternatives []string // whole bash commands that are allowed
-}
-
-// IsPathFinding reports whether f comes from a list of protected paths.
-func IsPathFinding(f *rules.Finding) bool {
-	lists := []rules.Category{rules.ZeroAccess, rules.ReadOnly, rules.NoDelete, rules.AskAccess}
-	return f.Access != nil && slices.Contains(lists, f.Category)
 }

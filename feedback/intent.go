@@ -40,7 +40,7 @@ func (r *Report) remedyFor(f *rules.Finding) remedy {
 			offers:   offering("If you meant them as text, escape them", escapeBackticks(commandOf(f).Out.Capture)),
 			fallback: "If you meant them as text, use single quotes. Otherwise stop and ask the user.",
 		}
-	case IsPathFinding(f):
+	case f.Category.IsPath():
 		return r.pathRemedy(f, stop)
 	}
 	if offers := r.gentler(f); len(offers) > 0 {

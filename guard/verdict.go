@@ -103,7 +103,7 @@ func appendShown(shown []Finding, findings []rules.Finding, fx *effect.Effects) 
 			Rule: original.Rule, Source: original.Source,
 			Reason: fx.Show(original.Reason), Path: fx.Show(original.Path),
 			Start: span.Start, End: span.End,
-			Grantable: feedback.IsPathFinding(original) && !original.Fixed,
+			Grantable: original.Category.IsPath() && !original.Fixed,
 		}
 		if original.Access != nil {
 			f.Access = original.Access.Op.String()

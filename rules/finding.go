@@ -48,7 +48,8 @@ const (
 	Error      Category = "error"
 )
 
-func (c Category) isPath() bool {
+// IsPath reports whether the category is that of a list of protected paths.
+func (c Category) IsPath() bool {
 	return c == ZeroAccess || c == ReadOnly || c == NoDelete || c == AskAccess
 }
 

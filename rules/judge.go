@@ -69,7 +69,7 @@ func (j *judge) add(f Finding) {
 // repeats reports whether f says nothing that old, of the same rule, does not.
 func (f *Finding) repeats(old *Finding) bool {
 	switch {
-	case f.Category.isPath():
+	case f.Category.IsPath():
 		return paths.Within(f.Path, old.Path)
 	case f.Command != nil && f.Command == old.Command:
 		return true

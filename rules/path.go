@@ -113,7 +113,7 @@ func (s *Set) Secret(path string) (secret bool) {
 // Lifts reports whether a grant of pattern lifts f: it is f's entry, or matches
 // f's file. A granted directory does not unlock the secrets that merely lie below it.
 func (s *Set) Lifts(pattern string, f *Finding) bool {
-	if !f.Category.isPath() || f.Fixed {
+	if !f.Category.IsPath() || f.Fixed {
 		return false
 	}
 	if pattern == f.Rule {
