@@ -154,7 +154,7 @@ func (p *process) arguments(bare bool) (args []value, called bool) {
 	case !bare:
 		return nil, false
 	case p.startsOperand() && (kind != bracketToken || !p.adjacent()) || p.text() == "*" && p.tokens[p.pos].end == p.tokens[min(p.pos+1, p.end-1)].start:
-		for more := true; more && p.budget >= 0; more = p.take(",") || p.lang == Perl && len(args) == 1 && p.kind() == stringToken {
+		for more := true; more && p.fits(args); more = p.take(",") || p.lang == Perl && len(args) == 1 && p.kind() == stringToken {
 			args = p.bareArgument(args)
 		}
 	}

@@ -15,7 +15,7 @@ func (p *process) tuple() value {
 		return v
 	}
 	items := []value{v}
-	for p.take(",") {
+	for p.take(",") && p.fits(items) {
 		items = append(items, p.expression())
 	}
 	return listValue(items...)
@@ -325,7 +325,7 @@ func (p *process) items(c cursor) value {
 		if p.lang == Python {
 			comprehension = p.comprehension()
 		}
-		for p.pos < p.end && p.budget >= 0 {
+		for p.pos < p.end && p.fits(items) {
 			if p.kind() == newlineToken || p.text() == "," {
 				p.pos++
 				continue

@@ -81,6 +81,15 @@ func (p *process) affords(n int) bool {
 	return true
 }
 
+// fits reports whether the run goes on, which it does not past too long a list.
+func (p *process) fits(items []value) bool {
+	const longest = 100_000
+	if len(items) > longest {
+		p.budget = -1
+	}
+	return p.budget >= 0
+}
+
 // enter starts a level of nesting, which leave ends, unless the run is over.
 func (p *process) enter() bool {
 	const perBracket = 4 // levels that one bracket may take

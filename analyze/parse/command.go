@@ -312,7 +312,11 @@ func (r *reader) redirect() bool {
 		return false
 	}
 	m := r.mark()
-	_ = r.digits() || r.take("{") && r.name() && r.take("}") || r.sees("&>") && r.take("&")
+	if r.digits(); r.zsh && r.peek() == '<' && r.numberRange() {
+		r.rewind(m)
+		return false
+	}
+	_ = r.pos > m.pos || r.take("{") && r.name() && r.take("}") || r.sees("&>") && r.take("&")
 	if !r.seesAny("<>") || r.sees("<(") || r.sees(">(") || r.text[m.pos] == '{' && r.text[r.pos-1] != '}' {
 		r.rewind(m)
 		return false
