@@ -41,6 +41,7 @@ type Op uint8
 const (
 	Read       Op = iota
 	ReadTree      // with all that is below it
+	Connect       // to a socket or database, whose address may be a path
 	LoadEnv       // takes variables from the file
 	List          // a directory
 	Write         // replaces the content with Text

@@ -16,7 +16,7 @@ import (
 
 // trace runs code, and returns its actions with "?" for each hole.
 func trace(lang Language, code *effect.Source) (actions []string, err error) {
-	names := strings.Fields("read readtree loadenv list write append change mkdir delete deletetree copy copytree move link chdir shell exec query eval setenv show")
+	names := strings.Fields("read readtree connect loadenv list write append change mkdir delete deletetree copy copytree move link chdir shell exec query eval setenv show")
 	err = Run(lang, code, &Host{
 		Args: []string{"arg"}, Stdin: effect.Unknown, Shown: true,
 		Do: func(a Action) {
@@ -70,6 +70,7 @@ var actionTests = []struct {
 	{JavaScript, "import 'dotenv/config'; require('dotenv').config({ path: 'a' })", "loadenv .env; loadenv a"},
 	{JavaScript, "fs['readFileSync'](new URL('./a', import.meta.url))", "read /work/./a"},
 	{JavaScript, "class A { run() { fs.rmSync('a', { recursive: true }) } }", "deletetree a"},
+	{JavaScript, "net.connect('/a.sock'); net.connect(80, 'host')", "connect /a.sock"},
 	{JavaScript, "db.exec('DELETE FROM t'); task.run('a')", "query DELETE FROM t"},
 	{JavaScript, "console.log(process.env.A, !!process.env.B, process.env.C ? 1 : 0, Object.keys(process.env))", "show A"},
 	{Perl, `my @f = ("a", 'b'); foreach my $f (@f) { unlink $f or die }`, "delete a; delete b"},

@@ -33,6 +33,7 @@ var commonMethods = []entry{
 	{names: "any.keys", run: keys},
 	{names: "file.write file.writelines file.puts file.print file.push file.end", run: writeOpenFile},
 	{names: "file.read file.readlines file.readline file.text", run: readOpenFile},
+	{names: "any.connect any.createConnection", run: accessText, op: Connect},
 	{names: "any.execute any.executemany any.executescript any.exec any.query any.prepare any.run any.raw any.unsafe any.$executeRawUnsafe", run: query},
 }
 

@@ -25,6 +25,7 @@ func (r *reader) arithmetic(ends string) {
 	if n := plainLength(r.text[r.pos:], ends); n > 0 {
 		if expr, err := apply((*syntax.Parser).Arithmetic, r.text[r.pos:r.pos+n], false); expr != nil && err == nil {
 			r.pos += n
+			r.pieces += n
 			return
 		}
 	}
@@ -97,6 +98,7 @@ func (r *reader) subscript() {
 
 // subscripts reads all of a text that is arithmetic.
 func (r *reader) subscripts() {
+	r.pieces += len(r.text)
 	for c := r.peek(); c != eof; c = r.peek() {
 		switch {
 		case c == '[':

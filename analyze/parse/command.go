@@ -5,7 +5,7 @@ import "mvdan.cc/sh/v3/syntax"
 // commands reads a list of commands, up to the ) that closes it if it is inner.
 func (r *reader) commands(inner bool) {
 	piped := false
-	for {
+	for ; ; r.pieces++ {
 		switch r.lines() {
 		case eof:
 			r.bodies()
@@ -43,8 +43,16 @@ func (r *reader) commands(inner bool) {
 
 // parentheses reads an arithmetic command or a subshell.
 func (r *reader) parentheses() {
-	if !r.doubleParens() {
-		r.subshell()
+	start, double := r.pos, r.sees("((")
+	if !r.zsh && r.emptyParens() {
+		r.fail(&Error{Offset: r.origin(start), Cause: "( ) must follow the name of a function", Hint: plainerHint})
+	}
+	if double && r.doubleParens() {
+		return
+	}
+	heredocs := r.bodiesRead
+	if r.subshell(); double && !r.zsh && r.bodiesRead > heredocs {
+		r.fail(&Error{Offset: r.origin(start), Cause: "bash runs the body of a here-document within (( as commands", Hint: "put a space between the two parentheses"})
 	}
 }
 
@@ -217,6 +225,7 @@ func (r *reader) patterns() {
 // test reads what follows [[.
 func (r *reader) test() {
 	for r.lines() != eof && !r.takeWord("]]") {
+		r.pieces++
 		start := r.pos
 		switch {
 		case r.takeWord("=~"):

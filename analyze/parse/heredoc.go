@@ -85,6 +85,7 @@ func (r *reader) bodies() {
 		}
 		m := r.mark()
 		body := r.body(h)
+		r.bodiesRead++
 		r.respell(m, "")
 		r.spend(len(body.text))
 		switch {

@@ -20,8 +20,7 @@ type level struct {
 
 // mend reports whether the grammar found every stand-in where r left it.
 func (r *reader) mend(tree syntax.Node, respelt *source) bool {
-	// Text this short cannot nest too deeply.
-	if respelt.parent == nil && !r.zsh && len(respelt.text) <= maxDepth {
+	if respelt.parent == nil && !r.zsh && r.pieces <= maxDepth/2 {
 		return true
 	}
 	m := mender{reader: r, respelt: respelt, path: make([]level, 1, 16)}

@@ -121,6 +121,8 @@ func TestErrors(t *testing.T) {
 		{parse.Bash, "if a; then\r\nb\r\nfi\r\n", "CRLF", result{}},
 		{parse.Bash, `a "${v:-$'\x24(b)'}"`, "variable", result{Offset: 10}},
 		{parse.Bash, "a ${ { b; }; }", "$( )", result{Offset: 2}},
+		{parse.Bash, "((a <<E\nb\nE\n) )", "space", result{}},
+		{parse.Bash, "time () a", "plain", result{Offset: 5}},
 		{parse.Zsh, "a *(e:'b':)", "find", result{1, 3, true}},
 		{parse.Zsh, "a *(.+b)", "find", result{1, 3, true}},
 		{parse.Zsh, "a ${(e)v}", "in full", result{1, 2, true}},

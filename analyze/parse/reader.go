@@ -15,10 +15,12 @@ import (
 type reader struct {
 	*job
 	*source
-	start    int
-	depth    int
-	inSubst  bool // within $( ), where a here-document may end at its )
-	unclosed bool // the text ended inside a quote or bracket
+	start      int
+	depth      int
+	inSubst    bool // within $( ), where a here-document may end at its )
+	bodiesRead int  // of here-documents
+	pieces     int  // of which each level of nesting takes at least one
+	unclosed   bool // the text ended inside a quote or bracket
 
 	pos     int
 	edits   []edit
@@ -139,6 +141,7 @@ func (r *reader) fail(err *Error) {
 
 // enter starts a level of nesting, which leave ends.
 func (r *reader) enter() {
+	r.pieces++
 	if r.depth++; r.depth > maxDepth {
 		r.fail(tooDeep(r.origin(r.pos)))
 	}

@@ -72,11 +72,17 @@ func (r *reader) word(as role) {
 	}
 }
 
+// sign reads =, [ or #, and masks it wherever the grammar might see an
+// assignment, a subscript or a comment in it.
 func (r *reader) sign(c byte, as role, first bool) {
+	before := byte(' ')
+	if r.pos > 0 {
+		before = r.text[r.pos-1]
+	}
 	switch {
 	case c == '=' && first && r.zsh && r.sees("=("):
 		r.processSubst()
-	case as == element, c == '#', c == '[' && !r.zsh:
+	case as == element, c == '#' && !isNameByte(before), c == '[' && !r.zsh && before != ' ':
 		r.literal()
 	default:
 		r.pos++

@@ -52,6 +52,8 @@ func (c *Call) perform(a inline.Action) {
 		c.Read(w)
 	case inline.ReadTree:
 		c.Sweep(effect.Read, w, paths.Tree{})
+	case inline.Connect:
+		c.Guess(w)
 	case inline.LoadEnv:
 		op := effect.Read
 		if script := w.Place.Script(); script != nil && script.Tracked {
