@@ -189,7 +189,7 @@ func (r *Report) others(main *rules.Finding) string {
 	for i := range min(len(r.Findings), maxRemedies) {
 		f := &r.Findings[i]
 		covered := f.Access != nil && f.Access == main.Access && !f.Swept || // another name of the same file
-			!f.Category.IsPath() && r.culprit(f) == r.culprit(main)
+			!f.Category.IsPath() && (overlap(f.Place, main.Place) || r.culprit(f) == r.culprit(main))
 		if s := r.subject(f); !covered && !slices.Contains(named, s) {
 			named = append(named, s)
 		}

@@ -44,6 +44,13 @@ func through(first, last effect.Place) effect.Place {
 	return first
 }
 
+// overlap reports whether two places come from the same words of the call.
+func overlap(p, q effect.Place) bool {
+	a, _ := p.Outer()
+	b, _ := q.Outer()
+	return a.Start < b.End && b.Start < a.End
+}
+
 // rewrite returns the call's text with the edits made. It fails if they clash,
 // or if one is to code that the text does not spell out, such as a script's.
 func rewrite(text string, edits []edit) (string, bool) {

@@ -12,8 +12,8 @@ import (
 // gentler offers commands that do the job of a destructive one and lose nothing.
 // It goes by the command's shape and not by the rule, so a user's rules get them too.
 func (r *Report) gentler(f *rules.Finding) []offer {
-	if download := r.downloadBehind(f); download != nil {
-		return readFirst(download)
+	if offers := readFirst(r.downloadBehind(f)); offers != nil {
+		return offers
 	}
 	c := commandOf(f)
 	if c == nil {
@@ -171,7 +171,7 @@ func (r *Report) stashedCheckout(c *effect.Command) []edit {
 func (r *Report) downloadBehind(f *rules.Finding) *effect.Command {
 	for _, gap := range r.Effects.Gaps {
 		for _, from := range gap.From {
-			if c := commandOf(f); from.Is(effect.Downloads) && (f.Gap != nil && f.Gap.Place == gap.Place || c == from || c == gap.Command) {
+			if from.Is(effect.Downloads) && (overlap(f.Place, gap.Place) || overlap(f.Place, from.Place)) {
 				return from
 			}
 		}
@@ -182,6 +182,9 @@ func (r *Report) downloadBehind(f *rules.Finding) *effect.Command {
 // readFirst offers to save a download and show it. The command must stand
 // alone, so it can lean on no variable or directory of the call.
 func readFirst(download *effect.Command) []offer {
+	if download == nil {
+		return nil
+	}
 	i := slices.IndexFunc(download.Words, func(w effect.Word) bool { return strings.Contains(w.Text, "://") })
 	if i < 0 || strings.ContainsAny(download.Words[i].Place.Raw(), "$`") || download.Place.Source.Parent.Source != nil {
 		return nil

@@ -31,7 +31,7 @@ func (r *Report) remedyFor(f *rules.Finding) remedy {
 	case f.Category == rules.Syntax:
 		return remedy{fallback: cmp.Or(own, "Write it in plainer bash, and try again.")}
 	case f.Category == rules.Unresolved:
-		return remedy{fallback: cmp.Or(own, "Spell out the program and its paths, so that they can be checked.")}
+		return remedy{offers: readFirst(r.downloadBehind(f)), fallback: cmp.Or(own, "Spell out the program and its paths, so that they can be checked.")}
 	case f.Fixed:
 		return remedy{fallback: cmp.Or(own, stop)}
 	case r.inProse(commandOf(f)):
