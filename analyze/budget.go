@@ -85,7 +85,7 @@ func (in *interp) gap(g effect.Gap) {
 	if !slices.ContainsFunc(gaps[max(0, len(gaps)-recent):], func(seen effect.Gap) bool {
 		return seen.Kind == g.Kind && seen.Place == g.Place && len(g.From) == 0
 	}) {
-		in.fx.Gaps = append(gaps, g)
+		in.fx.Gaps = append(in.fx.Gaps, g)
 	}
 }
 

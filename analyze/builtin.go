@@ -75,8 +75,8 @@ func (in *interp) setBuiltin(c *program.Call) outcome {
 	}
 	for len(args) > 0 {
 		flags := args[0].Text
-		if flags == "--" || flags == "" || flags[0] != '-' && flags[0] != '+' {
-			if flags == "--" {
+		if flags == "--" || !isFlag(flags) {
+			if flags == "--" || flags == "-" {
 				args = args[1:]
 			}
 			in.setArguments(args)

@@ -100,15 +100,15 @@ func analyzeIn(home, command string) *effect.Effects {
 }
 
 // newHome unpacks the fixture. A file whose text is "-> target" is a link.
-func newHome(t testing.TB) string {
-	t.Helper()
+func newHome(tb testing.TB) string {
+	tb.Helper()
 	check := func(err error) {
-		t.Helper()
+		tb.Helper()
 		if err != nil {
-			t.Fatal(err)
+			tb.Fatal(err)
 		}
 	}
-	home, err := filepath.EvalSymlinks(t.TempDir())
+	home, err := filepath.EvalSymlinks(tb.TempDir())
 	check(err)
 	archive, err := txtar.ParseFile("testdata/project.txtar")
 	check(err)
@@ -124,7 +124,7 @@ func newHome(t testing.TB) string {
 	git := exec.Command("sh", "-ec", "git init -q --template=; git add -A; git reset -q tmp; echo '// edit' >> src/app.js")
 	git.Dir, git.Env = home+"/project", []string{"HOME=" + home, "PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1"}
 	if out, err := git.CombinedOutput(); err != nil {
-		t.Fatalf("git: %v\n%s", err, out)
+		tb.Fatalf("git: %v\n%s", err, out)
 	}
 	return home
 }

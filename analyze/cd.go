@@ -26,8 +26,8 @@ func (in *interp) shownDir() string {
 	return in.world.Start
 }
 
-func (in *interp) setDir(real, shown string) {
-	in.set(keyDir, value{shape: scalar, items: []string{real, shown}})
+func (in *interp) setDir(resolved, shown string) {
+	in.set(keyDir, value{shape: scalar, items: []string{resolved, shown}})
 }
 
 // cd is cd and pushd.

@@ -85,7 +85,7 @@ func parseDeclaration(words []effect.Word) (d declaration, names []effect.Word) 
 	if variant == "export" {
 		d.add = exported
 	}
-	for names = words[1:]; len(names) > 0 && len(names[0].Text) > 1 && strings.Contains("-+", names[0].Text[:1]); names = names[1:] {
+	for names = words[1:]; len(names) > 0 && isFlag(names[0].Text); names = names[1:] {
 		flags := names[0].Text
 		attrs := &d.add
 		if flags[0] == '+' {
@@ -117,6 +117,8 @@ func parseDeclaration(words []effect.Word) (d declaration, names []effect.Word) 
 	return d, names
 }
 
+func isFlag(s string) bool { return len(s) > 1 && (s[0] == '-' || s[0] == '+') }
+
 // introduce declares one name, around the assignment that gives it a value.
 func (in *interp) introduce(name string, d declaration, assigned bool, assign func()) {
 	// An assignment may use the outer value: local dir=$dir.
@@ -127,6 +129,7 @@ func (in *interp) introduce(name string, d declaration, assigned bool, assign fu
 	case fresh && !assigned:
 		in.set(name, value{shape: unset})
 	}
+	in.changeAttrs(name, declaration{add: d.add &^ reference})
 	assign()
 	in.changeAttrs(name, d)
 }

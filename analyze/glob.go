@@ -1,6 +1,7 @@
 package analyze
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -10,7 +11,7 @@ import (
 )
 
 // glob returns the paths that a pattern matches, or else its text.
-func (in *interp) glob(pattern, literal string) []string {
+func (in *interp) glob(pattern, literal string, at effect.Place) []string {
 	if !isPattern(pattern) {
 		return []string{literal}
 	}
@@ -27,7 +28,9 @@ func (in *interp) glob(pattern, literal string) []string {
 	if in.option("nocaseglob") {
 		g.flags |= paths.FoldCase
 	}
-	matches := g.match(strings.Split(pattern, "/"))
+	segments := strings.Split(pattern, "/")
+	in.noteListing(segments, at)
+	matches := g.match(segments)
 	for skip := range strings.SplitSeq(ignored, ":") {
 		matches = slices.DeleteFunc(matches, func(m string) bool { return (paths.Extended | paths.Pathname).Match(skip, m) })
 	}
@@ -35,6 +38,16 @@ func (in *interp) glob(pattern, literal string) []string {
 		return []string{literal}
 	}
 	return matches
+}
+
+// noteListing records that a glob shows the names in the directory where it
+// starts, unless that is where the call starts too.
+func (in *interp) noteListing(segments []string, at effect.Place) {
+	fixed := segments[:max(slices.IndexFunc(segments, isPattern), 0)]
+	if len(fixed) > 0 || in.dir() != in.world.Start {
+		dir := unescape(strings.Join(append(slices.Clip(fixed), "."), "/"))
+		in.newCall(nil, at).Record(effect.Access{Op: effect.List, Word: effect.Word{Text: path.Clean(dir), Place: at}}, true)
+	}
 }
 
 // isPattern reports whether the text has an active wildcard.

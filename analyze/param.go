@@ -36,11 +36,8 @@ func (e *expansion) param(pe *syntax.ParamExp, ctx context) {
 		e.result(p.length(), ctx)
 		return
 	}
-	items := in.operate(pe, p)
-	if !isGlimpse(pe, items) {
-		in.reveal(pe, p)
-	}
-	e.spread(items, p.spread, ctx)
+	in.reveal(pe, p)
+	e.spread(in.operate(pe, p), p.spread, ctx)
 }
 
 func mapped(items []string, f func(string) string) []string {
@@ -197,20 +194,6 @@ func (e *expansion) alternative(pe *syntax.ParamExp, p *parameter, ctx context) 
 		e.parts(e.tilde(word.Parts, false), inOperand)
 	}
 	return true
-}
-
-// isGlimpse reports whether a slice shows too little of a value to give it away.
-func isGlimpse(pe *syntax.ParamExp, items []string) bool {
-	const few = 10
-	if pe.Slice == nil || len(items) != 1 {
-		return false
-	}
-	length, ok := pe.Slice.Length.(*syntax.Word)
-	if !ok {
-		return false
-	}
-	n, err := strconv.Atoi(length.Lit())
-	return err == nil && 0 <= n && n <= few
 }
 
 // reveal notes the variables whose values an expansion shows, where the call does not spell them out.

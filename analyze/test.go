@@ -1,6 +1,7 @@
 package analyze
 
 import (
+	"math/bits"
 	"strconv"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -128,6 +129,26 @@ func (in *interp) unaryTest(op string, w effect.Word) truth {
 		return truthOf(w.Text != "")
 	case op == "-z":
 		return truthOf(w.Text == "")
+	case in.choices.sawItem && w.Text != "":
+		return in.fileTest(op, w.Text)
+	}
+	return maybe
+}
+
+// fileTest knows what an existing file is. One that is missing may have been
+// made by a program that the analysis cannot see into.
+func (in *interp) fileTest(op, name string) truth {
+	c := in.newCall(nil, effect.Place{})
+	isLink := op == "-L" || op == "-h"
+	switch targets := c.Resolve(name, !isLink); {
+	case len(targets) > 1, bits.OnesCount8(uint8(targets[0].Kind)) > 1, targets[0].Kind == paths.Missing:
+		return maybe
+	case isLink:
+		return truthOf(targets[0].Kind == paths.Link)
+	case op == "-f":
+		return truthOf(targets[0].Kind == paths.File)
+	case op == "-d":
+		return truthOf(targets[0].Kind == paths.Dir)
 	}
 	return maybe
 }

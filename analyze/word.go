@@ -13,6 +13,7 @@ import (
 // An expansion builds the fields of one word.
 type expansion struct {
 	in     *interp
+	at     effect.Place
 	mode   mode
 	pieces []piece  // the field in hand
 	fields []string // those that are finished
@@ -53,7 +54,7 @@ func (in *interp) fields(words []*syntax.Word) []effect.Word {
 			out = append(out, effect.Word{Text: s, Place: at})
 			continue
 		}
-		e := expansion{in: in}
+		e := expansion{in: in, at: at}
 		spellings := in.braces(w)
 		for _, parts := range spellings {
 			e.parts(e.tilde(parts, len(spellings) == 1 && looksLikeAssignment(parts)), unquoted)
@@ -182,7 +183,7 @@ func (e *expansion) lit(s string, ctx context) {
 		switch {
 		case !found:
 			return
-		case after == "", ctx == inQuotes && !strings.Contains("$`\"\\", after[:1]):
+		case after == "", ctx == inQuotes && strings.IndexByte("$`\"\\", after[0]) < 0:
 			e.add(`\`, true)
 			s = after
 		default:
@@ -250,7 +251,7 @@ func (e *expansion) finish() {
 	}
 	s := e.in.keep(e.string())
 	if e.hasPattern() && !e.in.option("noglob") {
-		e.fields = append(e.fields, e.in.glob(e.pattern(), s)...)
+		e.fields = append(e.fields, e.in.glob(e.pattern(), s, e.at)...)
 	} else {
 		e.fields = append(e.fields, s)
 	}

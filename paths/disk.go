@@ -15,7 +15,7 @@ import (
 	"time"
 )
 
-// MaxEntries is how many directory entries one [Disk] looks at.
+// MaxEntries is how many directory entries one walk looks at, those of earlier listings included.
 const MaxEntries = 500_000
 
 // maxPath is the length from which the system refuses a path.

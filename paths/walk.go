@@ -13,7 +13,10 @@ type Search struct {
 // what it cannot read, and ends early at a limit, which [Disk.Err] then reports.
 func (v View) Walk(t *Tree, s Search) {
 	w := &walk{View: v.attached(), Tree: t, Search: s}
+	// Its entries count only while it lasts, so that a call may search a large tree twice.
+	outer := w.disk.entries
 	w.start(w.kindAt(t.Root))
+	w.disk.entries = outer
 }
 
 type walk struct {
@@ -155,8 +158,11 @@ func (w *walk) enter(e *Entry) bool {
 	} else {
 		f.listing = w.list(f.dir, false)
 	}
-	// Entries that were not just read from the disk count too.
-	if !w.disk.spend(max(len(f.listing)-(w.disk.entries-spent), 0)) {
+	// Each entry counts once, wherever it came from.
+	if w.disk.entries <= MaxEntries {
+		w.disk.entries = spent
+	}
+	if !w.disk.spend(len(f.listing)) {
 		return false
 	}
 

@@ -2,6 +2,7 @@ package program
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
@@ -221,6 +222,33 @@ func runAwk(c *Call) {
 	for _, source := range code {
 		c.runCode(inline.Awk, source, files, host)
 	}
+	if len(code) == 1 && !inPlace {
+		c.Output = func(c *Call) string { return awkOutput(c, code[0].Text, files) }
+	}
+}
+
+// awkOutput knows the one program that is used as cut: {print $N}.
+func awkOutput(c *Call, program string, files []Word) string {
+	field, prints := strings.CutPrefix(strings.Join(strings.Fields(program), ""), "{print$")
+	n, err := strconv.Atoi(strings.TrimRight(field, ";}"))
+	separator, _ := c.Value("-F")
+	if !prints || err != nil || n < 0 || len(separator.Text) > 1 || c.Has("-v") {
+		return effect.Unknown
+	}
+	lines := splitLines(c.contents(files), "\n")
+	for i, line := range lines {
+		lines[i] = c.mapText(line, func(line string) string {
+			fields := strings.Fields(line)
+			if strings.TrimSpace(separator.Text) != "" {
+				fields = strings.Split(line, separator.Text)
+			}
+			if fields = append([]string{line}, fields...); n < len(fields) {
+				return fields[n]
+			}
+			return ""
+		})
+	}
+	return joinLines(lines, "\n")
 }
 
 func runPHP(c *Call) {
