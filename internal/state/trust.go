@@ -8,8 +8,7 @@ import (
 
 const trustFile = "trust.json"
 
-// A Pin is a rules file as it was when the user trusted it. It holds the text
-// and not a hash, since linking the crypto packages slows every hook's start.
+// A Pin is a rules file as it was when the user trusted it.
 type Pin struct {
 	Path    string `json:"path"`
 	Content []byte `json:"content"`
