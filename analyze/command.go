@@ -48,7 +48,12 @@ func (in *interp) simple(st *syntax.Stmt, call *syntax.CallExpr) outcome {
 		})
 	}
 	if len(words) == 1 && words[0].Text == "exec" {
+		// Its redirections last, and a file gets whatever is printed from here on.
 		r.streams.inputs = in.inputs
+		if r.moved {
+			o.ok.out = o.ok.out.then(effect.Unknown)
+			o.fail = o.ok
+		}
 	}
 	return in.restore(r, o)
 }

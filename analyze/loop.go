@@ -27,6 +27,9 @@ const (
 	maxListed = 1000
 )
 
+// noItem is what a loop that has no items is given once, so that its body still counts.
+const noItem = "…"
+
 // looping runs a whole loop, and adds the states in which it was broken.
 func (in *interp) looping(run func()) outcome {
 	l := &loop{outer: in.loop, broken: nowhere, resumed: nowhere}
@@ -79,6 +82,9 @@ func (in *interp) forClause(clause *syntax.ForClause) outcome {
 	return in.each(func() outcome {
 		items := in.loopItems(iter)
 		return in.looping(func() {
+			if len(items) == 0 {
+				in.loop.broken, in.state, items = in.state, in.atMost(unlikely), []string{noItem}
+			}
 			for i := 0; i < len(items) && in.reach != never; i++ {
 				item := items[i]
 				if in.steps > loopSteps {

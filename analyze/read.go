@@ -65,6 +65,12 @@ func (in *interp) read(c *program.Call) outcome {
 		in.assignFields(c, effect.Unknown)
 		return in.either()
 	}
+	if from.text == "" {
+		in.assignFields(c, "")
+		failed := in.state
+		in.assignFields(c, noItem)
+		return outcome{in.atMost(unlikely), failed}
+	}
 	rest := in.unread(from)
 	record, after, complete := strings.Cut(rest, delimiter)
 	if in.steps > loopSteps && after != "" {

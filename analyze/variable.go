@@ -206,7 +206,13 @@ func (in *interp) assignText(t target, s string, attrs attr) {
 	in.store(t.name, in.updated(t, s), attrs)
 }
 
-func (in *interp) assignItem(t target, s string) { in.assignText(t, s, loopItem) }
+func (in *interp) assignItem(t target, s string) {
+	if s == noItem {
+		in.assignText(t, s, 0)
+	} else {
+		in.assignText(t, s, loopItem)
+	}
+}
 
 func (in *interp) setArguments(args []effect.Word) {
 	items := make([]string, len(args))
