@@ -18,11 +18,13 @@ linters:
     - predeclared
     - reassign
     - revive
-    - thelper
     - unconvert
     - usetesting
     - wastedassign
   settings:
+    gocritic:
+      # Asking whether a literal set holds a character is not a swapped argument.
+      disabled-checks: [argOrder, ifElseChain]
     nolintlint:
       require-explanation: true
       require-specific: true
@@ -38,9 +40,6 @@ linters:
         - name: unreachable-code
         - name: unused-parameter
         - name: var-naming
-    thelper:
-      test: { begin: false }
-      tb: { begin: false }
   exclusions:
     presets: [std-error-handling]
     paths: [node_modules]

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/paths"
 	"github.com/bulkhead/bulkhead/rules"
 )
 
@@ -145,15 +146,7 @@ func (r *Report) whatStopped(f *rules.Finding) string {
 
 // culprit quotes the words that caused a finding.
 func (r *Report) culprit(f *rules.Finding) string {
-	at := spelledOut(f.Place)
-	for c := commandOf(f); c != nil; c = c.Parent {
-		if c.Place.Source == at.Source && c.Place.Contains(at.Span) && (c == commandOf(f) || len(c.Place.Raw()) <= excerptSize) {
-			at = c.Place
-		}
-	}
-	if f.Gap != nil && len(f.Gap.From) > 0 && f.Gap.From[0].Place.Start < at.Start {
-		at = cmp.Or(through(f.Gap.From[0].Place, at), at) // the download that a shell is fed
-	}
+	at := offendingCommand(f)
 	words := strings.TrimSpace(r.raw(at))
 	if strings.Contains(words, "\\\n") {
 		words = strings.Join(strings.Fields(strings.ReplaceAll(words, "\\\n", "")), " ")
@@ -174,12 +167,25 @@ func (r *Report) culprit(f *rules.Finding) string {
 	}
 }
 
-// spelledOut returns p, or the words that hold it if all of its text is unknown.
-func spelledOut(p effect.Place) effect.Place {
-	for p.Source != nil && p.Source.Parent.Source != nil && isUnknown(p.Raw()) {
-		p = p.Source.Parent
+// offendingCommand widens the place of a finding to a command that reads well alone.
+func offendingCommand(f *rules.Finding) effect.Place {
+	at, own := f.Place, commandOf(f)
+	for at.Source != nil && at.Source.Parent.Source != nil && at.Source.File == "" {
+		inlineCode := own != nil && own.Place.Source == at.Source.Parent.Source
+		if !inlineCode && !isUnknown(at.Raw()) {
+			break
+		}
+		at = at.Source.Parent
 	}
-	return p
+	for c := own; c != nil; c = c.Parent {
+		if c.Place.Source == at.Source && c.Place.Contains(at.Span) && (c == own || len(c.Place.Raw()) <= excerptSize) {
+			at = c.Place
+		}
+	}
+	if f.Gap != nil && len(f.Gap.From) > 0 && f.Gap.From[0].Place.Start < at.Start {
+		return cmp.Or(through(f.Gap.From[0].Place, at), at) // with the download that a shell is fed
+	}
+	return at
 }
 
 // others names what else stops the call, so that the agent does not run into it next.
@@ -188,7 +194,7 @@ func (r *Report) others(main *rules.Finding) string {
 	named := []string{r.subject(main)}
 	for i := range min(len(r.Findings), maxRemedies) {
 		f := &r.Findings[i]
-		covered := f.Access != nil && f.Access == main.Access && !f.Swept || // another name of the same file
+		covered := f.Access != nil && f.Access == main.Access && (!f.Swept || paths.Within(f.Path, main.Path)) || // the same file, or a part of it
 			!f.Category.IsPath() && (overlap(f.Place, main.Place) || r.culprit(f) == r.culprit(main))
 		if s := r.subject(f); !covered && !slices.Contains(named, s) {
 			named = append(named, s)
