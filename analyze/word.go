@@ -172,23 +172,29 @@ func (e *expansion) singleQuoted(q *syntax.SglQuoted) {
 // lit adds literal text, taking out the backslashes that quote something here.
 func (e *expansion) lit(s string, ctx context) {
 	for s != "" {
-		before, after, found := strings.Cut(s, `\`)
+		at := nextEscape(s, ctx)
 		switch {
-		case before == "":
+		case at == 0:
+			e.add(s[1:2], true)
+			at = 2
 		case ctx == inOperand:
-			e.result(before, ctx)
+			e.result(s[:at], ctx)
 		default:
-			e.add(before, ctx == inQuotes)
+			e.add(s[:at], ctx == inQuotes)
 		}
-		switch {
-		case !found:
-			return
-		case after == "", ctx == inQuotes && strings.IndexByte("$`\"\\", after[0]) < 0:
-			e.add(`\`, true)
-			s = after
-		default:
-			e.add(after[:1], true)
-			s = after[1:]
+		s = s[at:]
+	}
+}
+
+// nextEscape returns the index of the first backslash that quotes something, or len(s).
+func nextEscape(s string, ctx context) int {
+	for at := 0; ; at++ {
+		i := strings.IndexByte(s[at:], '\\')
+		if at += i; i < 0 || at == len(s)-1 {
+			return len(s)
+		}
+		if ctx != inQuotes || strings.IndexByte("$`\"\\", s[at+1]) >= 0 {
+			return at
 		}
 	}
 }

@@ -24,6 +24,7 @@ type exitCode int
 func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
 
 func main() {
+	growStack(0)
 	err := newRootCommand(os.Args[1:]).Execute()
 	if err == nil {
 		return
@@ -38,4 +39,14 @@ func main() {
 		fmt.Fprintln(os.Stderr, "bulkhead:", strings.Join(lines, "\n"))
 	}
 	os.Exit(int(code))
+}
+
+// growStack makes the stack as large as an ordinary call needs, while it is
+// still cheap to copy. Doubling it step by step from deep in the analysis costs
+// a hook more than the analysis does, since each copy looks up every frame.
+//
+//go:noinline
+func growStack(at int) byte {
+	var room [24 << 10]byte
+	return room[at]
 }

@@ -58,8 +58,8 @@ func (o *options) validate(*cobra.Command, []string) error {
 	return nil
 }
 
-// newRootCommand returns the command that runs args. It builds no subcommand
-// past the one that they name, since a hook pays for that on every call.
+// newRootCommand returns the command that runs args. It builds nothing
+// past the subcommand that they name, since a hook pays for that on every call.
 func newRootCommand(args []string) *cobra.Command {
 	opts := new(options)
 	root := &cobra.Command{
@@ -70,7 +70,6 @@ programs it would start and which files it would touch, and answers allow, ask
 or block. It guards against mistakes. It is not a sandbox.`,
 		Example: `  bulkhead explain 'cat .env'
   bulkhead install pi`,
-		Version:           buildVersion(),
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 		PersistentPreRunE: opts.validate,
@@ -90,6 +89,7 @@ or block. It guards against mistakes. It is not a sandbox.`,
 	cobra.CheckErr(root.MarkPersistentFlagDirname("cwd"))
 	cobra.CheckErr(root.MarkPersistentFlagFilename("rules", "yaml", "yml"))
 
+	root.SetArgs(args)
 	for _, newCommand := range []func(*options) *cobra.Command{
 		newHookCommand, newCheckCommand, newExplainCommand, newServeCommand,
 		newInstallCommand, newUninstallCommand, newDoctorCommand, newInitCommand, newRulesCommand,
@@ -98,10 +98,11 @@ or block. It guards against mistakes. It is not a sandbox.`,
 		cmd := newCommand(opts)
 		root.AddCommand(cmd)
 		if len(args) > 0 && args[0] == cmd.Name() {
-			break
+			root.CompletionOptions.DisableDefaultCmd = true
+			return root
 		}
 	}
-	root.SetArgs(args)
+	root.Version = buildVersion()
 	return root
 }
 

@@ -9,6 +9,7 @@ import (
 	"io"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 
@@ -19,6 +20,7 @@ import (
 
 const (
 	streamBuffer = 64 << 10
+	streamMemory = 192 << 20 // where the collector starts to work harder again
 	maxProjects  = 64
 	maxWorkers   = 8
 )
@@ -42,6 +44,10 @@ func checkStream(opts *options, in io.Reader, out io.Writer) error {
 	if err != nil {
 		return err
 	}
+	// Calls leave nothing behind, so the heap is tiny and the collector would run all the time.
+	debug.SetGCPercent(400)
+	debug.SetMemoryLimit(streamMemory)
+
 	s := &stream{opts: opts, projects: projects}
 	if _, err := s.projectAt(""); err != nil {
 		return err
