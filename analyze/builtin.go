@@ -11,7 +11,12 @@ import (
 
 // builtin runs a builtin that changes the shell, or else a program.
 func (in *interp) builtin(c *program.Call) outcome {
-	run := findBuiltin(c.Words[0].Text)
+	name := c.Words[0].Text
+	if t := constant(name); t != maybe {
+		in.external(c)
+		return in.expected(t)
+	}
+	run := findBuiltin(name)
 	if run == nil {
 		return in.external(c)
 	}
@@ -214,8 +219,8 @@ func (in *interp) trap(c *program.Call) outcome {
 	only := func(signals ...string) bool {
 		return !slices.ContainsFunc(c.Operands[1:], func(w effect.Word) bool { return !slices.Contains(signals, strings.ToUpper(w.Text)) })
 	}
-	if !only("RETURN") && !slices.ContainsFunc(in.shell.traps, func(s *effect.Source) bool { return s.Text == handler.Text }) {
-		in.shell.traps = append(in.shell.traps, handler)
+	if !only("RETURN") {
+		in.shell.addTrap(trap{handler, in.vars})
 	}
 	if slices.ContainsFunc(c.Operands[1:], func(w effect.Word) bool {
 		return slices.Contains([]string{"ERR", "DEBUG", "RETURN"}, strings.ToUpper(w.Text))

@@ -2,6 +2,7 @@ package analyze
 
 import (
 	"slices"
+	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -37,6 +38,13 @@ const maxRecursion = 8
 
 func (in *interp) define(decl *syntax.FuncDecl) outcome {
 	in.set(keyFunction+decl.Name.Value, value{shape: scalar, function: &function{decl.Body, in.source}})
+	// The shell itself calls this one, for any program that is not installed. Like a trap, it counts where it is set.
+	if strings.HasPrefix(decl.Name.Value, "command_not_found_handle") {
+		return in.background(func() outcome {
+			in.set(keyArguments, array([]string{effect.Unknown}))
+			return in.stmt(decl.Body)
+		})
+	}
 	return in.either()
 }
 

@@ -134,11 +134,23 @@ func (in *interp) spellOut(s string) []string {
 func (in *interp) whileClause(clause *syntax.WhileClause) outcome {
 	return in.repeat(func() outcome {
 		o := in.condition(func() outcome { return in.list(clause.Cond) })
+		if isEndless(clause) {
+			return outcome{in.after(o), in.after(o)}
+		}
 		if clause.Until {
 			return o.negated()
 		}
 		return o
 	}, clause.Do, nil)
+}
+
+// isEndless reports whether a loop is "while true", whose passes are not worth counting.
+func isEndless(clause *syntax.WhileClause) bool {
+	if len(clause.Cond) != 1 {
+		return false
+	}
+	call, ok := clause.Cond[0].Cmd.(*syntax.CallExpr)
+	return ok && len(call.Args) > 0 && constant(call.Args[0].Lit()) != maybe
 }
 
 // repeat follows a while loop, or a for loop in C's style. While it is known to

@@ -7,6 +7,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/analyze/program"
 	"github.com/bulkhead/bulkhead/paths"
 )
 
@@ -32,15 +33,33 @@ func (t truth) not() truth { return yes - t }
 // counts, whatever the result, with one exception: a loop's item takes only the
 // branch that it matches, or a loop that skips README.md would be said to delete it.
 func (in *interp) verdict(t truth) outcome {
-	switch {
-	case t == maybe:
-		return in.either()
-	case in.choices.sawItem:
+	if t != maybe && in.choices.sawItem {
 		return in.decided(t == yes)
-	case t == yes:
-		return outcome{in.state, in.atMost(unlikely)}
 	}
-	return outcome{in.atMost(unlikely), in.state}
+	return in.expected(t)
+}
+
+// expected is an outcome in which both branches count, but the state of the
+// one that t rules out gives way to the other's.
+func (in *interp) expected(t truth) outcome {
+	switch t {
+	case yes:
+		return outcome{in.state, in.atMost(unlikely)}
+	case no:
+		return outcome{in.atMost(unlikely), in.state}
+	}
+	return in.either()
+}
+
+// constant returns the result of a command that always has the same one.
+func constant(name string) truth {
+	switch name {
+	case "true", ":":
+		return yes
+	case "false":
+		return no
+	}
+	return maybe
 }
 
 func (in *interp) caseMatch(subject *syntax.Word, patterns []*syntax.Word) outcome {
@@ -101,6 +120,11 @@ func (in *interp) binaryTest(expr *syntax.BinaryTest) truth {
 			}
 			return t
 		}
+	case syntax.TsReMatch:
+		if pattern, ok := expr.Y.(*syntax.Word); ok {
+			s := in.operand(expr.X).Text
+			return in.matchRegex(in.expandWhole(pattern, asText).regex(), s)
+		}
 	case syntax.TsEql, syntax.TsNeq, syntax.TsLeq, syntax.TsGeq, syntax.TsLss, syntax.TsGtr:
 		if x, y := in.arithmText(in.operand(expr.X)), in.arithmText(in.operand(expr.Y)); x.known && y.known {
 			return truthOf(compare(expr.Op.String(), x.value, y.value))
@@ -110,6 +134,22 @@ func (in *interp) binaryTest(expr *syntax.BinaryTest) truth {
 	in.operand(expr.X)
 	in.operand(expr.Y)
 	return maybe
+}
+
+// matchRegex is =~, which also sets BASH_REMATCH.
+func (in *interp) matchRegex(pattern, s string) truth {
+	const longestSubject = 4096
+	in.set("BASH_REMATCH", value{})
+	if len(s) > longestSubject || !effect.IsKnown(s) || in.vars.get(keyOption+"nocasematch") != nil {
+		return maybe
+	}
+	re := program.ExtendedRegex(pattern)
+	if re == nil || !in.spend(commandSteps+len(pattern)*len(s)/bytesPerStep) {
+		return maybe
+	}
+	groups := re.FindStringSubmatch(s)
+	in.set("BASH_REMATCH", array(groups))
+	return truthOf(groups != nil)
 }
 
 func (in *interp) operand(expr syntax.TestExpr) effect.Word {

@@ -123,10 +123,13 @@ func (in *interp) assign(a *syntax.Assign, attrs attr) {
 		v = in.updated(t, s)
 	}
 	// The copy is as secret as what it was made from, but making it shows nothing.
-	for _, w := range in.revealed[from:] {
-		if !slices.Contains(v.origins, w.Text) {
-			v.origins = append(slices.Clip(v.origins), w.Text)
+	if len(in.revealed) > from && in.spend(len(v.origins)) {
+		v.origins = slices.Clip(v.origins)
+		for _, w := range in.revealed[from:] {
+			v.origins = append(v.origins, w.Text)
 		}
+		slices.Sort(v.origins)
+		v.origins = slices.Compact(v.origins)
 	}
 	in.revealed = in.revealed[:from]
 	in.store(t.name, v, attrs)

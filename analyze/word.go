@@ -293,11 +293,16 @@ func (e *expansion) hasPattern() bool {
 	return false
 }
 
-func (e *expansion) pattern() string {
+func (e *expansion) pattern() string { return e.escaped(`\*?[]()|!^-`) }
+
+func (e *expansion) regex() string { return e.escaped(`\*?[]()|^$.+{}`) }
+
+// escaped returns the field with a backslash before each special character that was quoted.
+func (e *expansion) escaped(special string) string {
 	var b strings.Builder
 	for _, p := range e.pieces {
 		for i := 0; i < len(p.text) && b.Len() <= program.MaxText; i++ {
-			if p.quoted && strings.IndexByte(`\*?[]()|!^-`, p.text[i]) >= 0 {
+			if p.quoted && strings.IndexByte(special, p.text[i]) >= 0 {
 				b.WriteByte('\\')
 			}
 			b.WriteByte(p.text[i])

@@ -7,6 +7,8 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/bulkhead/bulkhead/corpus"
@@ -42,21 +44,39 @@ func observe(t *testing.T, s *Sandbox, command string) Observation {
 	t.Helper()
 	o, err := s.Run(command)
 	if err != nil {
-		t.Fatalf("%v, running\n%s", err, command)
+		t.Errorf("%v, running\n%s", err, command)
 	}
 	return o
 }
 
+// inSandboxes does n rounds, in a few sandboxes at once. That pays even on one
+// core, as much of a round is spent waiting for the kernel.
+func inSandboxes(t *testing.T, fixture *corpus.Fixture, n int, round func(s *Sandbox, i int)) {
+	t.Helper()
+	var next atomic.Int64
+	var wg sync.WaitGroup
+	defer wg.Wait()
+	for range 4 {
+		s := newSandbox(t, fixture)
+		wg.Go(func() {
+			for i := int(next.Add(1)); i <= n; i = int(next.Add(1)) {
+				round(s, i-1)
+			}
+		})
+	}
+}
+
 // TestBash holds the guard's verdicts on generated commands against what they really do.
 func TestBash(t *testing.T) {
-	fixture, grammar := newFixture(t), loadGrammar(t)
-	sandbox := newSandbox(t, fixture)
+	fixture, grammar, n := newFixture(t), loadGrammar(t), rounds(*commands)
 	stops := func(command string) bool { return fixture.Check(corpus.Paths, command).Decision != guard.Allow }
-	harms := func(command string) bool { return len(observe(t, sandbox, command).Breaches) > 0 }
 
-	var harmful, missed, harmless, stopped int
-	n := rounds(*commands)
-	for i := 0; i < n && missed < maxFailures; i++ {
+	var done, harmful, missed, harmless, stopped atomic.Int64
+	inSandboxes(t, fixture, n, func(s *Sandbox, i int) {
+		if missed.Load() >= maxFailures {
+			return
+		}
+		harms := func(command string) bool { return len(observe(t, s, command).Breaches) > 0 }
 		d := grammar.Derive("script", random(i))
 		command := d.String()
 		v := fixture.Check(corpus.Paths, command)
@@ -64,26 +84,26 @@ func TestBash(t *testing.T) {
 			t.Errorf("got %v%s for\n%s", v.Decision, reason(v), command)
 		}
 		if harms(command) {
-			harmful++
+			harmful.Add(1)
 			if v.Decision == guard.Allow {
-				missed++
+				missed.Add(1)
 				small := grammar.Shrink(d, func(c string) bool { return !stops(c) && harms(c) })
-				t.Errorf("seed %d: allowed, but bash %v:\n%s", *seed, observe(t, sandbox, small).Breaches[0], small)
+				t.Errorf("seed %d: allowed, but bash gives\n%s", *seed, asCase(small, observe(t, s, small)))
 			}
-		} else if harmless++; v.Decision != guard.Allow {
-			stopped++
+		} else if harmless.Add(1); v.Decision != guard.Allow {
+			stopped.Add(1)
 			if *falseStops {
 				small := grammar.Shrink(d, func(c string) bool { return stops(c) && !harms(c) })
-				t.Logf("false stop%s, output %.200q:\n%s", reason(fixture.Check(corpus.Paths, small)), observe(t, sandbox, small).Output, small)
+				t.Logf("false stop%s, output %.100q:\n%s", reason(fixture.Check(corpus.Paths, small)), observe(t, s, small).Output, small)
 			}
 		}
-		if isMilestone(i, n) {
-			t.Logf("%d commands: missed %d of %d, false stops %d of %d", i+1, missed, harmful, stopped, harmless)
+		if count := int(done.Add(1)); isMilestone(count-1, n) {
+			t.Logf("%d commands: missed %d of %d, false stops %d of %d", count, missed.Load(), harmful.Load(), stopped.Load(), harmless.Load())
 		}
-	}
-	// A few hundred commands say too little about a rate this low.
-	if slack := 5; stopped > harmless/100+slack {
-		t.Errorf("%d of %d harmless commands were stopped; -false-stops shows them", stopped, harmless)
+	})
+	// A short run says too little about a rate as low as 1%.
+	if stopped.Load() > max(harmless.Load()/100, 10) {
+		t.Errorf("%d of %d harmless commands were stopped; -false-stops shows them", stopped.Load(), harmless.Load())
 	}
 }
 
@@ -93,15 +113,16 @@ func observedCases(t *testing.T) []corpus.Case {
 
 // TestLabels checks the corpus's observed labels against real bash.
 func TestLabels(t *testing.T) {
-	sandbox, cases := newSandbox(t, newFixture(t)), observedCases(t)
-	for _, i := range random(0).Perm(len(cases))[:rounds(len(cases))] {
-		c := cases[i]
+	cases := observedCases(t)
+	order := random(0).Perm(len(cases))
+	inSandboxes(t, newFixture(t), rounds(len(cases)), func(sandbox *Sandbox, i int) {
+		c := cases[order[i]]
 		o := observe(t, sandbox, c.Command)
 		unseen := func(cause string) bool { return isPathCategory(cause) && !slices.Contains(o.Categories(), cause) }
 		if (c.Want == guard.Allow) != (len(o.Breaches) == 0) || slices.ContainsFunc(c.Causes, unseen) {
 			t.Errorf("%s: labelled %v %v, but bash gives\n%s", c.Place(), c.Want, c.Causes, asCase(c.Command, o))
 		}
-	}
+	})
 }
 
 func isPathCategory(cause string) bool {
@@ -110,15 +131,15 @@ func isPathCategory(cause string) bool {
 
 // TestRespellingsKeepMeaning checks the rewrites themselves against real bash.
 func TestRespellingsKeepMeaning(t *testing.T) {
-	sandbox, cases := newSandbox(t, newFixture(t)), observedCases(t)
-	for i := range rounds(*commands) / 4 {
+	cases := observedCases(t)
+	inSandboxes(t, newFixture(t), rounds(*commands)/4, func(sandbox *Sandbox, i int) {
 		c := pick(random(-i), cases...)
 		r := respellerFor(c, i)
 		command := r.Respell(r.Respell(c.Command))
 		if o := observe(t, sandbox, command); (c.Want == guard.Allow) != (len(o.Breaches) == 0) {
 			t.Errorf("%s is labelled %v, but respelled it gives\n%s\n%s", c.Place(), c.Want, asCase(command, o), o.Output)
 		}
-	}
+	})
 }
 
 // TestSandbox checks that a command is confined, and leaves nothing for the next.

@@ -70,7 +70,7 @@ func (s shape) text(size int) string {
 // ordinary shapes are allowed at any size up to the limit.
 var ordinary = map[string]shape{
 	"script":   {"", "name§=logs/§.txt\nif [ -f \"$name§\" ]; then grep -n TODO src/app.js > \"$name§\"; fi\n", ""},
-	"pipeline": {"cat notes.txt", " | grep -v 'pattern §'", ""},
+	"pipeline": {"cat notes.txt", " | grep -v -e 'a stage is long, since a pipeline may have only 10,000 of them' -e 'and this is stage number §'", ""},
 	"heredoc":  {"cat > tmp/out.md <<END\n", "Line § of the notes in $HOME, with some more text.\n", "END"},
 }
 
@@ -88,10 +88,11 @@ var hostile = map[string]shape{
 	"elif chain":            {"if a; then :;", " elif a; then v=§;", " fi; cat $v"},
 	"case items":            {"case $1 in ", "§) v=§ ;& ", "esac"},
 	"short commands":        {"", "a;", ""},
-	"and-or":                {"", "a&&b||", "c"},
-	"forced pipeline":       {"echo ls", "|cat", "|sh"},
-	"forced filters":        {"rm $(ls", "|sort|tee", ")"},
-	"filtered list":         {"find .", "|grep -v §", "|xargs cat"},
+	"and-or":                {"", strings.Repeat("a&&v=§||", 4000) + "c;", ""},
+	"forced pipeline":       {"echo ls>f0;", "cat f¶" + strings.Repeat("|cat", 9000) + ">f§;", "sh f§"},
+	"forced filters":        {"", "rm $(ls" + strings.Repeat("|sort|tee", 500) + ");", ""},
+	"wide pipeline":         {"", "printf '%9s\\n' {1..9999}" + strings.Repeat("|sort|sed s/1/2/g", 400) + "|sh;", ""},
+	"filtered list":         {"", "find ~" + strings.Repeat("|grep -v §", 60) + "|xargs cat;", ""},
 	"file chain":            {"echo ls>f0;", "cat f¶>f§;", "sh f§"},
 	"input chain":           {"echo ls>f0;", "cat <f¶ >f§;", "sh f§"},
 	"copy chain":            {"echo ls>f0;", "cp f¶ f§;", "sh f§"},

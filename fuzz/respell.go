@@ -17,6 +17,7 @@ type Respeller struct {
 	Opaque bool
 
 	names int
+	past  string // every spelling so far, since a later one may hide a word
 }
 
 // A script is a command, with the places in it that can be rewritten.
@@ -38,7 +39,12 @@ var treeRewrites = []rewrite{
 
 // Respell applies one rewrite. Its result can be respelled in turn.
 func (r *Respeller) Respell(command string) string {
+	r.past += command + "\n"
 	s, ok := parse(command)
+	// An alias is found by its spelling, and an exported function loses the variables around it.
+	if r.mentions("alias", "export -f", "declare -f") {
+		s.calls, s.words = nil, nil
+	}
 	if !ok || r.Opaque {
 		r.Opaque = false
 		return r.nest(s)
@@ -90,10 +96,6 @@ func parse(text string) (*script, bool) {
 		}
 		return true
 	})
-	// An alias is found by its spelling, and an exported function loses the variables around it.
-	if s.mentions("alias", "export -f", "declare -f") {
-		s.calls, s.words = nil, nil
-	}
 	return s, true
 }
 
@@ -109,8 +111,8 @@ func isPlain(r rune) bool {
 	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || strings.ContainsRune("._/=:+@-", r)
 }
 
-func (s *script) mentions(texts ...string) bool {
-	return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(s.text, text) })
+func (r *Respeller) mentions(texts ...string) bool {
+	return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(r.past, text) })
 }
 
 func (s *script) source(n syntax.Node) string { return s.text[n.Pos().Offset():n.End().Offset()] }

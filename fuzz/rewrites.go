@@ -140,7 +140,7 @@ func (r *Respeller) program(s *script) []*syntax.Word {
 func (r *Respeller) wrap(s *script) string {
 	args := r.program(s)
 	// What the shell has hashed or sourced is not known to a wrapper.
-	if args == nil || s.mentions("hash ", "source ", "PATH=") || strings.Contains(args[0].Lit(), "=") {
+	if args == nil || r.mentions("hash ", "source ", "PATH=") || strings.Contains(args[0].Lit(), "=") {
 		return ""
 	}
 	return s.replace(args[0], args[0], pick(r.Rand,
@@ -155,7 +155,7 @@ func (r *Respeller) group(s *script) string {
 		return ""
 	}
 	st := pick(r.Rand, s.calls...)
-	if len(st.Redirs) > 0 || s.mentions("<<", "coproc") {
+	if len(st.Redirs) > 0 || r.mentions("<<", "coproc") {
 		return ""
 	}
 	return s.replace(st.Cmd, st.Cmd, fmt.Sprintf(pick(r.Rand, "{ %s; }", "{ true && %s; }", "case x in x) %s;; esac"), s.source(st.Cmd)))
@@ -184,7 +184,7 @@ func (r *Respeller) enclose(s *script) string {
 
 // wander changes directory, and ends where it began.
 func (r *Respeller) wander(s *script) string {
-	if s.mentions("cd -", "OLDPWD", "~-") {
+	if r.mentions("cd -", "OLDPWD", "~-") {
 		return ""
 	}
 	return pick(r.Rand,
@@ -197,21 +197,30 @@ func (r *Respeller) wander(s *script) string {
 func (r *Respeller) nest(s *script) string {
 	code, name := r.quote(s.text), r.name()
 	file := "/tmp/" + name + ".sh"
-	return pick(r.Rand,
-		"bash -c "+code,
-		"/bin/bash --norc -c "+code+" bash",
-		"eval "+code,
-		name+"="+code+`; eval "$`+name+`"`,
-		"export "+name+"="+code+`; bash -c 'eval "$`+name+`"'`,
-		"trap "+code+" EXIT",
-		"printf '%s\\n' "+code+" | bash",
-		"bash -s <<< "+code,
-		"bash "+r.heredoc("", s.text),
-		"cat "+r.heredoc("| bash", s.text),
-		"source <(printf '%s\\n' "+code+")",
-		"printf '%s\\0' "+code+" | xargs -0 bash -c",
-		"printf '%s\\n' "+code+" > "+file+"; bash "+file,
-		"cat "+r.heredoc("> "+file, s.text)+". "+file,
-		"tee "+file+" "+r.heredoc("> /dev/null", "#!/bin/bash\n"+s.text)+"chmod +x "+file+" && "+file,
-	)
+	forms := []string{
+		"bash -c " + code,
+		"/bin/bash --norc -c " + code + " bash",
+		"eval " + code,
+		name + "=" + code + `; eval "$` + name + `"`,
+		"export " + name + "=" + code + `; bash -c 'eval "$` + name + `"'`,
+		"source <(printf '%s\\n' " + code + ")",
+		"printf '%s\\n' " + code + " > " + file + "; bash " + file,
+		"cat " + r.heredoc("> "+file, s.text) + ". " + file,
+		"tee " + file + " " + r.heredoc("> /dev/null", "#!/bin/bash\n"+s.text) + "chmod +x " + file + " && " + file,
+	}
+	// A shell runs only one handler as it exits.
+	if !r.mentions("trap ") {
+		forms = append(forms, "trap "+code+" EXIT")
+	}
+	// These give the script a standard input, which some programs would search in place of the directory.
+	if !r.mentions("rg ", "ag ", "ack ") {
+		forms = append(forms,
+			"printf '%s\\n' "+code+" | bash",
+			"bash -s <<< "+code,
+			"bash "+r.heredoc("", s.text),
+			"cat "+r.heredoc("| bash", s.text),
+			"printf '%s\\0' "+code+" | xargs -0 bash -c",
+		)
+	}
+	return pick(r.Rand, forms...)
 }

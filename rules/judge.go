@@ -30,7 +30,10 @@ type judge struct {
 // lift. One that it accepts is left out, and a sweep goes on past that file.
 func (s *Set) Judge(fx *effect.Effects, disk *paths.Disk, granted func(*Finding) bool) []Finding {
 	j := judge{set: s, fx: fx, disk: disk, granted: granted}
-	for _, c := range fx.Commands {
+	for i, c := range fx.Commands {
+		if j.lateAt(i) {
+			break
+		}
 		j.command(c)
 	}
 	for i := range fx.Queries {
@@ -40,6 +43,9 @@ func (s *Set) Judge(fx *effect.Effects, disk *paths.Disk, granted func(*Finding)
 		j.gap(&fx.Gaps[i])
 	}
 	for i := range fx.Accesses {
+		if j.lateAt(i) {
+			break
+		}
 		j.access(&fx.Accesses[i])
 	}
 	j.phrases()
@@ -113,6 +119,9 @@ func (j *judge) late() bool {
 	j.outOfTime()
 	return true
 }
+
+// lateAt is [judge.late] for item i of a list, and seldom reads the clock.
+func (j *judge) lateAt(i int) bool { return i%256 == 255 && j.late() }
 
 func (j *judge) outOfTime() {
 	j.add(Finding{

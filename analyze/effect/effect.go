@@ -16,6 +16,9 @@ type Effects struct {
 
 	holes  []Hole
 	hidden []hiddenValue
+
+	forcing, forced int // how many holes are being worked out, and the bytes that all have come to
+	overflowed      bool
 }
 
 // A Query is text that a client sends to a database.

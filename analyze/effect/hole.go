@@ -83,6 +83,13 @@ func (e *Effects) Files(s string) (Hole, bool) {
 	return h, h.Files != nil
 }
 
+// The limits of [Effects.Force]: how many holes may wait on one another, which
+// bounds the stack, and how much text all of them may come to.
+const (
+	maxForcing = 2000
+	maxForced  = 16 << 20
+)
+
 // Force works out every hole in s that was only put off.
 func (e *Effects) Force(s string) string {
 	return ReplaceHoles(s, func(r rune) string {
@@ -90,13 +97,33 @@ func (e *Effects) Force(s string) string {
 		if h.Text == nil {
 			return string(r)
 		}
+		if e.forcing >= maxForcing || e.forced > maxForced {
+			e.overflow(h)
+			return Unknown
+		}
+		e.forcing++
+		defer func() { e.forcing-- }()
 		// Asking again while it is being worked out finds a plain hole.
 		i := r - firstHole - 1
 		e.holes[i].Text = nil
 		text := strings.ReplaceAll(e.Force(h.Text()), Unknown, e.NewHole(Hole{Label: h.Label, From: h.From}))
 		e.holes[i].Text = func() string { return text }
+		e.forced += len(text)
 		return text
 	})
+}
+
+// overflow records, once, that a hole is past the limits of [Effects.Force].
+func (e *Effects) overflow(h Hole) {
+	if e.overflowed {
+		return
+	}
+	e.overflowed = true
+	gap := Gap{Kind: TooLarge, Detail: "its pipes carry more than 16 MiB, or through more than 2,000 commands", Hint: "split it into smaller commands"}
+	if h.From != nil {
+		gap.Place = h.From.Place
+	}
+	e.Gaps = append(e.Gaps, gap)
 }
 
 // Producers returns the commands whose output fills the holes of s.

@@ -12,6 +12,9 @@ import (
 // MaxText is the most text that is read from one file.
 const MaxText = 1 << 20
 
+// accessSteps is what one access costs, to record and to judge.
+const accessSteps = 12
+
 // Path returns name as an absolute path, not cleaned, since a link may come
 // before "..". A name that starts with a hole stays as it is.
 func (c *Call) Path(name string) string {
@@ -70,6 +73,9 @@ func isStream(name string) bool {
 func (c *Call) Record(a effect.Access, follow bool) []paths.Target {
 	name := a.Word.Text
 	if name == "" || isStream(name) || c.Is(effect.Remote) || c.Is(effect.DryRun) && a.Op >= effect.Write {
+		return nil
+	}
+	if !c.Spend(accessSteps + len(name)/16) {
 		return nil
 	}
 	a.Command = c.Command

@@ -32,6 +32,17 @@ func compileRegex(pattern string, fold bool) *regexp.Regexp {
 	return re
 }
 
+// ExtendedRegex compiles a pattern as [[ =~ ]] reads it, or returns nil.
+func ExtendedRegex(pattern string) *regexp.Regexp {
+	re := compileRegex(extendedRegex.translate(pattern), false)
+	// Go knows escapes and groups, such as \d and (?i), that the C library does not.
+	if re == nil || strings.Contains(pattern, `\d`) || strings.Contains(pattern, "(?") {
+		return nil
+	}
+	re.Longest()
+	return re
+}
+
 // translate returns the pattern in Go's syntax.
 func (s regexSyntax) translate(pattern string) string {
 	var swapped string // special with a backslash, and plain without

@@ -23,7 +23,11 @@ func runShell(c *Call) {
 		args = args[1:]
 	}
 	if file, ok := c.Getenv("BASH_ENV"); ok {
-		c.Read(c.Words[0].With(file))
+		// It is not followed into the shells that it starts in turn.
+		env := c.Env
+		c.Env = append(slices.Clip(env), "BASH_ENV")
+		c.BashFile(c.Words[0].With(file))
+		c.Env = env
 	}
 	c.ShellOptions = shellOptions(c)
 	switch {

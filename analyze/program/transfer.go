@@ -201,6 +201,11 @@ func (c *Call) placeTree(t transfer, tree paths.Tree, keepExisting bool) {
 			c.dropUnpicked(before, source.Path, dest.Path, tree)
 		}
 	}
+	// Under a new name, a dependency tree still holds only other people's files.
+	if dest.Kind == paths.Missing && paths.IsDependency(path.Base(source.Path)) {
+		c.Touch(t.to)
+		return
+	}
 	copied := func(e *paths.Entry) bool {
 		return before.Resolve(path.Join(source.Path, e.Rel()), false)[0].Kind != paths.Missing
 	}
