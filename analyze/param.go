@@ -202,6 +202,9 @@ func (in *interp) reveal(pe *syntax.ParamExp, p parameter) {
 	if len(p.items) == 1 && !effect.IsKnown(p.items[0]) && !slices.Contains(names, p.name) && syntax.ValidName(p.name) {
 		names = append(slices.Clip(names), p.name)
 	}
+	if !in.spend(2 * len(names)) {
+		return
+	}
 	for _, name := range names {
 		in.revealed = append(in.revealed, effect.Word{Text: name, Place: in.place(pe)})
 	}
