@@ -1,10 +1,20 @@
 # A static binary starts in half the time, and a hook starts on every call.
 export CGO_ENABLED := 0
 
-.PHONY: build score test test-go test-pi test-race test-agents lint lint-go lint-pi bench-pi manual release clean
+.PHONY: build fuzz score test test-go test-pi test-race test-agents lint lint-go lint-pi bench-pi manual release clean
 
 build:
 	go build -trimpath -o bin/bulkhead ./cmd/bulkhead
+
+# The long form of fuzz/, with a new seed unless SEED gives one.
+SEED ?= $(shell date +%s)
+FUZZTIME ?= 10m
+fuzz:
+	go test ./fuzz -v -timeout 0 -run 'Respellings|Bash|Labels' -seed $(SEED) -respellings 1000000 -commands 20000
+	go test ./fuzz -run '^$$' -bench 'Scaling|HostileInput'
+	grep -rEo --include='*_test.go' '^func Fuzz\w+' . | while IFS=': ' read -r file _ target; do \
+	  go test "$$(dirname "$$file")" -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) || exit; \
+	done
 
 score:
 	go run ./corpus/score

@@ -50,11 +50,11 @@ func gitAlias(c *Call) {
 		}
 		return
 	}
-	line := "git "
+	line := []string{"git"}
 	for setting := range c.Values("--config") {
-		line += "-c " + Quote(setting.Text) + " "
+		line = append(line, "-c", Quote(setting.Text))
 	}
-	c.bashWith(name.With(line+expansion), args)
+	c.bashWith(name.With(strings.Join(append(line, expansion), " ")), args)
 }
 
 func (c *Call) findAlias(name string) (expansion string) {

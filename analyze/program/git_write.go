@@ -140,7 +140,15 @@ func gitClean(c *Call) {
 	files.Pick = func(e *paths.Entry) bool { return pick(e) && !spared(e) }
 	specs := c.pathspecs(c.Operands, ".")
 	for _, p := range specs.include {
-		c.Sweep(effect.Delete, p.root, specs.narrow(p, files))
+		tree := specs.narrow(p, files)
+		if specs.exclude != nil {
+			// An untracked directory goes whole, with any excluded file in it.
+			view, selected, included := c.View, tree.Pick, new(pathspecs).narrow(p, files).Pick
+			tree.Pick = func(e *paths.Entry) bool {
+				return selected(e) || e.Depth > 1 && included(e) && !view.Tracked(e.Dir) && !specs.excludes(e.Dir)
+			}
+		}
+		c.Sweep(effect.Delete, p.root, tree)
 	}
 }
 
