@@ -24,8 +24,11 @@ func access(c *call) value {
 // says that a file is meant.
 func accessText(c *call) value {
 	receiver := c.arg(0)
-	if c.args = c.args[1:]; c.path().isText() && !isNumber(c.path()) {
-		return access(c)
+	c.args = c.args[1:]
+	for _, file := range flatten([]value{c.path()}) {
+		if file.isText() && !isNumber(file) {
+			c.report(Action{Op: c.op, Text: effect.Unknown}, file)
+		}
 	}
 	return c.unlisted(receiver, c.args)
 }
@@ -295,6 +298,6 @@ func (p *process) readArguments(span effect.Span) {
 }
 
 func readArguments(c *call) value {
-	c.process.readArguments(c.span)
+	c.readArguments(c.span)
 	return value{}
 }

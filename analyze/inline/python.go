@@ -1,7 +1,7 @@
 package inline
 
 var pythonLibrary = []entry{
-	{names: "open io.open builtins.open codecs.open os.open gzip.open bz2.open lzma.open path.open aiofiles.open", run: open},
+	{names: "open io.open builtins.open codecs.open os.open gzip.open bz2.open lzma.open path.open aiofiles.open io.FileIO", run: open},
 	{names: "tarfile.open zipfile.ZipFile", run: openArchive},
 	{names: "archive.add archive.write", run: access, op: ReadTree},
 	{names: "shutil.make_archive", run: makeArchive},

@@ -82,8 +82,12 @@ func (p *process) modified() (v value) {
 	if p.lang == Perl && p.kindAt(start+1) == braceToken && !p.library.has(p.text()) && p.atBareword() || p.text() == "sub" {
 		return p.expression() // such as BEGIN { }, which no semicolon ends
 	}
-	at := p.seek(start+1, "for", "foreach", "if", "unless", "while")
-	if word := p.textAt(at); word != "" && word != ";" && p.textAt(at-1) != "." {
+	modifiers := []string{"if", "unless", "while", "for", "foreach"}
+	if p.lang == Ruby {
+		modifiers = modifiers[:3]
+	}
+	at := p.seek(start+1, modifiers...)
+	if word := p.textAt(at); word != "" && word != ";" {
 		p.pos = at + 1
 		if word == "for" || word == "foreach" {
 			p.set("$_", p.element(p.tuple()))

@@ -44,9 +44,6 @@ func (r *reader) commands(inner bool) {
 // parentheses reads an arithmetic command or a subshell.
 func (r *reader) parentheses() {
 	start, double := r.pos, r.sees("((")
-	if !r.zsh && r.emptyParens() {
-		r.fail(&Error{Offset: r.origin(start), Cause: "( ) must follow the name of a function", Hint: plainerHint})
-	}
 	if double && r.doubleParens() {
 		return
 	}
@@ -60,7 +57,8 @@ func (r *reader) parentheses() {
 func (r *reader) subshell() {
 	r.enter()
 	r.pos++
-	if r.peek() == '(' {
+	// To the grammar, (( is always arithmetic, and () starts a function with no name.
+	if c := r.peek(); c == '(' || c == ')' && !r.zsh {
 		r.insert(" ")
 	}
 	r.commands(true)
@@ -108,15 +106,16 @@ func (r *reader) command(piped bool) {
 func (r *reader) pipelinePrefix() {
 	m := r.mark()
 	negated, timed := false, false
-	for {
-		if r.takeWord("!") {
+	for more := true; more; {
+		switch {
+		case r.takeWord("!"):
 			negated = !negated
-		} else if r.takeWord("time") {
+		case r.takeWord("time"):
 			timed = true
 			r.takeWord("-p")
 			r.takeWord("--")
-		} else {
-			break
+		default:
+			more = false
 		}
 	}
 	prefix := ""
@@ -244,165 +243,5 @@ func (r *reader) test() {
 		if r.pos == start {
 			r.pos++
 		}
-	}
-}
-
-// simple reads a simple command. Before a command's name, an array assignment
-// is plain text; flat says that this has been found to be the case.
-func (r *reader) simple(flat bool) {
-	m := r.mark()
-	arrays, redirected := false, false
-	for {
-		r.blanks()
-		if r.redirect() {
-			redirected = true
-		} else if found, array := r.assignment(flat); found {
-			arrays = arrays || array
-		} else {
-			break
-		}
-	}
-	if arrays && !r.atWordEnd() && r.plainWord() != "}" {
-		r.rewind(m)
-		r.simple(true)
-		return
-	}
-	name := r.plainWord()
-	declares := false
-	switch name {
-	case "declare", "export", "local", "readonly", "typeset":
-		if declares = !redirected; redirected {
-			r.literal()
-		}
-	case "let", "time", "coproc", "nameref":
-		r.literal()
-	}
-	r.word(argument)
-	r.arguments(name, declares)
-}
-
-// arguments reads the rest of a simple command.
-func (r *reader) arguments(name string, declares bool) {
-	for {
-		c := r.blanks()
-		start := r.pos
-		switch {
-		case c == '(' && r.emptyParens(), r.zsh && r.plainWord() == "}":
-			return
-		case r.redirect():
-		case declares:
-			if found, _ := r.assignment(false); !found {
-				r.word(element)
-			}
-		default:
-			if takesArrays(name) && r.name() && (r.take("=") || r.take("+=")) && r.peek() == '(' {
-				r.group()
-			}
-			r.word(argument)
-		}
-		if r.pos == start {
-			return
-		}
-	}
-}
-
-// takesArrays reports whether bash lets name=( ) stand as the command's argument.
-func takesArrays(command string) bool {
-	switch command {
-	case "alias", "declare", "eval", "export", "let", "local", "readonly", "typeset":
-		return true
-	}
-	return false
-}
-
-// redirect reads a redirection, if one comes next.
-func (r *reader) redirect() bool {
-	if c := r.peek(); c != '<' && c != '>' && c != '&' && c != '{' && !isDigit(c) {
-		return false
-	}
-	m := r.mark()
-	if r.digits(); r.zsh && r.peek() == '<' && r.numberRange() {
-		r.rewind(m)
-		return false
-	}
-	_ = r.pos > m.pos || r.take("{") && r.name() && r.take("}") || r.sees("&>") && r.take("&")
-	if !r.seesAny("<>") || r.sees("<(") || r.sees(">(") || r.text[m.pos] == '{' && r.text[r.pos-1] != '}' {
-		r.rewind(m)
-		return false
-	}
-	if r.sees("<<") && !r.sees("<<<") {
-		r.heredoc()
-		return true
-	}
-	_ = r.take("<<<") || r.take(">>") || r.take("<>") || r.take("<") || r.take(">")
-	r.take("&")
-	_ = r.take("|") || r.zsh && r.take("!")
-	r.blanks()
-	r.word(argument)
-	return true
-}
-
-// assignment reads an assignment, if one comes next, and reports whether it is
-// to an array or an element. With flat, it is made one to a plain variable.
-func (r *reader) assignment(flat bool) (found, array bool) {
-	m := r.mark()
-	if !r.name() {
-		return false, false
-	}
-	if array = r.peek() == '['; array {
-		r.subscript()
-	}
-	if !r.take("=") && !r.take("+=") {
-		r.rewind(m)
-		return false, false
-	}
-	value := r.mark()
-	switch {
-	case array && flat:
-		r.rewind(m)
-		r.insert("_=")
-	case r.peek() != '(':
-	case flat:
-		r.group()
-	default:
-		if r.elements(); r.atWordEnd() || r.zsh {
-			return true, true
-		}
-		r.rewind(value)
-		r.group()
-	}
-	r.word(pattern)
-	return true, array && !flat
-}
-
-// elements reads the parentheses of an array assignment.
-func (r *reader) elements() {
-	r.pos++
-	if r.peek() == '(' {
-		r.insert(" ")
-	}
-	for c := r.lines(); c != ')' && c != eof; c = r.lines() {
-		start := r.pos
-		if c == '[' {
-			r.key()
-		}
-		if r.word(element); r.pos == start {
-			r.pos++
-		}
-	}
-	r.close()
-}
-
-// key reads the [key]= of an array's element, or else the [ of a glob.
-func (r *reader) key() {
-	m := r.mark()
-	if r.subscript(); r.sees("+=") {
-		r.replace(1, "")
-	}
-	if !r.take("=") {
-		r.rewind(m)
-		r.literal()
-	} else if r.atWordEnd() {
-		r.insert(`""`)
 	}
 }

@@ -25,7 +25,7 @@ func (r *reader) parameter(m mark, in quoting) {
 	}
 	// Since bash 5.3, ${ list; } and ${| list; } run commands.
 	code := strings.TrimRight(r.text[inside.pos:r.pos-1], " \t")
-	if code == "" || !strings.Contains(" \t\n|", code[:1]) || !strings.Contains(";&\n", code[len(code)-1:]) {
+	if code == "" || !strings.ContainsAny(code[:1], " \t\n|") || !strings.ContainsAny(code[len(code)-1:], ";&\n") {
 		return
 	}
 	if strings.Count(code, "{") > strings.Count(code, "}") {

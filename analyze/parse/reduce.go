@@ -192,7 +192,7 @@ func modifierExpansion(modifier *syntax.Lit) (exp *syntax.Expansion, ok bool) {
 	case "l":
 		return &syntax.Expansion{Op: syntax.LowerAll}, true
 	}
-	return nil, len(modifier.Value) == 1 && strings.Contains("aAPqQ", modifier.Value)
+	return nil, len(modifier.Value) == 1 && strings.ContainsAny(modifier.Value, "aAPqQ")
 }
 
 // reduceIndex counts a literal index from 0 instead of 1.

@@ -13,11 +13,11 @@ import (
 )
 
 // rows returns the commands of a file in testdata, where X makes a file named m.
-func rows(t testing.TB, shell string) (commands []string) {
-	t.Helper()
+func rows(tb testing.TB, shell string) (commands []string) {
+	tb.Helper()
 	data, err := os.ReadFile("testdata/" + shell + ".txt")
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	spell := strings.NewReplacer("⏎", "\n", "␍", "\r", "X", "touch m")
 	for line := range strings.Lines(string(data)) {

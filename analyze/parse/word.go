@@ -104,9 +104,10 @@ func (r *reader) group() {
 		case (c == '<' || c == '>') && r.processSubst():
 		default:
 			r.literal()
-			if c == '(' {
+			switch c {
+			case '(':
 				depth++
-			} else if c == ')' {
+			case ')':
 				if depth--; depth == 0 {
 					return
 				}

@@ -1,0 +1,332 @@
+package inline
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+)
+
+// startsOperand reports whether an operand is at the cursor, and not an operator or a keyword.
+func (p *process) startsOperand() bool {
+	switch kind := p.kind(); kind {
+	case wordToken:
+		switch p.text() {
+		case "if", "unless", "else", "elif", "for", "foreach", "while", "until", "in", "of", "is", "as",
+			"and", "or", "eq", "ne", "then", "do", "return":
+			return false
+		}
+		return true
+	case punctToken:
+		return p.text() == "$"
+	case braceToken, blockToken:
+		return false
+	default:
+		return kind == numberToken || kind == regexToken || kind.opens()
+	}
+}
+
+// operand reads a primary with the operators before and after it.
+func (p *process) operand() value {
+	lost := false
+	for more := true; more; {
+		switch p.text() {
+		case "!", "not", "-", "+", "~", "++", "--", "typeof":
+			lost = true
+			p.pos++
+		case "$":
+			if more = p.lang != JavaScript; more {
+				lost = true
+				p.pos++
+			}
+		case "await", "new", "async", "yield", "my", "\\", "&", "*", "**", "...", "@":
+			p.pos++
+		default:
+			more = false
+		}
+	}
+	start := p.pos
+	v := p.primary()
+	if p.pos > start {
+		v = p.postfix(v, start)
+	}
+	if lost {
+		return value{}
+	}
+	return v
+}
+
+func (p *process) primary() value {
+	if f := p.lambda(); f != nil {
+		return value{kind: codeKind, code: f}
+	}
+	switch kind := p.kind(); kind {
+	case wordToken:
+		if p.startsOperand() {
+			return p.name()
+		}
+	case numberToken:
+		p.pos++
+		return textValue(p.raw(p.pos - 1))
+	case regexToken:
+		p.pos++
+	case parenToken:
+		inside := p.inside()
+		list := p.items(inside)
+		if len(list.items) == 1 && list.items[0].key == "" && !list.found && p.textAt(inside.end-1) != "," {
+			return list.items[0]
+		}
+		return list
+	case bracketToken, braceToken:
+		return p.items(p.inside())
+	case stringToken, commandToken, wordsToken, globToken:
+		return p.quoted()
+	case punctToken:
+		if p.text() == ":" && p.lang == Ruby && p.kindAt(p.pos+1) == wordToken {
+			p.pos += 2
+			return textValue(p.raw(p.pos - 1))
+		}
+	}
+	return value{}
+}
+
+// quoted reads a string of any kind.
+func (p *process) quoted() value {
+	start, kind := p.pos, p.kind()
+	var v value
+	p.within(p.inside(), func() {
+		for first := true; p.pos < p.end; first = false {
+			var piece value
+			if t := p.tokens[p.pos]; t.kind.opens() {
+				piece = p.interpolated()
+			} else {
+				piece = textValue(decode(t.kind, p.raw(p.pos)))
+				piece.from = p.literal(t)
+				p.pos++
+			}
+			if first {
+				v = piece
+			} else {
+				v = p.concat(v, piece)
+			}
+		}
+	})
+	v.span = p.spanFrom(start)
+	switch kind {
+	case commandToken:
+		p.act(Shell, v)
+		return value{}
+	case wordsToken:
+		return listOf(strings.Fields(v.first()))
+	case globToken:
+		return p.angle(v)
+	}
+	return v
+}
+
+// literal returns the origin of a piece of a string, the same each time it is read.
+func (p *process) literal(t token) *origin {
+	if t.start == t.end {
+		return nil
+	}
+	if t.link == 0 {
+		p.literals = append(p.literals, &origin{place: effect.Place{Source: p.source, Span: effect.Span{Start: int(t.start), End: int(t.end)}}})
+		t.link = int32(len(p.literals))
+		p.tokens[p.pos] = t
+	}
+	return p.literals[t.link-1]
+}
+
+// interpolated reads the code within a string.
+func (p *process) interpolated() (v value) {
+	p.within(p.inside(), func() {
+		if p.lang == Perl && p.end == p.pos+1 && p.atBareword() {
+			v = p.vars["$"+p.text()]
+			return
+		}
+		v = p.expression()
+		p.statements()
+	})
+	if v.kind == listKind {
+		return p.join(v, textValue(" "))
+	}
+	return v
+}
+
+// angle returns what Perl's <…> reads: a line, or the paths that match a glob.
+func (p *process) angle(inside value) value {
+	switch text := inside.first(); {
+	case text == "":
+		p.readArguments(inside.span)
+	case text == "STDIN":
+		return textValue(p.Stdin)
+	case strings.ContainsAny(text, "*?[{"):
+		return p.glob(inside, false)
+	}
+	return value{}
+}
+
+// items reads a list, a dictionary, a comprehension or the arguments of a call.
+func (p *process) items(c cursor) value {
+	var items []value
+	comprehension := false
+	p.within(c, func() {
+		if p.lang == Python {
+			comprehension = p.comprehension()
+		}
+		for p.pos < p.end && p.fits(items) {
+			if p.kind() == newlineToken || p.text() == "," {
+				p.pos++
+				continue
+			}
+			items = p.listItem(items)
+			// What is left is no list after all, but perhaps a block.
+			for p.pos < p.end && p.text() != "," && p.budget >= 0 {
+				if p.kind() == newlineToken || p.text() == ";" {
+					p.pos++
+				} else {
+					p.statement()
+				}
+			}
+		}
+	})
+	list := listValue(items...)
+	list.found = comprehension
+	return list
+}
+
+// listItem reads one item, with its key, and adds it to items.
+func (p *process) listItem(items []value) []value {
+	key, spread := "", p.text() == "*" || p.text() == "..." || p.lang == Perl
+	if next := p.textAt(p.pos + 1); p.kind() == wordToken && (next == "=" && p.lang == Python ||
+		next == ":" && p.lang != Python || next == "=>" && p.lang == Perl) {
+		key = p.text()
+		p.pos += 2
+	}
+	v := p.expression()
+	if key == "" && (p.take(":") || p.take("=>")) {
+		from := v.from
+		if key, _ = v.only(); key == "" {
+			key = effect.Unknown
+		}
+		v = p.expression()
+		v.from = v.from.and(from)
+	}
+	if spread && key == "" && v.kind == listKind && p.affords(len(v.items)) {
+		for _, item := range v.items {
+			item.span = v.span
+			items = append(items, item)
+		}
+		return items
+	}
+	v.key = key
+	return append(items, v)
+}
+
+// comprehension reads the clauses of a comprehension, if the cursor spans one,
+// and leaves it spanning the expression before them.
+func (p *process) comprehension() bool {
+	at := p.seek(p.pos, "for", ",")
+	if p.textAt(at) != "for" {
+		return false
+	}
+	p.within(p.slice(at, p.end), func() { p.statements() })
+	p.end = at
+	return true
+}
+
+// postfix reads the members, calls and subscripts that follow v.
+func (p *process) postfix(v value, start int) value {
+	for p.budget >= 0 {
+		op := p.text()
+		dot := op == "." && p.lang != Perl && p.lang != Awk || op == "?." || op == "&." || op == "::" || op == "->" && p.lang == Perl
+		if dot {
+			p.pos++
+		}
+		switch kind := p.kind(); {
+		case dot && kind == wordToken:
+			name, at := p.text(), p.pos
+			p.pos++
+			if args, called := p.arguments(op != "::" && (p.lang == Ruby || p.lang == Perl)); called {
+				receiver := p.textAt(at - 2)
+				if v = p.invoke(v, name, args, start); at == start+2 && changesList(name) && v.kind == listKind {
+					p.set(receiver, v)
+				}
+			} else {
+				v = p.member(v, name, start)
+			}
+		case kind == parenToken && (dot || p.adjacent() || p.lang == Python || p.lang == JavaScript),
+			kind == stringToken && p.lang == JavaScript && p.adjacent():
+			args, _ := p.arguments(false)
+			v = p.call(v, args, start)
+		case kind == bracketToken && (p.adjacent() || dot), kind == braceToken && p.lang == Perl && (dot || p.adjacent() && v.kind != symbol || v.name == environ):
+			v = p.subscript(v, start)
+		case op == "++", op == "--":
+			if p.pos++; p.pos == start+2 {
+				p.set(p.textAt(start), value{}) // a counter, which a loop takes through many values
+			}
+		case op == "!" && p.lang == JavaScript:
+			p.pos++
+		default:
+			return v
+		}
+	}
+	return v
+}
+
+func changesList(method string) bool {
+	return method == "append" || method == "extend" || method == "push"
+}
+
+// subscript reads an index, a key or a slice of v, and an assignment to it.
+func (p *process) subscript(v value, start int) value {
+	inside := p.inside()
+	var index value
+	sliced := false
+	p.within(inside, func() {
+		if p.lang == Perl && p.end == p.pos+1 && p.atBareword() {
+			index = textValue(p.text())
+			return
+		}
+		index = p.expression()
+		sliced = p.text() == ":"
+		p.statements()
+	})
+	key, known := index.only()
+	n, err := strconv.Atoi(key)
+	switch {
+	case v.name == environ && p.text() == "=":
+		p.pos++
+		p.act(Setenv, p.concat(p.concat(index, textValue("=")), p.expression()))
+		return value{}
+	case v.name == environ:
+		return p.getenv(index, p.spanFrom(start))
+	case v.kind == symbol && p.library.has(v.name+".[]"):
+		return p.invoke(v, "[]", []value{index}, start)
+	case v.kind == symbol && known:
+		return p.member(v, key, start)
+	case v.kind != listKind:
+		return value{texts: derived(v).texts}
+	case sliced && err == nil && n <= len(v.items) && !v.found:
+		return value{kind: listKind, items: v.items[n:], from: v.from}
+	case sliced:
+		return v
+	case err == nil:
+		return p.item(v, n)
+	case known:
+		item, _ := v.field(key)
+		return item
+	}
+	return p.element(v)
+}
+
+// item returns the item of v at an index.
+func (p *process) item(v value, i int) value {
+	switch {
+	case v.kind != listKind, v.found:
+		return p.element(v)
+	case i < len(v.items):
+		return v.items[i]
+	}
+	return value{}
+}

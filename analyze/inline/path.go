@@ -1,0 +1,112 @@
+package inline
+
+import (
+	"path"
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+)
+
+// joinPath puts a slash between two paths.
+func joinPath(dir, name string) string {
+	if dir == "" || strings.HasSuffix(dir, "/") {
+		return dir + name
+	}
+	return dir + "/" + name
+}
+
+// resolvePath is joinPath, except that an absolute name starts over.
+func resolvePath(dir, name string) string {
+	if strings.HasPrefix(name, "/") {
+		return name
+	}
+	return joinPath(dir, name)
+}
+
+func (c *call) foldPaths(join func(dir, name string) string) value {
+	out := textValue("")
+	for _, part := range flatten(c.args) {
+		out = c.combine(out, part, join)
+	}
+	return out
+}
+
+func joinPaths(c *call) value    { return c.foldPaths(joinPath) }
+func resolvePaths(c *call) value { return c.foldPaths(resolvePath) }
+
+func newPath(c *call) value {
+	out := resolvePaths(c)
+	if len(c.args) == 0 {
+		out.texts = []string{"."}
+	}
+	out.kind = pathKind
+	return out
+}
+
+// absolute makes a path absolute, as of now.
+func absolute(c *call) value {
+	return c.each(c.arg(0), func(s string) string {
+		if effect.KnownPrefix(s) == "" && s != "" {
+			return s
+		}
+		return resolvePath(c.Dir(), s)
+	})
+}
+
+func parent(c *call) value {
+	return c.each(c.arg(0), func(s string) string {
+		switch base := path.Base(s); {
+		case hasHole(base) && !strings.Contains(s, "/"):
+			return effect.Unknown
+		case base == "." || base == "..":
+			return s + "/.."
+		}
+		return path.Dir(strings.TrimSuffix(s, "/"))
+	})
+}
+
+func parents(c *call) value {
+	items := make([]value, 6)
+	for i := range items {
+		items[i] = parent(c)
+		c.args = items[i : i+1]
+	}
+	return listValue(items...)
+}
+
+func baseName(c *call) value {
+	out := c.each(c.arg(0), path.Base)
+	out.kind = textKind
+	return out
+}
+
+func withName(c *call) value { return c.divide(parent(c), c.arg(1)) }
+
+func withSuffix(c *call) value {
+	out := c.combine(c.arg(0), c.arg(1), func(s, suffix string) string {
+		if ext := path.Ext(s); ext != path.Base(s) {
+			s = strings.TrimSuffix(s, ext)
+		}
+		return s + suffix
+	})
+	out.kind = pathKind
+	return out
+}
+
+func expandUser(c *call) value {
+	return c.each(c.arg(0), func(s string) string {
+		if s == "~" || strings.HasPrefix(s, "~/") {
+			return c.variable("HOME") + s[1:]
+		}
+		return s
+	})
+}
+
+// expandPath is Ruby's File.expand_path, which may be given the directory to start from.
+func expandPath(c *call) value {
+	name := expandUser(c)
+	if dir, ok := c.given(1); ok {
+		return c.each(c.combine(dir, name, resolvePath), path.Clean)
+	}
+	return name
+}
