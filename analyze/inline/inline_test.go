@@ -3,6 +3,7 @@ package inline
 import (
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"strings"
 	"testing"
 
@@ -124,7 +125,7 @@ func TestInert(t *testing.T) {
 // hugeShapes are repeated to make code that is long, deep or both.
 var hugeShapes = []string{
 	"(", "a+", "a.", "a,", "a=", "a=a+a;", "x=>", "lambda:", `"`, "`${", "f'{", "/[", "<<A ", "<a", "if a:\n ", "def f(a):f(a)\n",
-	"print ", "a=[a,a];", "a.append(1);", "if(a){a='x'}", "for a in b ", "f(", "do ", "eval('a');", "import ", "s{", "a ? ", "open('a');",
+	"print ", "getline ", "print > ", "a=[a,a];", "a.append(1);", "if(a){a='x'}", "for a in b ", "f(", "do ", "eval('a');", "import ", "s{", "a ? ", "open('a');",
 }
 
 func TestHugeCodeHidesNothing(t *testing.T) {
@@ -136,6 +137,16 @@ func TestHugeCodeHidesNothing(t *testing.T) {
 			if !errors.Is(err, ErrTooComplex) && (len(got) == 0 || got[0] != "read a") {
 				t.Errorf("language %d, %q: got %.40q, error %v", lang, shape, got, err)
 			}
+		}
+	}
+}
+
+func TestNestingIsBounded(t *testing.T) {
+	// With a stack this small, recursion that follows the code's length is fatal.
+	defer debug.SetMaxStack(debug.SetMaxStack(8 << 20))
+	for lang, shape := range map[Language]string{Python: "a=", JavaScript: "(", Perl: "print ", Ruby: "puts ", Awk: "getline "} {
+		if _, err := trace(lang, &effect.Source{Text: strings.Repeat(shape, 50_000)}); !errors.Is(err, ErrTooComplex) {
+			t.Errorf("language %d, %q: error %v", lang, shape, err)
 		}
 	}
 }

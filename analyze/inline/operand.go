@@ -28,6 +28,10 @@ func (p *process) startsOperand() bool {
 
 // operand reads a primary with the operators before and after it.
 func (p *process) operand() value {
+	if !p.enter() {
+		return value{}
+	}
+	defer p.leave()
 	lost := false
 	for more := true; more; {
 		switch p.text() {

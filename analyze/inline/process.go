@@ -181,7 +181,7 @@ func (c *cursor) spanFrom(i int) effect.Span {
 func (p *process) seek(from int, stops ...string) int {
 	i := from
 	for ; i < p.end && p.budget >= 0; i = p.after(i) {
-		p.budget--
+		p.budget -= 1 + len(stops)/2
 		text, kind := p.textAt(i), p.kindAt(i)
 		if kind == newlineToken || kind == blockToken && p.lang == Python || text == ";" || text != "" && slices.Contains(stops, text) {
 			break

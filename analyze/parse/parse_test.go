@@ -159,7 +159,7 @@ func TestLimits(t *testing.T) {
 		}
 	}
 	for _, text := range []string{
-		nest("a|", "", 11_000), "[[ " + nest("a && ", "", 300) + " ]]", nest("$((a) | ", ")", 60), nest("a", "", 1<<20),
+		nest("a|", "", 11_000), "[[ " + nest("a && ", "", 300) + " ]]", nest("$((a) | ", ")", 60), nest("a", "", 1<<20), nest("`a` ", "", 100_000),
 		"a <<E\n" + nest("$(a <<E\n", "", 300), "a <<E\n" + nest("${a ", "", 20_000),
 	} {
 		if err := parse.Bash(text).Err; err != nil && !err.Limit || err == nil && len(text) > 1000 {

@@ -129,7 +129,7 @@ func (r *reader) since(m mark) string {
 // spend accounts for reading n bytes again, which keeps the time linear.
 func (r *reader) spend(n int) {
 	if r.budget -= n; r.budget < 0 {
-		r.fail(&Error{Offset: r.origin(r.pos), Cause: "the text has too many nested or unclosed brackets", Hint: flatterHint, Limit: true})
+		r.fail(&Error{Offset: r.origin(r.pos), Cause: "the text has too many substitutions, or brackets that nest or are left open", Hint: flatterHint, Limit: true})
 	}
 }
 
@@ -151,6 +151,8 @@ func (r *reader) leave() { r.depth-- }
 
 // nested returns a reader for code within r's that is parsed on its own.
 func (r *reader) nested(s *source, start int) *reader {
+	const parseCost = 256 // even the smallest tree takes some kilobytes
+	r.spend(parseCost)
 	inner := &reader{job: r.job, source: s, start: start, pos: start, depth: r.depth}
 	inner.enter()
 	return inner
