@@ -144,7 +144,7 @@ func TestHugeCodeHidesNothing(t *testing.T) {
 func TestNestingIsBounded(t *testing.T) {
 	// With a stack this small, recursion that follows the code's length is fatal.
 	defer debug.SetMaxStack(debug.SetMaxStack(8 << 20))
-	for lang, shape := range map[Language]string{Python: "a=", JavaScript: "(", Perl: "print ", Ruby: "puts ", Awk: "getline "} {
+	for lang, shape := range map[Language]string{Python: "a=", JavaScript: "(", Perl: "print ", Ruby: "puts ", Awk: "print "} {
 		if _, err := trace(lang, &effect.Source{Text: strings.Repeat(shape, 50_000)}); !errors.Is(err, ErrTooComplex) {
 			t.Errorf("language %d, %q: error %v", lang, shape, err)
 		}
