@@ -28,10 +28,10 @@ func (g *Guard) decide(call Call, explain explainer) (verdict Verdict, explanati
 			verdict, explanation = conclude(failure(fmt.Errorf("the guard crashed: %v", cause)), nil, explain)
 		}
 	}()
-	deadline := time.Now().Add(timeLimit)
-	report := g.judge(call, deadline)
+	disk := &paths.Disk{Refuse: g.rules.Secret, Deadline: time.Now().Add(timeLimit), Real: g.existing, Home: g.home}
+	report := g.judge(call, disk)
 	verdict, explanation = conclude(report, func(command string) Decision {
-		alternative := g.judge(Call{Command: command, Dir: report.Dir, Grants: call.Grants}, deadline)
+		alternative := g.judge(Call{Command: command, Dir: report.Dir, Grants: call.Grants}, disk.Again())
 		return alternative.Decision()
 	}, explain)
 	for i, f := range verdict.Lifted {
@@ -52,8 +52,7 @@ func conclude(r feedback.Report, vet func(command string) Decision, explain expl
 }
 
 // judge works out a call's effects, and holds them against the rules.
-func (g *Guard) judge(call Call, deadline time.Time) feedback.Report {
-	disk := &paths.Disk{Refuse: g.rules.Secret, Deadline: deadline, Real: g.existing, Home: g.home}
+func (g *Guard) judge(call Call, disk *paths.Disk) feedback.Report {
 	use, err := analyse(call, analyze.Config{Dir: g.dirOf(call), Home: g.home, Env: g.env, Zsh: g.zsh, Disk: disk})
 	if err != nil {
 		return failure(err)

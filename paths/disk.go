@@ -43,12 +43,15 @@ type Disk struct {
 	Home string
 
 	empty   bool
-	entries int
+	entries int // looked at so far
+	held    int // entries in listings
 	err     error
 
 	nodes        map[string]node
 	listings     map[string][]dirent
 	repositories map[string]*repository // by each directory asked about; nil outside any
+	linked       []*linkedTerms
+	stamps       []stamp
 	overlay
 }
 
@@ -58,6 +61,15 @@ func (d *Disk) View() View {
 		d = &Disk{empty: true}
 	}
 	return View{disk: d}
+}
+
+// Again returns a disk for a further command of the same call, such as an
+// alternative to it. That has none of d's changes, but need not read again what d has read.
+func (d *Disk) Again() *Disk {
+	again := *d
+	again.overlay, again.entries, again.err = overlay{}, 0, nil
+	again.linked, again.stamps = slices.Clip(d.linked), slices.Clip(d.stamps)
+	return &again
 }
 
 // Err returns the first limit that was passed. Answers given since then may be incomplete.
@@ -128,9 +140,13 @@ func (d *Disk) node(path string) node {
 		return n
 	}
 	dir, name := split(path)
-	if listing, ok := d.listings[dir]; ok && hasName(listing, name) {
-		i, _ := findName(listing, name)
-		n.kind = listing[i].kind
+	listing := d.listings[dir]
+	if i, ok := findName(listing, name); ok {
+		if n.kind = listing[i].kind; n.kind != Link {
+			return n
+		}
+	} else if d.nodes[dir].kind == Missing {
+		n.kind = Missing
 	} else {
 		n.kind = lstat(path)
 	}
@@ -164,19 +180,20 @@ func processNode(path string) (node, bool) {
 	return node{kind: Special}, Within(path, "/dev/fd") || Within(path, "/proc/self") || Within(path, "/proc/thread-self")
 }
 
-// list returns the entries of a real directory, sorted by name. Those that are
-// kept are read and counted only once; a walk is too large to keep.
-func (d *Disk) list(dir string, keep bool) []dirent {
+// list returns the entries of a real directory, sorted by name. They are kept,
+// as far as the limit on entries goes, since a call often walks a tree again.
+func (d *Disk) list(dir string) []dirent {
 	listing, ok := d.listings[dir]
 	if ok || !d.reaches(dir) || !d.spend(0) {
 		return listing
 	}
-	listing, err := readDir(dir, d.spend)
+	listing, whole, err := readDir(dir, d.spend)
 	if isTooLong(err) {
 		d.fail(ErrTooDeep)
 	}
 	sortByName(listing)
-	if keep {
+	if whole && d.held+len(listing) <= MaxEntries {
+		d.held += len(listing)
 		put(&d.listings, dir, listing)
 	}
 	return listing

@@ -14,7 +14,7 @@ func (v View) ReadDir(path string) []Entry {
 		if t.Kind&Dir == 0 {
 			continue
 		}
-		f := &folder{walk: &walk{View: v, Tree: &Tree{Root: t.Path}}, dir: t.Path, listing: v.list(t.Path, true)}
+		f := &folder{walk: &walk{View: v, Tree: &Tree{Root: t.Path}}, dir: t.Path, listing: v.list(t.Path)}
 		entries = slices.Grow(entries, len(f.listing))
 		for _, e := range f.listing {
 			entries = append(entries, f.entry(e))
@@ -28,44 +28,50 @@ func (v View) ReadDir(path string) []Entry {
 
 // list returns what may be in the resolved directory, sorted by name. The
 // caller must not change it.
-func (v View) list(dir string, keep bool) []dirent {
+func (v View) list(dir string) []dirent {
 	if !v.HasChanges() {
-		return v.disk.list(dir, keep)
+		return v.disk.list(dir)
 	}
 	h, replaced := v.history(dir), v.replacements(dir)
 	if h == nil && replaced == nil {
-		return v.disk.list(dir, keep)
+		return v.disk.list(dir)
 	}
 
-	// A kind of zero marks the names that have to be looked up.
-	var listing []dirent
-	if v.disk.node(dir).kind&Dir != 0 {
-		listing = slices.Clone(v.disk.list(dir, true))
+	var origins [][]dirent
+	if n := len(replaced); (n == 0 || !v.erases(replaced[n-1], dir)) && v.disk.node(dir).kind&Dir != 0 {
+		origins = append(origins, v.disk.list(dir))
 	}
+	for _, c := range replaced {
+		if c.op == opCopy {
+			origins = append(origins, c.source(dir).listed())
+		}
+	}
+	if h == nil && len(origins) == 1 {
+		return origins[0]
+	}
+
+	// A kind of zero marks the names that have to be looked up: those that were
+	// changed, or that come from two places which disagree.
+	listing := slices.Concat(origins...)
 	if h != nil {
 		for _, name := range h.children {
 			listing = append(listing, dirent{name: name})
 		}
 	}
-	for _, c := range replaced {
-		if c.op == opCopy {
-			listing = append(listing, c.source(dir).listed()...)
-		}
-	}
 	sortByName(listing)
 	merged := listing[:0]
 	for _, e := range listing {
-		if n := len(merged); n > 0 && merged[n-1].name == e.name {
-			merged[n-1].kind = 0
-		} else {
+		if n := len(merged); n == 0 || merged[n-1].name != e.name {
 			merged = append(merged, e)
+		} else if merged[n-1].kind != e.kind {
+			merged[n-1].kind = 0
 		}
 	}
 	if !v.disk.inTime() {
 		return nil
 	}
 	for i, e := range merged {
-		if e.kind == 0 || replaced != nil {
+		if e.kind == 0 {
 			merged[i].kind = v.kindAt(join(dir, e.name)) &^ Missing
 		}
 	}
@@ -76,7 +82,7 @@ func (v View) list(dir string, keep bool) []dirent {
 func (s source) listed() []dirent {
 	listing, ok := s.disk.sourceListings[s]
 	if !ok && kindOf(s.copied())&Dir != 0 {
-		listing = s.list(s.path, true)
+		listing = s.list(s.path)
 		put(&s.disk.sourceListings, s, listing)
 	}
 	return listing

@@ -168,7 +168,7 @@ func (p Pattern) Prefix() string {
 // Match reports whether the pattern matches the clean path, or a directory
 // above it, and returns the highest such path. To test many paths, use a [PatternSet].
 func (p Pattern) Match(path string, kind Kind) (matched string, ok bool) {
-	if hits := NewPatternSet([]Pattern{p}).Match(nil, path, kind); len(hits) > 0 {
+	if hits := NewPatternSet([]Pattern{p}).On(nil).Match(nil, path, kind); len(hits) > 0 {
 		return hits[0].Path, true
 	}
 	return "", false

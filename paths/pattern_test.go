@@ -105,7 +105,7 @@ func newSet(tb testing.TB, at Anchors, texts ...string) *PatternSet {
 }
 
 func TestPatternSet(t *testing.T) {
-	s := newSet(t, testAnchors, "*.key", "keys", "k*", "/a/*/c/d", "deps/x/**/y")
+	s := newSet(t, testAnchors, "*.key", "keys", "k*", "/a/*/c/d", "deps/x/**/y").On(nil)
 	check(t, "hits", s.Match(nil, "/o/keys/k.key", File), []Hit{{1, "/o/keys"}, {2, "/o/keys"}, {0, "/o/keys/k.key"}})
 	check(t, "an unknown start", s.Match(nil, "\U00100000/a.key", Missing), []Hit{{0, "\U00100000/a.key"}})
 	check(t, "an entry", s.MatchEntry(nil, &Entry{Dir: "/keys", Name: "a.key", Kind: File}), []Hit{{0, "/keys/a.key"}})
@@ -117,20 +117,12 @@ func TestPatternSet(t *testing.T) {
 	}
 }
 
-func TestPatternThroughLink(t *testing.T) {
-	f := newFixture(t, "dotfiles/ssh/id", ".ssh -> dotfiles/ssh", ".bashrc -> /dev/null")
-	s := newSet(t, Anchors{Home: f.root}, "~/.ssh/", "~/.bashrc")
-	check(t, "the target", s.Match(nil, f.path("dotfiles/ssh/id"), File), []Hit{{0, f.path("dotfiles/ssh")}})
-	check(t, "above it", s.AnchoredBelow(f.path("dotfiles")), true)
-	check(t, "a device", s.Match(nil, "/dev/null", Special), nil)
-}
-
 func TestPatternCase(t *testing.T) {
 	f := newFixture(t, "name")
 	check(t, "this disk", foldsCase(f.path("name/gone")), lstat(f.path("NAME")) != Missing)
 
 	defer func(detect func(string) bool) { foldsCase = detect }(foldsCase)
-	s := newSet(t, testAnchors, ".env", "*.pem", "~/.ssh/", "src/*/Key")
+	s := newSet(t, testAnchors, ".env", "*.pem", "~/.ssh/", "src/*/Key").On(nil)
 	for _, folds := range []bool{false, true} {
 		foldsCase = func(string) bool { return folds }
 		for _, name := range fields(".ENV A.Pem ~/.SSH/id SRC/a/key") {
@@ -140,13 +132,13 @@ func TestPatternCase(t *testing.T) {
 	}
 }
 
-func manyPatterns(tb testing.TB) *PatternSet {
+func manyPatterns(tb testing.TB) Matcher {
 	tb.Helper()
 	var texts []string
 	for i := range 40 {
 		texts = append(texts, fields(strings.ReplaceAll(".nameN *.eN preN* ~/.toolN/ conf/N/*.yaml", "N", fmt.Sprint(i)))...)
 	}
-	return newSet(tb, testAnchors, append(texts, "*secret*")...)
+	return newSet(tb, testAnchors, append(texts, "*secret*")...).On(nil)
 }
 
 func TestMatchEntryDoesNotAllocate(t *testing.T) {

@@ -2,12 +2,10 @@ package paths
 
 import (
 	"slices"
-	"strings"
 	"sync/atomic"
-	"time"
 )
 
-// A PatternSet matches a path against many patterns at once. It is cheap to
+// A PatternSet is many patterns, indexed to be matched at once. It is cheap to
 // build, and safe for concurrent use.
 type PatternSet struct {
 	written termIndex
@@ -33,11 +31,23 @@ func NewPatternSet(patterns []Pattern) *PatternSet {
 	return s
 }
 
+// A Matcher is a set's patterns as they read on one disk, where ~/.ssh also
+// covers the ~/dotfiles/ssh that it points to.
+type Matcher struct{ written, linked *termIndex }
+
+// On returns the set's matcher for the disk. With nil it is for the disk as it is now.
+func (s *PatternSet) On(d *Disk) Matcher {
+	if d == nil {
+		d = new(Disk)
+	}
+	return Matcher{&s.written, &d.linkedTerms(s).termIndex}
+}
+
 // Match appends a hit for each pattern that matches the clean path or a
 // directory above it, highest first. Kind is what is at the path. In a path that
 // is not absolute, only floating patterns can match.
-func (s *PatternSet) Match(hits []Hit, path string, kind Kind) []Hit {
-	linked, first := s.throughLinks(), len(hits)
+func (m Matcher) Match(hits []Hit, path string, kind Kind) []Hit {
+	first := len(hits)
 	for end := 1; end <= len(path); end++ {
 		if !endsComponent(path, end) || end > maxPath && end < len(path) {
 			continue
@@ -47,67 +57,28 @@ func (s *PatternSet) Match(hits []Hit, path string, kind Kind) []Hit {
 			k = kind
 		}
 		dir, name := split(path[:end])
-		hits = s.written.match(hits, first, dir, name, k)
-		hits = linked.match(hits, first, dir, name, k)
+		hits = m.linked.match(m.written.match(hits, first, dir, name, k), first, dir, name, k)
 	}
 	return hits
 }
 
 // MatchEntry appends a hit for each pattern that matches the entry itself,
 // whatever is above it. It is made for walks, where a miss must cost next to nothing.
-func (s *PatternSet) MatchEntry(hits []Hit, e *Entry) []Hit {
-	linked, first := s.linked.Load(), len(hits)
-	if linked == nil {
-		linked = s.throughLinks()
-	}
-	hits = s.written.match(hits, first, e.Dir, e.Name, e.Kind)
-	return linked.match(hits, first, e.Dir, e.Name, e.Kind)
+func (m Matcher) MatchEntry(hits []Hit, e *Entry) []Hit {
+	first := len(hits)
+	return m.linked.match(m.written.match(hits, first, e.Dir, e.Name, e.Kind), first, e.Dir, e.Name, e.Kind)
 }
 
 // AnchoredBelow reports whether an anchored pattern could match something below dir.
-func (s *PatternSet) AnchoredBelow(dir string) bool {
-	for _, terms := range [...][]term{s.written.terms, s.throughLinks().terms} {
+func (m Matcher) AnchoredBelow(dir string) bool {
+	for _, terms := range [...][]term{m.written.terms, m.linked.terms} {
 		for i := range terms {
-			if terms[i].mayMatchBelow(dir) {
+			if terms[i].fixed != "" && terms[i].mayMatchBelow(dir) {
 				return true
 			}
 		}
 	}
 	return false
-}
-
-// linkedTerms repeats the anchored terms whose fixed start passes a link, at the
-// place where it leads: ~/.ssh also covers the ~/dotfiles/ssh that it points to.
-type linkedTerms struct {
-	termIndex
-	found time.Time
-}
-
-// linksLast is how long a set trusts what it knows of its own patterns' links.
-// Looking costs more than judging a call, and a path that is spelled through
-// such a link is matched by that spelling in any case.
-const linksLast = 100 * time.Millisecond
-
-func (s *PatternSet) throughLinks() *linkedTerms {
-	if l := s.linked.Load(); l != nil && time.Since(l.found) < linksLast {
-		return l
-	}
-	l := &linkedTerms{found: time.Now()}
-	disk := new(Disk).View()
-	for i := range s.written.terms {
-		t := &s.written.terms[i]
-		if !strings.HasPrefix(t.fixed, "/") {
-			continue
-		}
-		// A start-up file that is switched off by a link to /dev/null does not protect that.
-		if to := disk.Resolve(t.fixed, true)[0]; to.Path != t.fixed && to.Kind != Special {
-			moved := newTerm(to.Path, t.glob)
-			moved.pattern, moved.dirOnly = t.pattern, t.dirOnly
-			l.add(moved)
-		}
-	}
-	s.linked.Store(l)
-	return l
 }
 
 // A termIndex finds the terms that could match a name by its last two bytes, or
@@ -120,6 +91,15 @@ type termIndex struct {
 
 func bucketOf(two string) byte { return foldByte(two[0])*31 + foldByte(two[1]) }
 
+// lettersOf returns the set of bytes in s, whatever their case. Some share a bit.
+func lettersOf(s string) (set uint64) {
+	for i := range len(s) {
+		c := foldByte(s[i])
+		set |= 1 << (c&31 | c&64>>1)
+	}
+	return set
+}
+
 func (x *termIndex) add(t term) {
 	bucket := &x.others
 	if len(t.tail) >= 2 {
@@ -127,23 +107,29 @@ func (x *termIndex) add(t term) {
 	} else if len(t.head) >= 2 {
 		bucket = &x.byHead[bucketOf(t.head)]
 	}
-	t.next = *bucket
+	t.next, t.letters = *bucket, lettersOf(t.head)|lettersOf(t.inner)|lettersOf(t.tail)
 	x.terms = append(x.terms, t)
 	*bucket = int32(len(x.terms))
 }
 
 // match appends the patterns that match the entry of dir and are not yet in hits[first:].
 func (x *termIndex) match(hits []Hit, first int, dir, name string, kind Kind) []Hit {
+	if len(x.terms) == 0 {
+		return hits
+	}
 	buckets := [3]int32{x.others}
 	if len(name) >= 2 {
 		buckets[1], buckets[2] = x.byTail[bucketOf(name[len(name)-2:])], x.byHead[bucketOf(name)]
 	}
-	before := len(hits)
+	if buckets[0]|buckets[1]|buckets[2] == 0 {
+		return hits
+	}
+	before, letters := len(hits), lettersOf(name)
 	for _, i := range buckets {
 		for ; i != 0; i = x.terms[i-1].next {
 			t := &x.terms[i-1]
 			known := func(h Hit) bool { return h.Index == int(t.pattern) }
-			if t.matches(dir, name, kind) && !slices.ContainsFunc(hits[first:], known) {
+			if t.letters&^letters == 0 && t.matches(dir, name, kind) && !slices.ContainsFunc(hits[first:], known) {
 				hits = append(hits, Hit{int(t.pattern), join(dir, name)})
 			}
 		}

@@ -61,6 +61,12 @@ func sameFile(a, b string) bool {
 	return errX == nil && errY == nil && x.Dev == y.Dev && x.Ino == y.Ino
 }
 
+// stampOf has only the name for a directory that cannot be seen.
+func stampOf(dir string) stamp {
+	st, _ := status(dir)
+	return stamp{dir, uint64(st.Dev), st.Ino, st.Ctim.Nano()} //nolint:unconvert // Dev is narrower on macOS
+}
+
 // readlink returns the text of a link, or "" if it is gone.
 func readlink(path string) string {
 	text, _ := os.Readlink(path)
@@ -128,54 +134,70 @@ func readStart(path string, limit int) ([]byte, error) {
 	return buf[:n], err
 }
 
-var direntBuffers = sync.Pool{New: func() any { return new([32 << 10]byte) }}
+// A dirBuffer is the room that listing a directory needs for a while.
+type dirBuffer struct {
+	records [32 << 10]byte
+	names   []byte // one after the other
+	entries []rawDirent
+}
+
+type rawDirent struct {
+	length uint16 // of its name
+	kind   Kind
+}
+
+var dirBuffers = sync.Pool{New: func() any { return new(dirBuffer) }}
 
 // readDir lists a directory for as long as spend allows, with no call or
-// allocation for each entry.
-func readDir(dir string, spend func(entries int) bool) ([]dirent, error) {
+// allocation for each entry. It reports whether it came to the end.
+func readDir(dir string, spend func(entries int) bool) (listing []dirent, whole bool, err error) {
 	fd, err := open(dir, unix.O_DIRECTORY)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	defer func() { _ = unix.Close(fd) }()
-	buf := direntBuffers.Get().(*[32 << 10]byte)
-	defer direntBuffers.Put(buf)
+	b := dirBuffers.Get().(*dirBuffer)
+	defer dirBuffers.Put(b)
 
-	var listing []dirent
+	b.names, b.entries = b.names[:0], b.entries[:0]
 	for {
-		n, err := retry(func() (int, error) { return unix.ReadDirent(fd, buf[:]) })
+		n, err := retry(func() (int, error) { return unix.ReadDirent(fd, b.records[:]) })
 		if n <= 0 {
-			return listing, err
+			return b.listing(), err == nil, err
 		}
-		before := len(listing)
-		if listing = appendDirents(listing, dir, buf[:n]); !spend(len(listing) - before) {
-			return listing, nil
+		before := len(b.entries)
+		if b.decode(dir, b.records[:n]); !spend(len(b.entries) - before) {
+			return b.listing(), false, nil
 		}
 	}
 }
 
-// appendDirents decodes the system's records. Their names share one string.
-func appendDirents(listing []dirent, dir string, records []byte) []dirent {
+// decode adds the entries in the system's records.
+func (b *dirBuffer) decode(dir string, records []byte) {
 	const (
 		lengthAt = unsafe.Offsetof(unix.Dirent{}.Reclen)
 		typeAt   = unsafe.Offsetof(unix.Dirent{}.Type)
 		nameAt   = int(unsafe.Offsetof(unix.Dirent{}.Name))
-		typical  = 32 // bytes in a record
 	)
-	if listing == nil {
-		listing = make([]dirent, 0, len(records)/typical)
-	}
-	for text := string(records); len(records) > nameAt; {
+	for len(records) > nameAt {
 		length := int(binary.NativeEndian.Uint16(records[lengthAt:]))
-		name := text[nameAt : nameAt+bytes.IndexByte(records[nameAt:length], 0)]
-		switch typ := records[typeAt]; {
-		case name == "." || name == "..":
-		case typ == unix.DT_UNKNOWN:
-			listing = append(listing, dirent{name, lstat(join(dir, name))})
-		default:
-			listing = append(listing, dirent{name, kindOfMode(uint32(typ) << 12)}) // DTTOIF
+		name, typ := records[nameAt:nameAt+bytes.IndexByte(records[nameAt:length], 0)], records[typeAt]
+		if records = records[length:]; string(name) == "." || string(name) == ".." {
+			continue
 		}
-		records, text = records[length:], text[length:]
+		kind := kindOfMode(uint32(typ) << 12) // DTTOIF
+		if typ == unix.DT_UNKNOWN {
+			kind = lstat(join(dir, string(name)))
+		}
+		b.names, b.entries = append(b.names, name...), append(b.entries, rawDirent{uint16(len(name)), kind})
+	}
+}
+
+// listing copies the entries out. Their names share one string.
+func (b *dirBuffer) listing() []dirent {
+	listing, names := make([]dirent, len(b.entries)), string(b.names)
+	for i, e := range b.entries {
+		listing[i], names = dirent{names[:e.length], e.kind}, names[e.length:]
 	}
 	return listing
 }

@@ -18,8 +18,9 @@ type term struct {
 
 	dirOnly, fileOnly bool
 
-	pattern int32 // its index in a set
-	next    int32 // one more than the index of the next term in its bucket
+	pattern int32  // its index in a set
+	letters uint64 // of head, inner and tail
+	next    int32  // one more than the index of the next term in its bucket
 }
 
 func newTerm(fixed, glob string) term {

@@ -50,6 +50,9 @@ func (w *walk) visit(e *Entry) bool {
 		targets = w.follow(e)
 	}
 	if w.Then != nil {
+		if e.Kind == File && targets == nil && !w.Then.Index && !passes(w.Want, e) {
+			return true // the next tree would be this file alone
+		}
 		if passes(w.Pick, e) {
 			return w.handOn(e, targets) && (w.thenReachesAll() || w.descend(e, targets))
 		}
@@ -156,7 +159,7 @@ func (w *walk) enter(e *Entry) bool {
 	if r := w.repository; r != nil && Within(f.dir, r.root) {
 		f.listing = r.index.list(below(f.dir, r.root))
 	} else {
-		f.listing = w.list(f.dir, false)
+		f.listing = w.list(f.dir)
 	}
 	// Each entry counts once, wherever it came from.
 	if w.disk.entries <= MaxEntries {

@@ -67,7 +67,7 @@ func (j *judge) file(a *effect.Access, file string, kind paths.Kind, swept *path
 		if l == nil {
 			break
 		}
-		j.set.covering(l, file, kind, func(e *pathEntry, matched string) {
+		j.set.covering(l, j.disk, file, kind, func(e *pathEntry, matched string) {
 			if swept != nil && e.isName() && (j.set.passes(path.Dir(matched), paths.IsDependency) || e.isGentle() && swept.Tracked()) {
 				return
 			}
@@ -122,7 +122,7 @@ func (j *judge) stopPath(e *pathEntry, decision Decision, a *effect.Access, file
 // hidden directory, or searches for hidden files by name.
 func (j *judge) listing(a *effect.Access) {
 	check := func(file string, kind paths.Kind, counts func(e *pathEntry, matched string) bool) {
-		j.set.covering(j.set.hidden(), file, kind, func(e *pathEntry, matched string) {
+		j.set.covering(j.set.hidden(), j.disk, file, kind, func(e *pathEntry, matched string) {
 			if counts(e, matched) {
 				j.stopPath(e, e.decide(a, kind), a, file, false)
 			}

@@ -66,9 +66,9 @@ func lazyPathList(entries func() []pathEntry) func() *pathList {
 
 // covering calls found for each entry that holds for the file, with the file or
 // the directory above it that the entry matched.
-func (s *Set) covering(l *pathList, file string, kind paths.Kind, found func(e *pathEntry, matched string)) {
+func (s *Set) covering(l *pathList, disk *paths.Disk, file string, kind paths.Kind, found func(e *pathEntry, matched string)) {
 	var buffer [8]paths.Hit
-	hits := l.patterns.Match(buffer[:0], file, kind)
+	hits := l.patterns.On(disk).Match(buffer[:0], file, kind)
 	var last *rule
 	for _, hit := range hits {
 		e := &l.entries[hit.Index]
@@ -104,7 +104,7 @@ func isPackageTree(name string) bool { return name != ".cache" && paths.IsDepend
 
 // Secret reports whether the file at path is zero-access, and so must not be opened.
 func (s *Set) Secret(path string) (secret bool) {
-	s.covering(s.hidden(), path, paths.File, func(e *pathEntry, _ string) {
+	s.covering(s.hidden(), nil, path, paths.File, func(e *pathEntry, _ string) {
 		secret = secret || e.rule.category == ZeroAccess
 	})
 	return secret
@@ -129,7 +129,7 @@ func (s *Set) Lifts(pattern string, f *Finding) bool {
 		return lifts
 	}
 	lifts = false
-	s.covering(s.hidden(), f.Path, kind, func(e *pathEntry, matched string) {
+	s.covering(s.hidden(), nil, f.Path, kind, func(e *pathEntry, matched string) {
 		lifts = lifts || e.text == f.Rule && paths.Within(granted, matched)
 	})
 	return lifts

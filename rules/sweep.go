@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"path"
 	"slices"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
@@ -9,82 +10,127 @@ import (
 
 // A sweep looks for protected files in the tree that one access reaches.
 type sweep struct {
-	set   *Set
-	lists []*pathList // those that have entries
-	hits  []paths.Hit
+	judge    judge // a copy, so that a call with no sweep keeps its own on the stack
+	access   *effect.Access
+	matchers []paths.Matcher // of the lists that have entries
+	hits     []paths.Hit
 
-	aliased bool   // the root is covered under another of its names
+	gentle  bool // the only entries are built-in ones of zero access
+	aliased bool // the root is covered under another of its names
+
 	dir     string // the directory last asked about
 	covered bool   // whether a pattern covers dir
+	telling bool   // whether merely lying in dir could add a finding
 }
 
 func (j *judge) sweep(a *effect.Access) {
-	s := &sweep{set: j.set}
+	s := &sweep{judge: *j, access: a, gentle: true}
 	for _, l := range j.set.lists(a) {
 		if l != nil && len(l.entries) > 0 {
-			s.lists = append(s.lists, l)
+			s.matchers = append(s.matchers, l.patterns.On(j.disk))
+			s.gentle = s.gentle && l.entries[len(l.entries)-1].isGentle()
 		}
 	}
-	if len(s.lists) == 0 {
+	if len(s.matchers) == 0 {
 		return
 	}
 	s.aliased = slices.ContainsFunc(a.Aliases, func(alias string) bool { return s.covers(alias, a.Kind) })
 	if a.Tree.Index && a.Kind == paths.Dir && !s.mayBeTracked(a.Path) {
 		return
 	}
-	// A copy, so that a call with no sweep keeps its judge on the stack.
-	walker := *j
-	a.View.Walk(a.Tree, paths.Search{Skip: s.skip, Want: s.want, Found: func(e *paths.Entry) bool {
-		switch file := e.Path(); {
-		case file == a.Path:
-			walker.named(a)
-		case e.Kind != paths.Dir || a.Op >= effect.Write:
-			swept := e
-			if e.Depth == 0 && a.Tree.Then == nil {
-				swept = nil
-			}
-			walker.file(a, file, e.Kind, swept)
-			if s.aliased && paths.Within(file, a.Path) {
-				for _, alias := range a.Aliases {
-					walker.file(a, alias+file[len(a.Path):], e.Kind, swept)
-				}
+	a.View.Walk(a.Tree, paths.Search{Skip: s.skip, Want: s.want, Found: s.found})
+	*j = s.judge
+}
+
+func (s *sweep) found(e *paths.Entry) bool {
+	j, a := &s.judge, s.access
+	before := len(j.findings)
+	switch file := e.Path(); {
+	case file == a.Path:
+		j.named(a)
+	case e.Kind != paths.Dir || a.Op >= effect.Write:
+		swept := e
+		if e.Depth == 0 && a.Tree.Then == nil {
+			swept = nil
+		}
+		j.file(a, file, e.Kind, swept)
+		if s.aliased && paths.Within(file, a.Path) {
+			for _, alias := range a.Aliases {
+				j.file(a, alias+file[len(a.Path):], e.Kind, swept)
 			}
 		}
-		return true
-	}})
-	*j = walker
+	}
+	if s.telling && len(j.findings) > before {
+		s.telling = s.tells(e)
+	}
+	return true
 }
 
 // mayBeTracked reports whether a file in git's index below dir could matter.
 // With the built-in names alone none can, so git diff need not read the index.
 func (s *sweep) mayBeTracked(dir string) bool {
-	return s.aliased || s.covers(dir, paths.Dir) || slices.ContainsFunc(s.lists, func(l *pathList) bool {
-		return !l.entries[len(l.entries)-1].isGentle() || l.patterns.AnchoredBelow(dir)
-	})
+	return !s.gentle || s.aliased || s.covers(dir, paths.Dir) || s.anchoredBelow(dir)
 }
 
 // covers reports whether any pattern matches the path or a directory above it.
 func (s *sweep) covers(path string, kind paths.Kind) bool {
-	return slices.ContainsFunc(s.lists, func(l *pathList) bool {
-		s.hits = l.patterns.Match(s.hits[:0], path, kind)
+	return slices.ContainsFunc(s.matchers, func(m paths.Matcher) bool {
+		s.hits = m.Match(s.hits[:0], path, kind)
 		return len(s.hits) > 0
 	})
 }
 
-// want is the cheap test that nearly every entry fails.
-func (s *sweep) want(e *paths.Entry) bool {
-	if e.Dir != s.dir {
-		s.dir, s.covered = e.Dir, s.covers(e.Dir, paths.Dir)
-	}
-	if s.covered || s.aliased {
-		return true
-	}
-	for _, l := range s.lists {
-		if s.hits = l.patterns.MatchEntry(s.hits[:0], e); len(s.hits) > 0 {
+// names reports whether any pattern matches the entry itself.
+func (s *sweep) names(e *paths.Entry) bool {
+	for _, m := range s.matchers {
+		if s.hits = m.MatchEntry(s.hits[:0], e); len(s.hits) > 0 {
 			return true
 		}
 	}
 	return false
+}
+
+func (s *sweep) anchoredBelow(dir string) bool {
+	return slices.ContainsFunc(s.matchers, func(m paths.Matcher) bool { return m.AnchoredBelow(dir) })
+}
+
+// moveTo notes what is known of the directory that holds e. A walk mostly goes
+// up, or one step down, from one that is not covered.
+func (s *sweep) moveTo(e *paths.Entry) {
+	if e.Dir == s.dir {
+		return
+	}
+	switch above, name := path.Split(e.Dir); {
+	case !s.covered && paths.Within(s.dir, e.Dir):
+	case !s.covered && len(above) == len(s.dir)+1 && paths.Within(e.Dir, s.dir):
+		s.covered = s.names(&paths.Entry{Dir: s.dir, Name: name, Kind: paths.Dir})
+	default:
+		s.covered = s.covers(e.Dir, paths.Dir)
+	}
+	s.dir = e.Dir
+	s.telling = s.covered && s.tells(e)
+}
+
+// tells tries the rules on the directory last asked about. Nothing comes of the
+// files in it if those that cover it do not hold there, or have had their say.
+func (s *sweep) tells(swept *paths.Entry) bool {
+	if !paths.Within(s.dir, s.access.Path) {
+		return true
+	}
+	trial := s.judge
+	trial.findings = slices.Clip(trial.findings)
+	if trial.granted != nil { // it is to hear of every file
+		trial.granted, trial.findings = nil, nil
+	}
+	before := len(trial.findings)
+	trial.file(s.access, s.dir, paths.Dir, swept)
+	return len(trial.findings) > before
+}
+
+// want is the cheap test that nearly every entry fails.
+func (s *sweep) want(e *paths.Entry) bool {
+	s.moveTo(e)
+	return s.telling || s.aliased || s.names(e)
 }
 
 // skip keeps the walk out of a dependency tree, unless a rule covers that or lies below it.
@@ -93,8 +139,5 @@ func (s *sweep) skip(e *paths.Entry) bool {
 		return false
 	}
 	dir := e.Path()
-	if !s.set.passes(dir, paths.IsDependency) || s.want(e) {
-		return false
-	}
-	return !slices.ContainsFunc(s.lists, func(l *pathList) bool { return l.patterns.AnchoredBelow(dir) })
+	return s.judge.set.passes(dir, paths.IsDependency) && !s.want(e) && !s.covered && !s.anchoredBelow(dir)
 }

@@ -1,0 +1,98 @@
+package paths
+
+import (
+	"slices"
+	"strings"
+	"time"
+)
+
+// linkedTerms repeats a set's anchored terms whose fixed start passes a link, at
+// the place where it leads.
+//
+// Finding them takes a system call for each pattern. They can change only with
+// one of the few directories that were looked into, so a later call checks those.
+type linkedTerms struct {
+	termIndex
+	set     *PatternSet
+	stamps  []stamp
+	settled bool // whether any change is sure to show in a stamp
+}
+
+// linkedTerms returns those of the set, as they are when this disk is first asked.
+func (d *Disk) linkedTerms(s *PatternSet) *linkedTerms {
+	for _, l := range d.linked {
+		if l.set == s {
+			return l
+		}
+	}
+	l := s.linked.Load()
+	if l == nil || !l.settled || slices.ContainsFunc(l.stamps, d.outdates) {
+		l = d.findLinked(s)
+		s.linked.Store(l)
+	}
+	d.linked = append(d.linked, l)
+	return l
+}
+
+func (d *Disk) findLinked(s *PatternSet) *linkedTerms {
+	l, start := &linkedTerms{set: s, settled: true}, time.Now()
+
+	// A disk of its own ends up holding exactly the look-ups that matter. Those on
+	// the way to home and the project do not: the patterns were anchored there.
+	looked := &Disk{Real: d.Real, nodes: make(map[string]node, len(s.written.terms)/2)}
+	if home := looked.View().Resolve(d.Home, true)[0]; home.Path == d.Home && home.Kind == Dir {
+		looked.Real = append(slices.Clip(d.Real), d.Home)
+	}
+	clear(looked.nodes)
+
+	for i := range s.written.terms {
+		t := &s.written.terms[i]
+		if !strings.HasPrefix(t.fixed, "/") {
+			continue
+		}
+		// A start-up file that is switched off by a link to /dev/null does not protect that.
+		if to := looked.View().Resolve(t.fixed, true)[0]; to.Path != t.fixed && to.Kind != Special {
+			moved := newTerm(to.Path, t.glob)
+			moved.pattern, moved.dirOnly = t.pattern, t.dirOnly
+			l.add(moved)
+		}
+	}
+	for path := range looked.nodes {
+		if dir := parent(path); indexStamp(l.stamps, dir) < 0 {
+			now := stampOf(dir)
+			l.stamps, l.settled = append(l.stamps, now), l.settled && now.settledBy(start)
+		}
+	}
+	return l
+}
+
+// A stamp changes whenever a directory's entries do.
+type stamp struct {
+	dir           string
+	device, inode uint64
+	changed       int64 // in nanoseconds
+}
+
+func indexStamp(stamps []stamp, dir string) int {
+	return slices.IndexFunc(stamps, func(s stamp) bool { return s.dir == dir })
+}
+
+// settledBy reports whether a change from t on would get a later time than the
+// stamp's. A file system's clock moves in ticks, and that of an old one in seconds.
+func (s stamp) settledBy(t time.Time) bool {
+	tick := 20 * time.Millisecond
+	if s.changed%int64(time.Second) == 0 {
+		tick = 3 * time.Second
+	}
+	return s.changed < t.Add(-tick).UnixNano()
+}
+
+// outdates reports whether the directory has changed since it had the stamp.
+func (d *Disk) outdates(old stamp) bool {
+	i := indexStamp(d.stamps, old.dir)
+	if i < 0 {
+		const usual = 8
+		i, d.stamps = len(d.stamps), append(slices.Grow(d.stamps, max(usual-len(d.stamps), 0)), stampOf(old.dir))
+	}
+	return d.stamps[i] != old
+}
