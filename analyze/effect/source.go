@@ -12,6 +12,9 @@ type Source struct {
 
 	Inert      []Span // comments, and other text known to be data while parsing
 	Expansions []Span // substitutions and variables, which are live even in prose
+
+	sought bool // offset has been worked out
+	offset int  // where Text stands within Parent, or -1
 }
 
 // A Script is a file that the call runs as code.
@@ -61,18 +64,27 @@ func (p Place) Outer() (span Span, exact bool) {
 	return p.Span, exact
 }
 
+// maxSearched is the longest holder that is searched for each piece of code in
+// it, which takes quadratic time.
+const maxSearched = 32 << 10
+
 // up finds p's text in the source that holds p's source.
 func (p Place) up() (parent Place, found bool) {
-	parent = p.Source.Parent
-	if p.Source.File != "" {
+	s := p.Source
+	if parent = s.Parent; s.File != "" {
 		return parent, false
 	}
 	holder := parent.Raw()
-	at := strings.Index(holder, p.Source.Text)
-	if at >= 0 {
-		at += p.Start
-	} else if at = strings.Index(holder, p.Raw()); at < 0 || at != strings.LastIndex(holder, p.Raw()) {
-		return parent, false
+	if !s.sought {
+		s.offset, s.sought = strings.Index(holder, s.Text), true
+	}
+	at := s.offset + p.Start
+	if s.offset < 0 {
+		// Quoting has changed the code, but may have left this piece as it was.
+		if len(holder) > maxSearched || strings.Count(holder, p.Raw()) != 1 {
+			return parent, false
+		}
+		at = strings.Index(holder, p.Raw())
 	}
 	parent.Span = Span{parent.Start + at, parent.Start + at + p.End - p.Start}
 	return parent, true
