@@ -73,13 +73,11 @@ func checkStream(opts *options, in io.Reader, out io.Writer) error {
 }
 
 // readBatch waits for one line, and returns it with the whole lines that came
-// along. Blank ones are left out. They are valid until the next read.
+// along. They are valid until the next read.
 func readBatch(r *bufio.Reader) (lines [][]byte, err error) {
 	for {
 		line, err := readLine(r)
-		if len(line) > maxInput {
-			lines = append(lines, line)
-		} else if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte(byteOrderMark))); len(line) > 0 {
+		if len(line) > 0 {
 			lines = append(lines, line)
 		}
 		if rest, _ := r.Peek(r.Buffered()); err != nil || bytes.IndexByte(rest, '\n') < 0 {
@@ -130,7 +128,7 @@ func (s *stream) answer(line []byte) guard.Verdict {
 	if len(line) > maxInput {
 		return guard.Failure(fmt.Errorf("%w: a line may have at most %d MiB", guard.ErrTooLarge, maxInput>>20))
 	}
-	call, err := parseCall(line)
+	call, err := parseCall(bytes.TrimPrefix(line, []byte(byteOrderMark)))
 	if err != nil {
 		return guard.Failure(fmt.Errorf("the line is not a call: %w", err))
 	}
@@ -143,6 +141,9 @@ func (s *stream) answer(line []byte) guard.Verdict {
 }
 
 func parseCall(line []byte) (call guard.Call, err error) {
+	if len(bytes.TrimSpace(line)) == 0 {
+		return call, errors.New("it is blank")
+	}
 	// A struct would take "Command", which is some other field, for "command".
 	var fields map[string]json.RawMessage
 	if err := json.Unmarshal(line, &fields); err != nil {

@@ -52,7 +52,8 @@ func TestStream(t *testing.T) {
 	for _, tt := range []struct{ name, input, want string }{
 		{"no input", "", ""},
 		{"no last line break", ls + "\n" + `{"command": "cat .env"}`, "allow block:zero_access"},
-		{"as an editor saves it", "\ufeff" + ls + "\r\n\r\n \n" + ls + "\r\n", "allow allow"},
+		{"as an editor saves it", "\ufeff" + ls + "\r\n" + ls + "\r\n", "allow allow"},
+		{"blank lines keep the caller in step", "\n \r\n" + ls, "block:error block:error allow"},
 		{"an empty command", `{"command": ""}`, "allow"},
 		{"a tool", `{"tool": "read", "input": {"path": ".env"}}`, "block:zero_access"},
 		{"other fields", `{"id": 1, "command": "cat .env", "grants": [".env"], "Command": "ls"}`, "block:zero_access"},
