@@ -131,6 +131,24 @@ func TestSharedLog(t *testing.T) {
 	}
 }
 
+func TestTheHubsFilesAreTheGuardsOwn(t *testing.T) {
+	c := newClient(t)
+	env := fmt.Sprintf(`"env":["HOME=%[1]s","AGENT_HUB_ASK_ENDPOINT=%[1]s/hub.sock","AGENT_HUB_EXEMPTIONS_FILE=%[1]s/hub.json"],`, c.home)
+	for command, want := range map[string]string{
+		"cat ~/hub.json":                         "allow",
+		"echo '[]' > $AGENT_HUB_EXEMPTIONS_FILE": "block",
+		"cp notes ~/hub.json.tmp":                "block",
+		"rm ~/hub.sock":                          "block",
+		"nc -U $AGENT_HUB_ASK_ENDPOINT":          "block",
+	} {
+		got := exchange(t, c.line(env+`"op":"command","name":"allow","args":"hub.* turn"`),
+			c.line(fmt.Sprintf(`"tool":"bash","input":{"command":%q}`, command)))
+		if got[1].Decision != want {
+			t.Errorf("%s: got %s, want %s", command, got[1].Decision, want)
+		}
+	}
+}
+
 func TestWait(t *testing.T) {
 	for value, want := range map[string]int{
 		"": defaultWait, "0": defaultWait, "-5": defaultWait, "soon": defaultWait, "NaN": defaultWait,
