@@ -89,6 +89,11 @@ func (in *interp) getenv(name string) (string, bool) {
 	return in.settle(v.first()), true
 }
 
+// exports implements [program.World.Exports].
+func (in *interp) exports(name string) bool {
+	return slices.ContainsFunc(in.vars.get(name), func(v value) bool { return v.attrs&exported != 0 })
+}
+
 // changeEnv applies one entry of [program.Call.Env].
 func (in *interp) changeEnv(change string) {
 	switch name, s, isSet := strings.Cut(change, "="); {

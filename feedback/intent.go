@@ -40,7 +40,7 @@ func (r *Report) remedyFor(f *rules.Finding) remedy {
 			offers:   offering("If you meant them as text, escape them", escapeBackticks(commandOf(f).Out.Capture)),
 			fallback: "If you meant them as text, use single quotes. Otherwise stop and ask the user.",
 		}
-	case f.Category.IsPath():
+	case f.Category.IsPath() && !dropsEveryChange(f):
 		return r.pathRemedy(f, stop)
 	}
 	if offers := r.gentler(f); len(offers) > 0 {
@@ -48,6 +48,14 @@ func (r *Report) remedyFor(f *rules.Finding) remedy {
 		return remedy{offers: offers, fallback: stop}
 	}
 	return remedy{fallback: cmp.Or(own, stop)}
+}
+
+// dropsEveryChange reports whether f comes from the likes of git reset --hard,
+// which names no path and so can leave none out.
+func dropsEveryChange(f *rules.Finding) bool {
+	a := f.Access
+	return f.Swept && a.Op == effect.Write && a.Command != nil && a.Command.Name == "git" && a.Command.Has("--hard", "--force") &&
+		a.Word.Place == a.Command.Place
 }
 
 // inProse reports whether c is in backticks among other words, where an agent

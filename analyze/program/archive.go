@@ -37,12 +37,7 @@ func (c *Call) pack(w Word, tree paths.Tree, remove bool) {
 	} else {
 		stored.tree.Root, stored.tree.Name = c.Resolve(w.Text, tree.Links)[0].Path, w.Text
 	}
-	if path.IsAbs(stored.tree.Root) {
-		if c.archives == nil {
-			c.archives = make(map[string][]packed)
-		}
-		c.archives[c.Product()] = append(c.archives[c.Product()], stored)
-	}
+	c.store(stored)
 	a := effect.Access{Op: effect.Read, Word: w}
 	if c.Kind(w.Text)&paths.Dir != 0 {
 		a.Tree = &tree
@@ -56,6 +51,17 @@ func (c *Call) pack(w Word, tree paths.Tree, remove bool) {
 			c.Change(targets, paths.View.Remove)
 		}
 	}
+}
+
+// store notes that the archive which the command makes holds a tree.
+func (c *Call) store(p packed) {
+	if !path.IsAbs(p.tree.Root) {
+		return
+	}
+	if c.archives == nil {
+		c.archives = make(map[string][]packed)
+	}
+	c.archives[c.Product()] = append(c.archives[c.Product()], p)
 }
 
 // reachesRoot reports whether the tree's filters may let through the file at its root.

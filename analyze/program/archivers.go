@@ -19,18 +19,21 @@ var archivePrograms = []Program{
 			-A|--catenate|--concatenate -d|--diff|--compare --delete --exclude=text -X|--exclude-from=read --exclude-vcs
 			--exclude-vcs-ignores -T|--files-from=read --null --add-file=text --remove-files -h|--dereference --no-recursion
 			-O|--to-stdout -k|--keep-old-files|--skip-old-files --strip-components=text --transform|--xform=text
-			-I|--use-compress-program=bash --to-command=bash -F|--info-script=bash --checkpoint?=text --checkpoint-action=text
-			-g|--listed-incremental=write --index-file=write -b|--blocking-factor=text -H|--format=text -K|--starting-file=text
+			-I|--use-compress-program=bash --to-command=bash -F|--info-script|--new-volume-script=bash --checkpoint?=text --checkpoint-action=text
+			-g|--listed-incremental=write --index-file=write -b|--blocking-factor=text --format=text -K|--starting-file=text
 			-N|--newer|--after-date=text --newer-mtime=text -V|--label=text --owner=text --group=text --mode=text --mtime=text
-			--sort=text --warning=text --include=text`,
+			--sort=text --warning=text --include=text --exclude-tag|--exclude-tag-all|--exclude-tag-under=text
+			--exclude-ignore|--exclude-ignore-recursive=text --xattrs --xattrs-include|--xattrs-exclude=text --owner-map|--group-map=read
+			--pax-option|--options|--record-size|--suffix|--quoting-style|--rsh-command|--passphrase|--uid|--gid|--uname|--gname=text`,
 	},
 	{
 		Names: "zip", Run: runZip,
 		Options: `-r|--recurse-paths -R|--recurse-patterns -m|--move -d|--delete -y|--symlinks -@|--names-stdin -sf|--show-files:dry
-			-x|--exclude?=text -i|--include?=text -P|--password=text -b|--temp-path=text -n|--suffixes=text -t=text -tt=text
-			-O|--out=write -Z=text -s=text -FS -TT|--unzip-command=bash`,
+			-x|--exclude?=text -i|--include?=text -P|--password=text -b|--temp-path=text -n|--suffixes=text -t|--from-date=text
+			-tt|--before-date=text -O|--out|--output-file=write -Z|--compression-method=text -s|--split-size=text -lf|--logfile-path=write
+			-ds|--dot-size=text -UN|--unicode=text -FS -TT|--unzip-command=bash`,
 	},
-	{Names: "unzip", Options: "-d=text -P=text -x", Traits: effect.Filters, Run: runUnzip},
+	{Names: "unzip", Options: "-d=text -x -P=text -O=text -I=text", Traits: effect.Filters, Run: runUnzip},
 	{Names: "zipinfo", Operands: "read"},
 	{Names: "7z 7za 7zr 7zz", Style: SingleDash, Run: run7z},
 	{
@@ -45,14 +48,17 @@ var archivePrograms = []Program{
 	{Names: "zstd unzstd lz4 brotli", Options: compressorOptions + "-o|--output=text --rm -D=read", Traits: effect.Filters, Run: runCompressor, Output: compressorOutput},
 	{Names: "zcat gzcat bzcat xzcat lzcat zstdcat lz4cat zless zmore zdiff zcmp", Operands: "read...", Traits: effect.Filters, Output: compressorOutput},
 	{
-		Names: "rsync", Run: runRsync,
+		Names: "rsync", Hooks: "RSYNC_RSH", Run: runRsync,
 		Options: `-a|--archive -r|--recursive -n|--dry-run|--list-only:dry --exclude=text --include=text -f|--filter=text
 			--exclude-from=read --include-from=read --files-from=read -0|--from0 -C|--cvs-exclude -e|--rsh=text -R|--relative
 			-L|--copy-links -d|--dirs --delete|--del|--delete-before|--delete-during|--delete-delay|--delete-after
 			--remove-source-files|--remove-sent-files --password-file=load --log-file=write -T|--temp-dir=text -B|--block-size=text
 			-M|--remote-option=text --rsync-path=text --backup-dir=text --suffix=text --chmod=text --chown=text --timeout=text
 			--port=text --bwlimit=text --max-size=text --min-size=text --max-delete=text --link-dest=text --copy-dest=text
-			--compare-dest=text --partial-dir=text --out-format=text --info=text`,
+			--compare-dest=text --partial-dir=text --out-format=text --info=text --debug=text --write-batch|--only-write-batch=write
+			--read-batch|--early-input=read -@|--modify-window=text --usermap|--groupmap|--copy-as|--iconv|--log-file-format|--outbuf=text
+			--checksum-choice|--checksum-seed|--compress-choice|--compress-level|--skip-compress|--max-alloc|--stop-after|--stop-at=text
+			--contimeout|--address|--sockopts|--protocol|--stderr=text`,
 	},
 }
 

@@ -24,6 +24,8 @@ type World struct {
 
 	// Getenv returns a variable of the running command's environment.
 	Getenv func(name string) (string, bool)
+	// Exports reports whether the tool call has exported the variable itself.
+	Exports func(name string) bool
 	// Spawn runs another command with c's directory, input, output and environment.
 	Spawn func(c *Call, argv []Word)
 	// Interpret runs shell code in a new shell, likewise. args starts with $0.
@@ -80,6 +82,7 @@ func (c *Call) Run() {
 	}
 	p := r.entry()
 	commands, sources := len(c.Effects.Commands), len(c.Effects.Sources)
+	c.runHooks(r.levels[0].Hooks)
 	r.act()
 	for _, level := range r.levels {
 		if level.First != nil {
@@ -238,4 +241,12 @@ func Span(words []Word) (at effect.Place) {
 		}
 	}
 	return at
+}
+
+// afterDashes returns the operands that follow "--".
+func (c *Call) afterDashes() []Word {
+	if c.Dashes < 0 {
+		return nil
+	}
+	return c.Operands[c.Dashes:]
 }

@@ -10,7 +10,7 @@ import (
 
 var cloudPrograms = []Program{
 	{
-		Names: "aws awslocal", Run: awsFiles,
+		Names: "aws awslocal", Hooks: "AWS_PAGER PAGER", Run: awsFiles,
 		Options: `--region=text --profile=text --output=text --query=prose --endpoint-url=text --color=text --ca-bundle=load
 			--cli-read-timeout=text --cli-connect-timeout=text --cli-binary-format=text --body=read --dry-run|--dryrun:dry`,
 		Subs: []Program{{
@@ -25,7 +25,10 @@ var cloudPrograms = []Program{
 		Options: `--project=text --account=text --configuration=text --format=text --filter=prose --verbosity=text --region=text --zone=text
 			--impersonate-service-account=text --key-file|--cred-file|--data-file|--env-vars-file|--ssh-key-file=load --dry-run:dry
 			--command=away+bash`,
-		Subs: []Program{{Names: "storage", Operands: "text...", Subs: []Program{{Names: "cp mv rsync", Run: runScp}}}},
+		Subs: []Program{
+			{Names: "storage", Operands: "text...", Subs: []Program{{Names: "cp mv rsync", Run: runScp}}},
+			{Names: "compute", Operands: "text...", Subs: []Program{{Names: "scp", Options: "--port=text", Run: runScp}}},
+		},
 	},
 	{
 		Names: "gsutil", Style: Scoped, Options: "-o=text -h=text -u=text -i=text", Operands: "text...",

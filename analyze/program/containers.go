@@ -17,13 +17,16 @@ const (
 		--cap-add|--cap-drop|--security-opt|--device|--gpus|--group-add|--ipc|--pid|--uts|--userns|--cgroupns|--cgroup-parent=text
 		--cpus|--cpuset-cpus|--cpu-period|--cpu-quota|--memory-swap|--memory-reservation|--shm-size|--pids-limit|--ulimit|--sysctl=text
 		--tmpfs|--volumes-from|--volume-driver|--storage-opt|--log-driver|--log-opt|--oom-score-adj=text
-		--health-cmd|--health-interval|--health-retries|--health-timeout|--health-start-period=text`
+		--health-cmd|--health-interval|--health-retries|--health-timeout|--health-start-period|--health-start-interval=text
+		--blkio-weight|--blkio-weight-device|--cpu-count|--cpu-percent|--cpu-rt-period|--cpu-rt-runtime|--cpuset-mems=text
+		--device-cgroup-rule|--device-read-bps|--device-read-iops|--device-write-bps|--device-write-iops|--domainname=text
+		--io-maxbandwidth|--io-maxiops|--kernel-memory|--link-local-ip|--memory-swappiness=text`
 	containerBuild = `-f|--file=read -t|--tag=text --build-arg=text --target=text --platform=text --secret=text --ssh=text
 		--label=text --cache-from=text --cache-to=text -o|--output=text --iidfile|--metadata-file=write`
 	composeOptions = `-f|--file=read -p|--project-name=text --profile=text --env-file=envfile --project-directory=text
 		--ansi=text --progress=text --parallel=text --dry-run:dry`
 	kubeOptions = `-n|--namespace=text --context|--kube-context=text --kubeconfig=load --cluster=text --user=text --as=text --token=text
-		-l|--selector=text -o|--output=text --dry-run?=text `
+		-l|--selector=text -o|--output=text --dry-run?=text:dry `
 )
 
 var containerPrograms = []Program{
@@ -46,19 +49,22 @@ var containerPrograms = []Program{
 			{Names: "login", Traits: effect.Consumes, Options: "-u|--username=text -p|--password=text", Operands: "text..."},
 			{Names: "save export", Options: "-o|--output=write", Operands: "text..."},
 			{Names: "load import", Options: "-i|--input=read"},
+			{Names: "config", Traits: effect.Consumes, Operands: "text text read"},
 			{Names: "secret", Traits: effect.Consumes, Operands: "text text load"},
 			{Names: "completion", Traits: effect.SetsUpEnv, Operands: "text..."},
 		},
 	},
 	{Names: "docker-compose podman-compose", Options: composeOptions, Style: Scoped, Operands: "text...", Subs: composeCommands},
 	{
-		Names: "kubectl oc", Operands: "text...", First: kubeDryRun,
+		Names: "kubectl oc", Hooks: "KUBE_EDITOR KUBECTL_EXTERNAL_DIFF EDITOR", Operands: "text...",
 		Options: kubeOptions + `-s|--server=text --request-timeout=text -f|--filename=read -k|--kustomize=text -c|--container=text
-			--certificate-authority|--client-certificate|--client-key|--cert|--key=load --field-selector=text --grace-period=text --timeout=text`,
+			--certificate-authority|--client-certificate|--client-key|--cert|--key=load --field-selector=text --grace-period=text --timeout=text
+			-p|--patch=text --patch-file=read --type=text --raw?=text -v|--v=text --vmodule=text --as-group=text --as-uid=text --cache-dir=text
+			--username=text --password=text --tls-server-name=text --profile=text --profile-output=write --pod-running-timeout=text --retries=text`,
 		Subs: []Program{
 			{Names: "exec rsh", Operands: "text away+command"},
 			{Names: "run debug", Run: execAwayAfterDashes},
-			{Names: "logs", Options: "-f|--follow", Operands: "text..."},
+			{Names: "logs", Options: "-f|--follow -p|--previous", Operands: "text..."},
 			{Names: "cp", Run: copyTrees},
 			{Names: "apply replace", Traits: effect.Consumes, Operands: "text..."},
 			{Names: "create", Traits: effect.Consumes, Options: "--from-file|--from-env-file=text --from-literal=text", Run: kubeCreate},
@@ -66,30 +72,29 @@ var containerPrograms = []Program{
 		},
 	},
 	{
-		Names: "helm", Operands: "text...", First: kubeDryRun,
+		Names: "helm", Operands: "text...",
 		Options: kubeOptions + `-f|--values=read --set|--set-string|--set-json=text --set-file=path --version=text
-			--ca-file|--cert-file|--key-file=load`,
+			--ca-file|--cert-file|--key-file|--kube-ca-file|--keyring=load --kube-apiserver|--kube-token|--kube-tls-server-name=text
+			--kube-as-user|--kube-as-group=text --registry-config|--repository-config|--repository-cache=text --burst-limit|--qps=text`,
 		Subs: []Program{
 			{Names: "uninstall|delete|del|un", Operands: "text..."},
 			{Names: "completion", Traits: effect.SetsUpEnv, Operands: "text..."},
 		},
 	},
-	{Names: "vagrant", Operands: "text...", Subs: []Program{{Names: "ssh", Options: "-c|--command=away+bash", Operands: "text..."}}},
+	{
+		Names: "vagrant", Operands: "text...",
+		Subs: []Program{{Names: "ssh", Options: "-c|--command=away+bash", Operands: "text..."}, {Names: "upload", Operands: "read+tree"}},
+	},
 }
 
 var composeCommands = []Program{
 	{Names: "run", Options: containerRun + " --env-from-file=envfile", Style: Ordered, Run: runContainer},
 	{Names: "exec", Options: containerExec, Style: Ordered, Operands: "text away+command"},
-	{Names: "cp", Run: copyTrees},
+	{Names: "cp", Options: "--index=text", Run: copyTrees},
 	{Names: "down", Options: "-v|--volumes --rmi=text -t|--timeout=text --dry-run:dry", Operands: "text..."},
 	{Names: "rm", Options: "-v|--volumes -f|--force --dry-run:dry", Operands: "text..."},
 	{Names: "config convert", Options: "-o|--output=write -q|--quiet", Run: composeConfig},
 	{Names: "up logs ps build pull push start stop restart kill", Operands: "text..."},
-}
-
-func execAwayAfterDashes(c *Call) {
-	c.Away = true
-	execAfterDashes(c)
 }
 
 // field returns the value of one of the keys in a list such as "type=bind,src=x".
@@ -151,12 +156,6 @@ func composeConfig(c *Call) {
 		for _, file := range c.envFiles {
 			c.Read(file)
 		}
-	}
-}
-
-func kubeDryRun(c *Call) {
-	if mode, _ := c.Value("--dry-run"); c.Has("--dry-run") && mode.Text != "none" && mode.Text != "false" {
-		c.Traits |= effect.DryRun
 	}
 }
 

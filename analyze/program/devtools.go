@@ -1,8 +1,6 @@
 package program
 
-import (
-	"github.com/bulkhead/bulkhead/analyze/effect"
-)
+import "github.com/bulkhead/bulkhead/analyze/effect"
 
 // devPrograms build, test, format and migrate. A formatter changes the files
 // that it is given; what it picks inside a directory is its own affair.
@@ -23,7 +21,8 @@ var devPrograms = []Program{
 	{Names: "golangci-lint staticcheck", Options: "-c|--config=read", Operands: "text..."},
 	{
 		Names: "cargo", Operands: "text...", Style: Plus,
-		Options: "-C=dir -Z=text --config=text --manifest-path=text -p|--package=text -F|--features=text --target=text --registry=text --token=text",
+		Options: `-p|--package=text -F|--features=text --manifest-path=text --target=text -C=dir -Z=text --config=text --color=text
+			--registry=text --token=text`,
 		Subs: []Program{
 			{Names: "run|r"},
 			{Names: "publish", Options: "-n|--dry-run:dry", Operands: "text..."},
@@ -35,7 +34,7 @@ var devPrograms = []Program{
 	},
 	{
 		Names: "make gmake", Operands: "text...",
-		Options: "-C|--directory=dir -f|--file|--makefile=read -n|--dry-run|--just-print:dry -j|--jobs?=text",
+		Options: "-C|--directory=dir -f|--file|--makefile=read -n|--dry-run|--just-print|--recon:dry -j|--jobs?=text -I|-o|-W=text -O?=text",
 	},
 	{Names: "just task", Options: "-f|--justfile|-t|--taskfile=read -E|--dotenv-path=envfile -n|--dry-run|--dry:dry"},
 	{Names: "mvn mvnw", Options: "-f|--file=read -s|--settings=load -pl|--projects=text -P=text -D=text", Operands: "text..."},
@@ -76,9 +75,12 @@ var devPrograms = []Program{
 		},
 	},
 	{
-		Names: "black isort rustfmt nixfmt alejandra stylua", Operands: "change...",
-		Options: `--check|--check-only|--diff:read... --config=text --config-path=text --exclude=text -l|--line-length=text
-			--edition=text --profile=text`,
+		Names: "black isort", Operands: "change...",
+		Options: "--check|--check-only|--diff:read... --config=text --exclude=text -l|--line-length=text --profile=text",
+	},
+	{
+		Names: "rustfmt nixfmt alejandra stylua", Operands: "change...",
+		Options: "-c|--check:read... --config=text --config-path=text --exclude=text --edition=text",
 	},
 	{Names: "clang-format autopep8 yapf", Options: "-i|--in-place:change... -style|--style=text"},
 	{Names: "shfmt", Options: "-w|--write:change... -i|--indent=text -ln=text"},

@@ -12,7 +12,7 @@ var editorPrograms = []Program{
 	{
 		Names: "sed gsed", Style: Abbreviated, Traits: effect.Filters, Run: runSed,
 		Options: `-n|--quiet|--silent -i|-I|--in-place?=text -e|--expression=text -E|-r|--regexp-extended -f|--file=read
-			-l|--line-length=text -s|--separate -z|--null-data --follow-symlinks --sandbox`,
+			--line-length=text -s|--separate -z|--null-data --follow-symlinks --sandbox`,
 	},
 	{Names: "sd", Options: "-p|--preview:dry -f|--flags=text -n|--max-replacements=text", Operands: "prose prose", Traits: effect.Filters, Run: runSd},
 	{Names: "ed red", Options: "-p|--prompt=text", Run: runLineEditor},
@@ -20,12 +20,14 @@ var editorPrograms = []Program{
 		Names: "ex vi vim nvim view vimdiff", Run: runLineEditor,
 		Options: "-c|--cmd=text -S=read -u=read -i=text -t=text -T=text -w|-W=write -R -M",
 	},
-	{Names: "nano pico micro hx emacs", Options: "--eval=text -f|--funcall=text -l|--load=read", Run: runEditor},
+	{Names: "nano pico micro hx", Run: runEditor},
+	{Names: "emacs", Options: "--eval=text -f|--funcall=text -l|--load=read", Run: runEditor},
 	{Names: "apply_patch applypatch", Operands: "prose", Traits: effect.Consumes, Run: runApplyPatch},
 	{
 		Names: "patch gpatch", Style: Abbreviated, Traits: effect.Consumes, Run: runPatch,
 		Options: `-p|--strip=text -i|--input=read -d|--directory=dir -o|--output=write -r|--reject-file=text -R|--reverse
-			--dry-run|-C|--check:dry -F|--fuzz=text -B|--prefix=text -z|--suffix=text -D|--ifdef=text -V|--version-control=text`,
+			--dry-run|-C|--check:dry -F|--fuzz=text -B|--prefix=text -z|--suffix=text -D|--ifdef=text -V|--version-control=text
+			-g|--get=text -Y|--basename-prefix=text --quoting-style|--read-only|--reject-format=text`,
 	},
 }
 

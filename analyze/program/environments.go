@@ -109,16 +109,6 @@ var environmentPrograms = []Program{
 	},
 }
 
-// afterDashes returns the operands that follow "--".
-func (c *Call) afterDashes() []Word {
-	if c.Dashes < 0 {
-		return nil
-	}
-	return c.Operands[c.Dashes:]
-}
-
-func execAfterDashes(c *Call) { c.Exec(c.afterDashes()) }
-
 // defaultEnvFile names .env where no other file was given.
 func defaultEnvFile(c *Call) {
 	if c.Has("-p") {

@@ -22,7 +22,8 @@ var filePrograms = []Program{
 		Options: "-u|--remove -n|--iterations=text -s|--size=text --random-source=read",
 	},
 	{Names: "trash trash-put rmtrash", Options: "--trash-dir=text", Run: runTrash, Output: silent},
-	{Names: "rimraf del-cli", Options: "-g|--glob -G|--no-glob -d|--dry-run:dry --impl=text --tmp=text --cwd=dir", Run: runRimraf, Output: silent},
+	{Names: "rimraf", Options: "-g|--glob -G|--no-glob", Run: runRimraf, Output: silent},
+	{Names: "del-cli", Options: "-d|--dry-run:dry --cwd=dir", Run: runRimraf, Output: silent},
 	{Names: "shx", Operands: "command"},
 	{Names: "mkdir gmkdir mkdirp", Options: "-p|--parents -m|--mode=text", Style: Abbreviated, Run: runMkdir, Output: silent},
 	{

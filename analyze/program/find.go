@@ -19,7 +19,8 @@ var finderPrograms = []Program{
 		Options: `-e|--extension=text -t|--type=text -H|--hidden -I|--no-ignore -u|--unrestricted -g|--glob -E|--exclude=text
 			-d|--max-depth|--maxdepth=text --min-depth=text --exact-depth=text -x|--exec:end -X|--exec-batch:end -0|--print0
 			-F|--fixed-strings -p|--full-path -s|--case-sensitive -i|--ignore-case -L|--follow -l|--list-details
-			-S|--size=text --changed-within|--newer=text --changed-before|--older=text -o|--owner=text -c|--color=text
+			-S|--size=text --changed-within|--changed-after|--change-newer-than|--newer=text
+			--changed-before|--change-older-than|--older=text -o|--owner=text -c|--color=text --batch-size|--path-separator=text
 			-j|--threads=text --max-results=text --base-directory=dir --search-path=text --ignore-file=read --and=prose --format=text`,
 	},
 	{
@@ -32,7 +33,9 @@ var finderPrograms = []Program{
 		Names: "parallel", Style: Ordered, Run: runParallel,
 		Options: `-0|--null -j|-P|--jobs=text -a|--arg-file=read -I=text -n|-N|--max-args=text -d|--delimiter=text -q|--quote
 			-C|--colsep=text --dry-run|--dryrun:dry --joblog=write --results=write --halt=text --timeout=text --delay=text
-			--retries=text --tagstring=text --env=text --block=text --workdir|--wd=dir -S|--sshlogin=text`,
+			--retries=text --tagstring=text --env=text --block=text --workdir|--wd=dir -S|--sshlogin=text -L|--max-lines=text -E=text
+			-s|--max-chars=text -J|--profile=text --max-procs|--max-replace-args|--halt-on-error|--header|--load|--memfree|--nice=text
+			--tmpdir|--trim|--recstart|--recend|--block-size|--id|--sshloginfile|--slf=text`,
 	},
 }
 

@@ -11,12 +11,13 @@ const forgeMessage = "-t|--title=prose -b|--body=prose -F|--body-file=read "
 // forgePrograms talk to code hosts and issue trackers, and so carry much prose.
 var forgePrograms = []Program{
 	{
-		Names: "gh", Operands: "text...", Options: "-R|--repo=text --hostname=text --json=text -q|--jq=prose --template=prose",
+		Names: "gh", Operands: "text...", Hooks: "GH_PAGER GH_EDITOR GH_BROWSER PAGER VISUAL EDITOR BROWSER",
+		Options: "-R|--repo=text --hostname=text --json=text -q|--jq=prose --template=prose",
 		Subs: []Program{
 			{
 				Names: "pr issue discussion", Traits: effect.Consumes, Operands: "text...",
 				Options: forgeMessage + `--subject=prose --comment?=prose -S|--search=prose -l|--label=text -B|--base=text
-					-H|--head=text --dry-run:dry`,
+					-H|--head=text --attach=read --dry-run:dry`,
 				Subs: []Program{{Names: "close reopen", Options: "-c|--comment=prose", Operands: "text..."}},
 			},
 			{
@@ -37,7 +38,7 @@ var forgePrograms = []Program{
 				},
 			},
 			{
-				Names: "gist", Traits: effect.Consumes, Options: "-d|--desc=prose -f|--filename=text -a|--add=read", Operands: "text...",
+				Names: "gist", Traits: effect.Consumes, Options: "-d|--desc=prose -f|--filename=text -a|--add=read -r|--remove=text", Operands: "text...",
 				Subs: []Program{
 					{Names: "create|new", Operands: "read..."},
 					{Names: "edit", Operands: "text read"},
@@ -49,6 +50,10 @@ var forgePrograms = []Program{
 				Options: "-b|--body=prose -f|--env-file=load -e|--env=text -o|--org=text -a|--app=text",
 			},
 			{Names: "repo label", Options: "-d|--description=prose", Operands: "text..."},
+			{
+				Names: "codespace|cs", Options: "-c|--codespace=text -p|--profile=text", Operands: "text...",
+				Subs: []Program{{Names: "cp", Run: copyTrees}, {Names: "ssh", Operands: "away+line"}},
+			},
 			{Names: "run", Options: "-D|--dir=change", Operands: "text..."},
 			{Names: "workflow", Options: "-f|--raw-field=text -F|--field=text -r|--ref=text", Run: forgeFields},
 			{Names: "search", Operands: "text prose..."},

@@ -11,40 +11,48 @@ const (
 		--filter=text -j|--jobs=text --server-option=text `
 	gitDiffOptions = ` -S=prose -G=prose -I|--ignore-matching-lines=prose -O=read -U|--unified?=text -M?=text -C?=text -B?=text
 		--output=write --diff-filter=text --word-diff-regex=prose --src-prefix=text --dst-prefix=text --cached|--staged
-		-p|-u|--patch -s|--no-patch `
+		-p|-u|--patch -s|--no-patch -X|--dirstat?=text -l=text --anchored=prose --diff-algorithm=text --find-object=text
+		--skip-to|--rotate-to=text --line-prefix=text --inter-hunk-context=text --color-moved-ws|--ws-error-highlight=text `
 	gitLogOptions = gitDiffOptions + ` --grep=prose --author=prose --committer=prose --format|--pretty?=prose -L=text
-		-n|--max-count=text --skip=text --since|--after=text --until|--before=text --date=text `
+		-n|--max-count=text --skip=text --since|--after=text --until|--before=text --date=text --grep-reflog=prose
+		--glob=text --exclude=text --decorate-refs|--decorate-refs-exclude=text --diff-merges=text --encoding=text `
 )
 
 var gitPrograms = []Program{
 	{
 		Names: "git", Style: Scoped | Ordered, First: gitSettings, Run: gitAlias,
-		Options: "-C=dir -c|--config=text --config-env=text --git-dir=text --work-tree=text --namespace=text --attr-source=text",
+		Hooks:   "GIT_PAGER GIT_EDITOR GIT_SEQUENCE_EDITOR GIT_EXTERNAL_DIFF GIT_SSH_COMMAND GIT_SSH GIT_ASKPASS PAGER VISUAL EDITOR",
+		Options: "-C=dir -c|--config=text --config-env=text --git-dir=text --work-tree=text --namespace=text --super-prefix=text --attr-source=text",
 		Subs: []Program{
 			{Names: "status", Operands: "text..."},
 			{Names: "diff diff-index diff-files", Options: gitDiffOptions, Run: gitDiff, Output: gitDiffOutput},
 			{Names: "difftool", Options: "-x|--extcmd=bash -t|--tool=text" + gitDiffOptions, Run: gitDiff},
-			{Names: "log whatchanged diff-tree rev-list shortlog", Options: gitLogOptions, Run: gitLog},
+			{Names: "log whatchanged diff-tree rev-list", Options: gitLogOptions, Run: gitLog},
+			{Names: "shortlog", Options: "-n|--numbered -s|--summary" + gitLogOptions, Operands: "text..."},
 			{Names: "show", Options: gitLogOptions, Run: gitShow},
 			{Names: "add|stage", Style: Abbreviated, Run: gitAdd, Options: gitPathspecFile +
 				"-n|--dry-run:dry -f|--force -A|--all -u|--update -N|--intent-to-add --chmod=text"},
-			{Names: "commit", Traits: effect.Consumes, Run: gitCommit, Options: gitMessage + gitPathspecFile +
+			{Names: "commit", Style: Abbreviated, Traits: effect.Consumes, Run: gitCommit, Options: gitMessage + gitPathspecFile +
 				`-C|--reuse-message=text -c|--reedit-message=text --fixup=text --squash=text --author=prose --date=text
 				-t|--template=read --trailer=prose -S|--gpg-sign?=text -u|--untracked-files?=text -n|--no-verify -a|--all --dry-run:dry`},
 			{Names: "push", Style: Abbreviated, Operands: "text...", Options: `-f|--force --force-with-lease?=text --force-if-includes
 				-d|--delete --mirror --prune --all --tags -n|--dry-run:dry -u|--set-upstream -o|--push-option=text --repo=text
-				--receive-pack|--exec=text --no-verify`},
-			{Names: "fetch pull ls-remote", Options: "--upload-pack=bash --dry-run:dry -f|--force", Operands: "text..."},
+				--receive-pack|--exec=text --no-verify --recurse-submodules=text`},
+			{
+				Names: "fetch pull ls-remote", Operands: "text...",
+				Options: "-f|--force --dry-run:dry --upload-pack=bash -j|--jobs=text -o|--server-option=text" + gitStrategy,
+			},
 			{Names: "branch", Style: Abbreviated, Operands: "text...", Options: `-d|--delete -D -f|--force -m|--move -M -c|--copy -C
 				-r|--remotes -a|--all -l|--list -u|--set-upstream-to=text --format=prose --sort=text --points-at=text`},
 			{Names: "checkout", Style: Abbreviated, Run: gitCheckout, Options: gitPathspecFile +
 				"-b=text -B=text --orphan=text -d|--detach -t|--track?=text -f|--force -p|--patch -2|--ours -3|--theirs --conflict=text"},
-			{Names: "switch", Style: Abbreviated, Operands: "text...",
+			{Names: "switch", Style: Abbreviated, Run: dropChanges,
 				Options: "-c|--create=text -C|--force-create=text --orphan=text -f|--force|--discard-changes -d|--detach --conflict=text"},
 			{Names: "restore", Style: Abbreviated, Run: gitRestore, Options: gitPathspecFile +
 				"-s|--source=text -S|--staged -W|--worktree -2|--ours -3|--theirs --conflict=text"},
-			{Names: "checkout-index", Options: "-f|--force -a|--all --prefix=text", Run: gitCheckoutIndex},
-			{Names: "reset", Style: Abbreviated, Options: "--hard --soft --mixed --merge --keep" + gitPathspecFile, Operands: "text..."},
+			{Names: "checkout-index", Options: "-f|--force -a|--all --prefix=text --stage=text", Run: gitCheckoutIndex},
+			{Names: "reset", Style: Abbreviated, Options: "--hard --soft --mixed --merge --keep" + gitPathspecFile, Run: dropChanges},
+			{Names: "read-tree", Options: "-u --reset -n|--dry-run:dry --prefix=text --index-output=write", Run: gitReadTree},
 			{Names: "rm", Style: Abbreviated, Options: "-f|--force -n|--dry-run:dry -r --cached" + gitPathspecFile, Run: gitRemove},
 			{Names: "mv", Style: Abbreviated, Options: "-f|--force -n|--dry-run:dry", Run: runMv},
 			{
@@ -64,20 +72,27 @@ var gitPrograms = []Program{
 				"-E|--extended-regexp -P|--perl-regexp -z|--null --max-depth=text --threads=text -O|--open-files-in-pager?=bash"},
 			{
 				Names: "blame annotate", Run: gitBlame,
-				Options: "-L=text -S=read --contents=read --ignore-rev=text --ignore-revs-file=read -M?=text -C?=text",
+				Options: "-L=text -S=read --contents=read --ignore-rev=text --ignore-revs-file=read --date=text --encoding=text -M?=text -C?=text",
 			},
-			{Names: "cat-file", Run: gitCatFile},
+			{Names: "cat-file", Options: "--path=text", Run: gitCatFile},
 			{Names: "ls-files", Operands: "text...", Output: gitFilesOutput, Options: `-c|--cached -o|--others -m|--modified -d|--deleted
-				-i|--ignored -s|--stage -u|--unmerged -x|--exclude=text -X|--exclude-from=read --format=text`},
+				-i|--ignored -s|--stage -u|--unmerged -x|--exclude=text -X|--exclude-from=read --format=text --with-tree=text`},
 			{Names: "ls-tree", Operands: "text...", Output: gitTreeOutput},
 			{Names: "rev-parse", Options: "--git-path=text", Operands: "text...", Output: gitRevParseOutput},
 			{Names: "hash-object", Options: "-t=text --path=text", Operands: "read...", Run: gitHashObject},
 			{Names: "update-index", Options: "--cacheinfo=text --chmod=text --add:read...", Operands: "text..."},
-			{Names: "archive", Options: "-o|--output=write --format=text --prefix=text --remote=text --add-file=read", Run: gitArchive},
+			{
+				Names: "archive", Run: gitArchive,
+				Options: "-o|--output=write --format=text --prefix=text --remote=text --add-file=read --add-virtual-file|--exec|--mtime=text",
+			},
 			{Names: "apply am", Traits: effect.Consumes, Run: gitApply,
 				Options: `--check|--stat|--numstat|--summary --apply --cached -R|--reverse -p=text -C=text --directory=text
-					--exclude=text --include=text`},
-			{Names: "format-patch", Options: "-o|--output-directory=change" + gitLogOptions, Operands: "text..."},
+					--exclude=text --include=text --whitespace=text --patch-format|--empty|--quoted-cr=text -S|--gpg-sign?=text`},
+			{
+				Names: "format-patch", Run: gitShow,
+				Options: `-o|--output-directory=change -n|--numbered -s|--signoff -v|--reroll-count=text --base|--subject-prefix|--to|--cc=text
+					--signature-file|--description-file=read` + gitLogOptions,
+			},
 			{Names: "bundle", Subs: []Program{{Names: "create", Operands: "write"}}},
 			{Names: "merge-file", Options: "-L=text -p|--stdout:read...", Operands: "read+change read..."},
 			{Names: "merge", Options: gitMessage + gitStrategy, Operands: "text..."},
@@ -96,13 +111,14 @@ var gitPrograms = []Program{
 			{Names: "reflog prune filter-repo", Options: "-n|--dry-run|--analyze:dry", Operands: "text..."},
 			{
 				Names: "config", Run: gitConfig,
-				Options: "-f|--file=text -t|--type=text --default=text --comment=prose --blob=text -e|--edit -l|--list",
+				Options: "-f|--file=text -t|--type=text --value=text --default=text --comment=prose --blob=text -e|--edit -l|--list",
 			},
 			{Names: "clone", Traits: effect.Downloads, Operands: "text change", Options: gitTransfer +
-				"-b|--branch=text -o|--origin=text -c|--config=text --reference=text --template=text --separate-git-dir=change"},
+				`-b|--branch=text -o|--origin=text -c|--config=text --reference|--reference-if-able=text --template=text
+				--separate-git-dir=change --bundle-uri|--revision|--ref-format=text`},
 			{
 				Names: "init", Run: gitInit,
-				Options: "-b|--initial-branch=text --template=text --separate-git-dir=change --object-format=text",
+				Options: "-b|--initial-branch=text --template=text --separate-git-dir=change --object-format|--ref-format=text",
 			},
 			{
 				Names: "worktree", Options: "-f|--force -n|--dry-run:dry", Operands: "text...",
@@ -114,7 +130,7 @@ var gitPrograms = []Program{
 			{
 				// These name refs, or ask only about the names of files.
 				Names: `remote cherry-pick revert merge-base describe show-ref for-each-ref symbolic-ref update-ref check-ignore
-					check-attr fsck count-objects name-rev cherry range-diff read-tree write-tree sparse-checkout maintenance credential help`,
+					check-attr fsck count-objects name-rev cherry range-diff write-tree sparse-checkout maintenance credential help`,
 				Operands: "text...",
 			},
 		},

@@ -1,6 +1,7 @@
 package program
 
 import (
+	"path"
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
@@ -111,8 +112,12 @@ func gitCatFile(c *Call) {
 }
 
 func gitBlame(c *Call) {
-	if n := len(c.Operands); n > 0 {
-		c.Record(effect.Access{Op: effect.Read, Word: c.Operands[n-1]}, false)
+	file := len(c.Operands) - 1
+	if file == 1 && c.Dashes != file && isRevision(c.Operands[file].Text) {
+		file = 0 // the revision may come second
+	}
+	if file >= 0 {
+		c.Record(effect.Access{Op: effect.Read, Word: c.Operands[file]}, false)
 	}
 }
 
@@ -141,9 +146,18 @@ func gitHashObject(c *Call) {
 	}
 }
 
+// gitArchive takes the tracked files to stand for those of the commit.
 func gitArchive(c *Call) {
-	if len(c.Operands) > 0 && !c.Has("--remote") {
-		c.reach(effect.Access{Op: effect.Read}, c.pathspecs(c.Operands[1:], "."), trackedFiles())
+	if len(c.Operands) == 0 || c.Has("--remote") {
+		return
+	}
+	specs := c.pathspecs(c.Operands[1:], ".")
+	c.reach(effect.Access{Op: effect.Read}, specs, trackedFiles())
+	prefix, _ := c.Value("--prefix")
+	for _, p := range specs.include {
+		tree := specs.narrow(p, trackedFiles())
+		tree.Root, tree.Name = c.Resolve(p.root.Text, false)[0].Path, path.Join(prefix.Text, p.root.Text)
+		c.store(packed{c.View, tree})
 	}
 }
 

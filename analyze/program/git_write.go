@@ -16,7 +16,7 @@ func gitCheckout(c *Call) {
 	case c.Dashes >= 0:
 		source = source[:c.Dashes]
 	case c.Has("-b", "-B", "--orphan", "--detach", "--track"):
-		return
+		source = nil
 	case len(source) > 0 && c.namesPath(source[0].Text):
 		source, specs = nil, source
 	case len(source) > 0:
@@ -26,7 +26,25 @@ func gitCheckout(c *Call) {
 	if c.Has("-p") {
 		otherwise = "."
 	}
-	c.overwrite(Join(source).Text, c.pathspecs(specs, otherwise))
+	if named := c.pathspecs(specs, otherwise); named.include != nil {
+		c.overwrite(Join(source).Text, named)
+	} else {
+		dropChanges(c)
+	}
+}
+
+// dropChanges records that a hard reset or a forced switch overwrites every changed file.
+func dropChanges(c *Call) {
+	if c.Has("--hard", "--force") {
+		c.reach(effect.Access{Op: effect.Write}, c.pathspecs(nil, ":/"), c.changedFiles())
+	}
+}
+
+// gitReadTree knows that, of the ways to update the working tree, only --reset loses changes.
+func gitReadTree(c *Call) {
+	if c.Has("-u") && c.Has("--reset") {
+		c.overwrite(Join(c.Operands).Text, c.pathspecs(nil, ":/"))
+	}
 }
 
 // namesPath reports whether checkout takes its first operand for a path. As in
@@ -77,7 +95,7 @@ func (c *Call) overwrite(source string, specs pathspecs) {
 	}
 	// A directory that is named counts as written, whether or not anything in it differs.
 	for _, p := range specs.include {
-		if p.glob == "" && path.Base(p.root.Text) != "." && c.linkKind(p.root.Text) == paths.Dir {
+		if p.glob == "" && path.Base(p.root.Text) != "." && p.root.Text != c.gitRoot() && c.linkKind(p.root.Text) == paths.Dir {
 			c.Touch(p.root)
 		}
 	}

@@ -137,6 +137,11 @@ func (r *reader) long(w Word) {
 		// BSD programs take it for a file once they have seen an operand.
 		r.help = r.help || len(r.c.Operands) == 0
 	}
+	if negated, ok := strings.CutPrefix(name, "--no-"); ok && !listed && r.c.Is(effect.DryRun) {
+		if positive, _ := r.find("--" + negated); positive.mark == "dry" {
+			r.c.Traits &^= effect.DryRun
+		}
+	}
 	r.option(name, spec, w, value, attached)
 }
 
@@ -196,6 +201,9 @@ func (r *reader) option(name string, spec optionSpec, w Word, value string, atta
 	case "":
 	case "dry":
 		r.c.Traits |= effect.DryRun
+		if o.HasValue && (value == "" || hasHole(value) || hasField("false False 0 no none", value)) {
+			r.c.Traits &^= effect.DryRun
+		}
 	case "tree":
 		r.tree = true
 	case "end":

@@ -25,7 +25,7 @@ var searchPrograms = []Program{
 		Options: `-r|--recursive -E|--extended-regexp ` + matchOptions + `-R|--dereference-recursive -P|--perl-regexp
 			--include=text --exclude=text --exclude-dir=text --exclude-from=read -L|--files-without-match -h|--no-filename
 			-Z|--null -z|--null-data -d|--directories=text -D|--devices=text --binary --binary-files=text --label=text
-			--color|--colour?=text --group-separator=text`,
+			--color|--colour?=text --group-separator=text --include-dir=text`,
 	},
 	{
 		Names: "rg", Operands: "prose", Traits: effect.Filters, Run: runRipgrep, Output: ripgrepOutput,
@@ -34,7 +34,8 @@ var searchPrograms = []Program{
 			-r|--replace=prose -M|--max-columns=text -j|--threads=text -E|--encoding=text -U|--multiline --type-add=text
 			--type-clear=text --ignore-file=read --max-filesize=text --sort=text --sortr=text --color=text --colors=text
 			--pre=text --pre-glob=text --engine=text --context-separator=text --path-separator=text
-			--field-match-separator=text --field-context-separator=text -V|-h|--type-list:dry`,
+			--field-match-separator=text --field-context-separator=text --dfa-size-limit|--regex-size-limit=text
+			--hyperlink-format|--hostname-bin=text -V|-h|--type-list:dry`,
 	},
 	{
 		Names: "ag", Operands: "prose", Traits: effect.Filters, Run: runAg,

@@ -11,9 +11,9 @@ var keyPrograms = []Program{
 	{
 		Names: "ssh-keygen", Run: runSSHKeygen,
 		Options: `-f=text -t=text -b=text -C=prose -N=text -P=text -m=text -E=text -F=text -R=text -s=load -I=text -n=text
-			-V=text -Y=text -a=text -O=text`,
+			-V=text -Y=text -a=text -O=text -D=text -M=text -r=text -w=text -Z=text -z=text`,
 	},
-	{Names: "ssh-add", Options: "-t=text -E=text -S=text", Operands: "load..."},
+	{Names: "ssh-add", Options: "-t=text -E=text -S=text -H=load -h=text -e=text -s=text", Operands: "load..."},
 	{Names: "ssh-keyscan", Options: "-f=read", Operands: "text..."},
 	{
 		Names: "openssl", Style: SingleDash, First: opensslFiles,
@@ -36,7 +36,7 @@ var keyPrograms = []Program{
 	{Names: "age rage", Options: "-o|--output=write -i|--identity=load -R|--recipients-file=load -r|--recipient=text", Operands: "read"},
 	{Names: "age-keygen", Options: "-o|--output=write", Operands: "load"},
 	{
-		Names: "sops", Operands: "read",
+		Names: "sops", Hooks: "SOPS_EDITOR EDITOR", Operands: "read",
 		Options: `-i|--in-place:read+change --output=write --config=load --input-type=text --output-type=text --extract=text
 			-a|--age=text -k|--kms=text -p|--pgp=text --set=text:change`,
 		Subs: []Program{

@@ -10,7 +10,7 @@ import (
 var networkPrograms = []Program{
 	{
 		Names: "curl", Traits: effect.Downloads, Run: runCurl,
-		Options: `-o|--output=text -O|--remote-name|--remote-name-all --output-dir=text -T|--upload-file=read -K|--config=read --url=text
+		Options: `-o|--output=text -O|--remote-name|--remote-name-all --output-dir=text -T|--upload-file=text -K|--config=read --url=text
 			-d|--data|--data-ascii|--data-binary|--json=text --data-raw=text --data-urlencode|--url-query|--variable=text
 			-F|--form=text --form-string=text -H|--header|--proxy-header=text -w|--write-out=text -b|--cookie=text
 			-c|--cookie-jar=write -D|--dump-header=write --trace|--trace-ascii|--stderr|--etag-save|--libcurl=write
@@ -18,15 +18,20 @@ var networkPrograms = []Program{
 			-X|--request=text -u|--user=text -U|--proxy-user=text -A|--user-agent=text -e|--referer=text -x|--proxy=text
 			-m|--max-time=text -r|--range=text -C|--continue-at=text -z|--time-cond=text -Q|--quote=text -y=text -Y=text -P=text -t=text
 			--connect-timeout=text --retry=text --retry-delay=text --retry-max-time=text --max-redirs=text --limit-rate=text
-			--resolve=text --connect-to=text --unix-socket=path --interface=text --proto=text --noproxy=text --oauth2-bearer=text`,
+			--resolve=text --connect-to=text --unix-socket=path --interface=text --proto=text --noproxy=text --oauth2-bearer=text
+			-g|--globoff --etag-compare=read --alt-svc|--hsts=change --proxy-capath|--proxy-crlfile=load --max-filesize|--rate=text
+			--speed-limit|--speed-time|--keepalive-time|--parallel-max|--aws-sigv4|--cert-type|--key-type|--pass|--ciphers=text
+			--socks4|--socks5|--socks5-hostname|--doh-url|--proto-redir|--request-target|--mail-from|--mail-rcpt=text`,
 	},
 	{
-		Names: "wget wget2", Traits: effect.Downloads, Run: runWget,
+		Names: "wget wget2", Style: Abbreviated, Traits: effect.Downloads, Run: runWget,
 		Options: `-O|--output-document=write -P|--directory-prefix=text -o|--output-file=write -a|--append-output=change
 			-i|--input-file=read --post-file|--body-file=read --config=read --load-cookies=load --save-cookies=write --spider
 			--certificate|--private-key|--ca-certificate|--ca-directory=load --header=text --post-data=text --body-data=text
 			-t|--tries=text -T|--timeout=text -w|--wait=text -U|--user-agent=text -e|--execute=text -l|--level=text -n=text
-			-A|--accept=text -R|--reject=text -D|--domains=text --method=text --user=text --password=text`,
+			-A|--accept=text -R|--reject=text -D|--domains=text --method=text --user=text --password=text -B|--base=text
+			-I|--include-directories=text -X|--exclude-directories=text -Q|--quota=text --rejected-log=write --crl-file=load
+			--referer|--progress|--limit-rate|--cut-dirs|--waitretry|--connect-timeout|--read-timeout|--http-user|--http-password=text`,
 	},
 	{
 		Names: "http https xh xhs", Traits: effect.Downloads, Run: runHTTPie,
@@ -45,7 +50,8 @@ var networkPrograms = []Program{
 		Names: "grpcurl", Style: SingleDash, Operands: "text...",
 		Options: "-cacert|-cert|-key=load -d=text -H=text -proto=read -protoset=read",
 	},
-	{Names: "ping ping6 dig host nslookup traceroute whois netstat ss", Operands: "text..."},
+	{Names: "dig", Options: "-f=read -k=load", Operands: "text..."},
+	{Names: "ping ping6 host nslookup traceroute whois netstat ss", Operands: "text..."},
 }
 
 // readAfter records a read of the file that follows the first of the marks in w, as in "name=@file;type=text".
@@ -66,13 +72,20 @@ func (c *Call) readAt(w Word) {
 	}
 }
 
+func withoutQuery(url string) string {
+	if end := strings.IndexAny(url, "?#"); end >= 0 {
+		return url[:end]
+	}
+	return url
+}
+
 // fileURL returns the path in a file: URL.
 func fileURL(w Word) (Word, bool) {
 	const scheme = "file:"
 	if len(w.Text) < len(scheme) || !strings.EqualFold(w.Text[:len(scheme)], scheme) {
 		return w, false
 	}
-	name := strings.TrimPrefix(strings.TrimPrefix(w.Text[len(scheme):], "//"), "localhost")
+	name := strings.TrimPrefix(strings.TrimPrefix(withoutQuery(w.Text)[len(scheme):], "//"), "localhost")
 	return w.With(Unescape(strings.ReplaceAll(name, "%", `\x`), FormatEscapes)), true
 }
 
@@ -86,8 +99,7 @@ func (c *Call) save(name Word, dirOption string) {
 
 // remoteName returns the last component of a URL's path.
 func remoteName(url Word) Word {
-	address, _, _ := strings.Cut(url.Text, "?")
-	address, _, _ = strings.Cut(address, "#")
+	address := withoutQuery(url.Text)
 	if strings.HasSuffix(address, "/") {
 		return url.With("index.html")
 	}
@@ -95,11 +107,14 @@ func remoteName(url Word) Word {
 }
 
 func runCurl(c *Call) {
-	urls := c.Operands
+	var urls []Word
+	for _, w := range c.Operands {
+		urls = append(urls, c.curlGlob(w)...)
+	}
 	for _, o := range c.Options {
 		switch {
 		case o.Is("--url"):
-			urls = append(urls[:len(urls):len(urls)], o.Value)
+			urls = append(urls, c.curlGlob(o.Value)...)
 		case o.Is("--data"), o.Is("--header"), o.Is("--write-out"):
 			c.readAt(o.Value)
 		case o.Is("--data-urlencode"):
@@ -108,6 +123,10 @@ func runCurl(c *Call) {
 			c.readAfter(o.Value, "=@", "=<")
 		case o.Is("--cookie") && !strings.Contains(o.Value.Text, "="):
 			c.apply(roleLoad, o.Value)
+		case o.Is("--upload-file"):
+			for _, file := range c.curlGlob(o.Value) {
+				c.apply(roleRead, file)
+			}
 		case o.Is("--output"):
 			c.save(o.Value, "--output-dir")
 		}
@@ -122,6 +141,17 @@ func runCurl(c *Call) {
 			c.save(remoteName(url), "--output-dir")
 		}
 	}
+}
+
+// curlGlob returns the names that a URL or an upload with {a,b} stands for.
+func (c *Call) curlGlob(w Word) (words []Word) {
+	if c.Has("--globoff") {
+		return []Word{w}
+	}
+	for _, name := range expandAlternatives(w.Text) {
+		words = append(words, w.With(name))
+	}
+	return words
 }
 
 func runWget(c *Call) {

@@ -10,40 +10,42 @@ import (
 )
 
 const (
-	npxOptions = "-p|--package=text -c|--call=bash --shell-mode:line -w|--workspace=text --registry=text --cache=text"
-	pipOptions = `-r|--requirement|--requirements=read -c|--constraint=read -i|--index-url=text --extra-index-url=text -e|--editable=text
+	npmOptions = ` -w|--workspace=text -C|--prefix=text --registry=text --loglevel=text --cache=text --tag=text --access=text --otp=text
+		--userconfig|--globalconfig|--cafile=load --omit=text --include=text --scope=text -L|--location=text --before=text
+		--node-options=text --script-shell=text --install-strategy=text --logs-dir=text --proxy=text --https-proxy=text `
+	npxOptions  = "-p|--package=text -c|--call=bash"
+	yarnOptions = `-C|--dir|--cwd=dir -F|--filter=text --registry=text --reporter=text --loglevel=text --tag=text
+		--access=text --otp=text -c|--shell-mode `
+	pipOptions = `-r|--requirement|--requirements=read -c|--constraint|--constraints=read -i|--index-url=text --extra-index-url=text
 		-t|--target=change --cert|--client-cert=load --dry-run:dry `
 	uvRunOptions = `--env-file=envfile -w|--with=text --with-editable=text --with-requirements=read --from=text --extra=text --group=text
-		--only-group=text --no-group=text --package=text --index=text --default-index=text -m|--module -s|--script `
-	uvOptions = "--directory=dir --project=text -p|--python=text --cache-dir=text --config-file=read --color=text "
+		--only-group=text --no-group=text --no-extra=text --package=text --index=text --default-index=text -m|--module -s|--script
+		-i|--index-url=text --extra-index-url=text -f|--find-links=text -P|--upgrade-package=text -C|--config-setting=text
+		-c|--constraints=read -b|--build-constraints=read --overrides=read --python-platform|--torch-backend|--link-mode=text
+		--index-strategy|--keyring-provider|--resolution|--prerelease|--fork-strategy|--exclude-newer|--upgrade-group=text
+		--reinstall-package|--refresh-package|--exclude-newer-package|--prerelease-package|--config-settings-package=text
+		--no-build-package|--no-binary-package|--no-build-isolation-package|--no-sources-package|--no-editable-package=text `
+	uvOptions = "--directory=dir --project=text -p|--python=text --cache-dir=text --config-file=read --color=text --allow-insecure-host=text "
 )
 
 // packagePrograms are the package managers. The manifests, lock files and
 // directories that they keep are their own, and no access.
 var packagePrograms = []Program{
 	{
-		Names: "npm",
-		Options: `-C|--prefix=text -w|--workspace=text --registry=text --userconfig|--globalconfig|--cafile=load --loglevel=text --cache=text
-			--tag=text --access=text --otp=text -m|--message=prose --dry-run:dry`,
+		Names: "npm", Options: "--dry-run:dry -m|--message=prose" + npmOptions,
 		Subs: []Program{
 			{Names: "exec|x", Options: npxOptions, Style: Ordered, Run: execPackage},
 			{Names: "install i add ci uninstall remove rm update up view info ls list why outdated audit", Operands: "text..."},
 			{Names: "completion", Traits: effect.SetsUpEnv, Operands: "text..."},
 		},
 	},
-	{Names: "npx pnpx bunx", Options: npxOptions, Style: Ordered, Run: execPackage},
+	{Names: "npx pnpx bunx", Options: npxOptions + npmOptions, Style: Ordered, Run: execPackage},
 	{
-		Names: "pnpm yarn", Style: Ordered, Run: runScriptOrTool,
-		Options: `-C|--dir|--cwd=dir -F|--filter=text --registry=text --reporter=text --loglevel=text --tag=text
-			--access=text --otp=text --dry-run:dry`,
-		Subs: []Program{
-			{Names: "exec dlx", Options: "--package=text -p=text -c|--shell-mode:line", Style: Ordered, Run: execPackage},
-			{Names: "run", Style: Ordered, Run: runScriptOrTool},
-			{Names: "workspace", Style: Ordered, Run: yarnWorkspace},
-			{Names: "install i add remove rm uninstall update up upgrade view info ls list why outdated audit", Operands: "text..."},
-			{Names: "publish unpublish npm", Operands: "text..."},
-		},
+		Names: "pnpm", Style: Ordered, Run: runScriptOrTool, Subs: yarnCommands,
+		Options: yarnOptions + "--dry-run:dry --filter-prod|--test-pattern|--workspace-concurrency|--resume-from|--store-dir|--allow-build=text",
 	},
+	// Yarn 1 ignores --dry-run, and publishes.
+	{Names: "yarn", Options: yarnOptions, Style: Ordered, Run: runScriptOrTool, Subs: yarnCommands},
 	{
 		Names: "corepack", Operands: "text...",
 		Subs: []Program{{Names: "pnpm yarn npm npx", Style: Bare, Run: func(c *Call) { c.Exec(c.Words[1:]) }}},
@@ -87,13 +89,26 @@ var packagePrograms = []Program{
 	},
 	{
 		Names: "apt apt-get apt-cache dnf yum apk pacman zypper snap port", Operands: "text...",
-		Options: "-o|--option=text --simulate|--dry-run:dry",
+		Options: "-o|--option=text --simulate|--dry-run|--just-print|--no-act:dry",
 	},
+}
+
+// yarnCommands are pnpm's too.
+var yarnCommands = []Program{
+	{Names: "exec dlx", Options: "-p|--package=text", Style: Ordered, Run: execPackage},
+	{Names: "run", Style: Ordered, Run: runScriptOrTool},
+	{Names: "workspace", Style: Ordered, Run: yarnWorkspace},
+	{Names: "install i add remove rm uninstall update up upgrade view info ls list why outdated audit publish unpublish", Operands: "text..."},
+	{Names: "npm", Options: "-n|--dry-run:dry", Operands: "text..."},
 }
 
 // execPackage runs the program of a package such as @scope/name@1.2.
 func execPackage(c *Call) {
 	if len(c.Operands) == 0 || c.Is(effect.Wraps) {
+		return
+	}
+	if c.Has("--shell-mode") {
+		c.Bash(Join(c.Operands))
 		return
 	}
 	name, args := c.Operands[0], c.Operands[1:]

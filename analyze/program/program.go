@@ -20,7 +20,7 @@ import (
 //	-o|--output=write     takes a value, attached or as the next word
 //	-i|--in-place?=text   takes a value only if it is attached
 //	--rawfile=text,read   takes two words
-//	-n|--dry-run:dry      makes the run change nothing
+//	-n|--dry-run:dry      makes the run change nothing, but for --dry-run=false and --no-dry-run
 //	-r|--recursive:tree   makes the operands reach all that is below them
 //	-c=bash:end           ends the options
 //	-e=prose:read...      replaces Operands, written with commas for spaces
@@ -52,6 +52,10 @@ type Program struct {
 	Style    Style
 	Traits   effect.Trait
 
+	// Hooks names the variables that hold a command for it to start, such as
+	// PAGER. Each is followed where the call itself has set it.
+	Hooks string
+
 	// First is like Run, but is also called for each subcommand, before its own.
 	First func(*Call)
 
@@ -68,7 +72,7 @@ type Style uint8
 
 // The styles of option.
 const (
-	Abbreviated Style = 1 << iota // a unique prefix of a long option will do, so list them all
+	Abbreviated Style = 1 << iota // a unique prefix of a long option will do, so list any option that is a prefix of another
 	Ordered                       // the first operand ends the options
 	SingleDash                    // -name is one option, not four
 	Bare                          // no options: every argument is an operand

@@ -14,12 +14,12 @@ const sshOptions = "-i=load -F=load -o=text -J=text -c=text "
 var remotePrograms = []Program{
 	{
 		Names: "ssh", Operands: "text away+line", First: sshSettings, Run: remoteShellIfIdle,
-		Options: sshOptions + `-B=text -b=text -D=text -E=change -e=text -I=text -L=text -l=text -m=text -O=text -p=text
+		Options: sshOptions + `-B=text -b=text -D=text -E=change -e=text -I=text -L=text -l=text -m=text -O=text -P=text -p=text
 			-Q=text -R=text -S=text -W=text -w=text -G:text...`,
 	},
 	{Names: "mosh", Options: "--ssh=text -p|--port=text", Operands: "text away+command"},
 	{Names: "scp", Options: sshOptions + "-P=text -l=text -S=text -D=text -X=text", First: sshSettings, Run: runScp},
-	{Names: "sftp", Options: sshOptions + "-P=text -b=text -B=text -R=text -S=text -l=text -s=text", First: sshSettings, Run: runSftp},
+	{Names: "sftp", Options: sshOptions + "-P=text -b=text -B=text -R=text -S=text -l=text -s=text -D=text -X=text", First: sshSettings, Run: runSftp},
 	{Names: "ssh-copy-id", Options: sshOptions + "-p=text -t=text", Operands: "text..."},
 	{
 		Names:   "ansible ansible-playbook",
@@ -82,7 +82,7 @@ func (c *Call) transfer(operands []Word, source role) {
 
 func runScp(c *Call) {
 	source := roleRead
-	if c.Has("-r", "-R", "--recursive") {
+	if c.Has("-r", "-R", "--recursive", "--recurse") {
 		source |= roleTree
 	}
 	c.transfer(c.Operands, source)

@@ -159,16 +159,6 @@ func (c *Call) typeGlobs(option string) (globs []string) {
 	return globs
 }
 
-// expandAlternatives spells out the first {a,b} of a glob.
-func expandAlternatives(glob string) (globs []string) {
-	before, rest, _ := strings.Cut(glob, "{")
-	list, after, _ := strings.Cut(rest, "}")
-	for item := range strings.SplitSeq(list, ",") {
-		globs = append(globs, before+item+after)
-	}
-	return globs
-}
-
 // fileTypeGlobs has those of ripgrep's common types that are not just named for their extension.
 func fileTypeGlobs(name string) string {
 	switch name {

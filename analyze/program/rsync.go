@@ -10,6 +10,9 @@ import (
 )
 
 func runRsync(c *Call) {
+	if shell, ok := c.Value("--rsh"); ok && effect.KnownPrefix(shell.Text) != "" {
+		c.hook(shell)
+	}
 	if len(c.Operands) < 2 || c.Is(effect.DryRun) {
 		c.listDirs(slices.DeleteFunc(slices.Clone(c.Operands), func(w Word) bool { return isRemotePath(w.Text) }), nil)
 		return

@@ -10,20 +10,6 @@ import (
 	"github.com/bulkhead/bulkhead/paths"
 )
 
-// Exec runs argv as a command of its own.
-func (c *Call) Exec(argv []Word) {
-	if len(argv) > 0 {
-		c.Traits |= effect.Wraps
-		c.Spawn(c, argv)
-	}
-}
-
-// Bash runs code in a new shell. args starts with $0.
-func (c *Call) Bash(code Word, args ...Word) {
-	c.Traits |= effect.Wraps
-	c.Interpret(c, c.Code(code), args)
-}
-
 // BashFile runs a script file in a new shell, with args as $1 and on.
 func (c *Call) BashFile(file Word, args ...Word) {
 	c.Traits |= effect.Wraps

@@ -11,9 +11,10 @@ var shellPrograms = []Program{
 		Names: "sh bash* dash ash zsh ksh* mksh rbash", Style: Ordered | Plus, Run: runShell,
 		Options: "-c -s -n -o=text -O=text --rcfile|--init-file=read --emulate=text",
 	},
+	{Names: "nu elvish xonsh", Style: Ordered, Options: "-c|--commands=text", Run: runForeignShell},
 	{
-		Names: "fish csh tcsh nu elvish xonsh", Style: Ordered, Run: runForeignShell,
-		Options: "-c|--command|--commands=text -C|--init-command=text -n|--no-execute:dry",
+		Names: "fish csh tcsh", Style: Ordered, Run: runForeignShell,
+		Options: "-c|--command=text -C|--init-command=text -n|--no-execute:dry",
 	},
 }
 
@@ -81,48 +82,4 @@ func runForeignShell(c *Call) {
 			c.Gap(effect.UnknownCode, w, "the code is in "+c.Name+"'s own syntax")
 		}
 	}
-}
-
-// tryBash runs text that may not be meant for bash, and reports whether it parsed.
-func (c *Call) tryBash(code Word) bool {
-	if !c.Parses(c.Effects.Force(code.Text)) {
-		return false
-	}
-	c.Bash(code)
-	return true
-}
-
-// bashInput runs standard input, if there is any, in a new shell. args starts with $0.
-func (c *Call) bashInput(args ...Word) {
-	if c.Stdin != "" {
-		code := c.InputWord()
-		c.Stdin = ""
-		c.Bash(code, args...)
-	}
-}
-
-// bashWith runs code with args as further words of its last command.
-func (c *Call) bashWith(code Word, args []Word) {
-	c.Bash(code.With(code.Text+` "$@"`), slices.Concat(c.Words[:1], args)...)
-}
-
-// shellIfIdle is the Run of a wrapper that opens a shell when it is given no command.
-func shellIfIdle(c *Call) {
-	if !c.Is(effect.Wraps) {
-		c.bashInput()
-	}
-}
-
-// remoteShellIfIdle is [shellIfIdle] on another machine.
-func remoteShellIfIdle(c *Call) {
-	c.Away = true
-	shellIfIdle(c)
-}
-
-// hook runs a command that a program starts along the way. Unlike a wrapper, the
-// program still has an output of its own.
-func (c *Call) hook(code Word) {
-	traits := c.Traits
-	c.Bash(code)
-	c.Traits = traits
 }

@@ -12,13 +12,24 @@ var systemPrograms = []Program{
 	{Names: "pgrep pidof", Operands: "prose..."},
 	{Names: "ps", Options: "-o|-O|--format=text -p|--pid=text -u|-U|--user=text -g|-G=text -C=text -t=text --sort=text", Run: runPs},
 	{Names: "top lsof fuser uptime free vmstat uname hostname whoami id groups nproc sysctl sw_vers sleep uuidgen", Operands: "text..."},
-	{Names: "systemctl", Options: "-H|--host=text -M|--machine=text -t|--type=text -p|--property=text --dry-run:dry", Operands: "text..."},
-	{Names: "journalctl", Options: "-g|--grep=prose -u|--unit=text --file=read", Operands: "text..."},
+	{
+		Names: "systemctl", Hooks: "SYSTEMD_PAGER SYSTEMD_EDITOR PAGER VISUAL EDITOR", Run: runSystemctl,
+		Options: "-t|--type=text -p|--property=text -n|--lines=text -o|--output=text -s|--signal=text -H|--host=text -M|--machine=text",
+	},
+	{Names: "journalctl", Hooks: "SYSTEMD_PAGER PAGER", Options: "-g|--grep=prose -u|--unit=text --file=read", Operands: "text..."},
 	{Names: "service launchctl", Operands: "text..."},
 	{Names: "shutdown", Options: "-c|-k|--show:dry", Operands: "text prose..."},
 	{Names: "reboot halt poweroff", Options: "-w|--wtmp-only:dry", Operands: "text..."},
-	{Names: "crontab", Options: "-u=text", Run: runCrontab},
+	{Names: "crontab", Options: "-u=text", Hooks: "VISUAL EDITOR", Run: runCrontab},
+	{Names: "man", Options: "-P|--pager=bash", Hooks: "MANPAGER PAGER"},
 	{Names: "notify-send say logger wall", Options: "-f|--file|--input-file=read", Operands: "prose..."},
+}
+
+// runSystemctl knows that most verbs ignore --dry-run.
+func runSystemctl(c *Call) {
+	if c.Has("--dry-run") && len(c.Operands) > 0 && hasField("halt poweroff reboot kexec suspend hibernate rescue emergency", c.Operands[0].Text) {
+		c.Traits |= effect.DryRun
+	}
 }
 
 // runPs knows that BSD's e, and -E, add each process's environment.

@@ -12,11 +12,11 @@ import (
 var textPrograms = []Program{
 	{Names: "cat gcat", Operands: "read...", Traits: effect.Filters, Output: catOutput},
 	{
-		Names: "head ghead", Operands: "read...", Traits: effect.Filters, Output: headOutput,
+		Names: "head ghead", Style: Abbreviated, Operands: "read...", Traits: effect.Filters, Output: headOutput,
 		Options: "-n|--lines=text -c|--bytes=text -q|--quiet|--silent -z|--zero-terminated",
 	},
 	{
-		Names: "tail gtail", Operands: "read...", Traits: effect.Filters, Output: tailOutput,
+		Names: "tail gtail", Style: Abbreviated, Operands: "read...", Traits: effect.Filters, Output: tailOutput,
 		Options: `-n|--lines=text -c|--bytes=text -b=text -q|--quiet|--silent -z|--zero-terminated
 			-s|--sleep-interval=text --pid=text --max-unchanged-stats=text`,
 	},
@@ -29,11 +29,11 @@ var textPrograms = []Program{
 			--batch-size=text --compress-program=bash --files0-from=read --random-source=read`,
 	},
 	{
-		Names: "shuf gshuf", Operands: "read", Traits: effect.Filters, Output: shufOutput,
+		Names: "shuf gshuf", Style: Abbreviated, Operands: "read", Traits: effect.Filters, Output: shufOutput,
 		Options: "-e|--echo:text... -i|--input-range=text -n|--head-count=text -o|--output=write --random-source=read",
 	},
 	{
-		Names: "uniq guniq", Operands: "read write", Traits: effect.Filters, Output: uniqOutput,
+		Names: "uniq guniq", Style: Abbreviated, Operands: "read write", Traits: effect.Filters, Output: uniqOutput,
 		Options: "-c|--count -f|--skip-fields=text -s|--skip-chars=text -w|--check-chars=text -z|--zero-terminated",
 	},
 	{
@@ -52,17 +52,18 @@ var textPrograms = []Program{
 	{Names: "base32 basenc", Options: "-w|--wrap=text", Operands: "read", Traits: effect.Filters},
 	{
 		Names: "xxd", Style: SingleDash, Operands: "read write", Traits: effect.Filters, Output: xxdOutput,
-		Options: "-r|-revert -p|-ps|-plain -c|-cols=text -g|-groupsize=text -l|-len=text -s|-seek=text -o=text -n|-name=text -R=text",
+		Options: "-r|-revert -p|-ps|-plain|-postscript -c|-cols=text -g|-groupsize=text -l|-len=text -s|-seek=text -o=text -n|-name=text -R=text",
 	},
 	{
 		Names: "od", Operands: "read...", Traits: effect.Filters,
 		Options: "-A|--address-radix=text -j|--skip-bytes=text -N|--read-bytes=text -t|--format=text -S=text -w|--width?=text",
 	},
-	{Names: "hexdump hd", Options: "-e=text -f=read -n|--length=text -s|--skip=text", Operands: "read...", Traits: effect.Filters},
+	{Names: "hexdump hd", Options: "-e|--format=text -f|--format-file=read -n|--length=text -s|--skip=text", Operands: "read...", Traits: effect.Filters},
 	{Names: "strings", Options: "-n|--bytes=text -t|--radix=text -e|--encoding=text", Operands: "read...", Traits: effect.Filters},
 	{Names: "nl", Options: "-b=text -d=text -f=text -h=text -i=text -l=text -n=text -s=text -v=text -w=text", Operands: "read...", Traits: effect.Filters},
+	{Names: "more most", Operands: "read...", Traits: effect.Filters, Output: catOutput},
 	{
-		Names: "less more most", Operands: "read...", Traits: effect.Filters, Output: catOutput,
+		Names: "less", Operands: "read...", Traits: effect.Filters, Output: catOutput,
 		Options: "-p|--pattern=prose -o|-O|--log-file=write -P=text -x=text -t=text -T=read -k=read",
 	},
 	{
@@ -78,7 +79,7 @@ var textPrograms = []Program{
 	{Names: "iconv", Options: "-f|--from-code=text -t|--to-code=text -o|--output=write", Operands: "read...", Traits: effect.Filters},
 	{Names: "envsubst", Operands: "text", Traits: effect.Filters},
 	{
-		Names: "split gsplit", Operands: "read", Traits: effect.Consumes, Run: runSplit, Output: silent,
+		Names: "split gsplit", Style: Abbreviated, Operands: "read", Traits: effect.Consumes, Run: runSplit, Output: silent,
 		Options: `-a|--suffix-length=text -b|--bytes=text -C|--line-bytes=text -l|--lines=text -n|--number=text
 			-p=prose -t|--separator=text --additional-suffix=text --filter=bash`,
 	},
@@ -100,17 +101,20 @@ var textPrograms = []Program{
 		Options: "-f|--files-from=read -m|--magic-file=read -F|--separator=text -e|--exclude=text -P|--parameter=text",
 	},
 	{Names: "cmp", Options: "-i|--ignore-initial=text -n|--bytes=text", Operands: "read read", Traits: effect.Consumes},
+	{Names: "sdiff diff3", Options: "-o|--output=write -w|--width=text -L|--label=text -I=prose", Operands: "read...", Traits: effect.Filters},
 	{
-		Names: "diff colordiff sdiff diff3", Traits: effect.Filters, Run: runDiff,
+		Names: "diff colordiff", Traits: effect.Filters, Run: runDiff,
 		Options: `-r|--recursive -N|--new-file -x|--exclude=text -X|--exclude-from=read -I|--ignore-matching-lines=prose
 			-U=text -C=text -W|--width=text -F|--show-function-line=prose -L|--label=text -S|--starting-file=text
-			-D|--ifdef=text -o|--output=write --from-file=read+tree --to-file=read+tree --no-dereference`,
+			-D|--ifdef=text --from-file=read+tree --to-file=read+tree --no-dereference --tabsize|--horizon-lines|--palette=text
+			--line-format|--old-line-format|--new-line-format|--unchanged-line-format=text
+			--old-group-format|--new-group-format|--changed-group-format|--unchanged-group-format=text`,
 	},
 
 	{
-		Names: "jq gojq jaq", Operands: "prose read...", Traits: effect.Filters,
+		Names: "jq gojq jaq", Operands: "prose read...", Traits: effect.Filters, Run: runJq,
 		Options: `--arg=text,prose --argjson=text,prose --slurpfile=text,read --rawfile=text,read --argfile=text,read
-			-f|--from-file:read... --args:prose... --jsonargs:prose... --indent=text -L=text`,
+			-f|--from-file:read... --args|--jsonargs:prose... --indent=text -L=text`,
 	},
 	{
 		Names: "yq", Traits: effect.Filters, Run: runYq,
@@ -125,7 +129,8 @@ var textPrograms = []Program{
 	{Names: "seq gseq", Options: "-s|--separator=text -f|--format=text -w|--equal-width", Operands: "text...", Output: seqOutput},
 	{Names: "date gdate", Options: "-d|--date=text -f|--file=path -r|--reference=text -v=text -I|--iso-8601?=text", Operands: "text..."},
 	{Names: "yes", Style: Bare, Operands: "text...", Traits: effect.Prints, Output: func(c *Call) string { return Join(c.Operands).Text + "\n" }},
-	{Names: "expr bc numfmt cal", Operands: "text..."},
+	{Names: "bc", Options: "-e|--expression=text -f|--file=read", Operands: "read..."},
+	{Names: "expr numfmt cal", Operands: "text..."},
 }
 
 // later returns a hole for text that is worked out on demand, on the disk as it is now.
@@ -232,6 +237,17 @@ func runDiff(c *Call) {
 				Pick:    both(notDir, compared),
 				Confirm: paired,
 			})
+		}
+	}
+}
+
+// runJq reads the files that come before --args.
+func runJq(c *Call) {
+	for _, o := range c.Options {
+		if o.Is("--args") && o.After > 1 {
+			for _, w := range c.Operands[1:o.After] {
+				c.apply(roleRead, w)
+			}
 		}
 	}
 }

@@ -28,7 +28,7 @@ var transferPrograms = []Program{
 	},
 	{
 		Names: "install ginstall", Style: Abbreviated, Run: runInstall, Output: silent,
-		Options: "-d|--directory -m|--mode=text -o|--owner=text -g|--group=text -s|--strip --strip-program=text" + destinationOptions,
+		Options: "-d|--directory -m|--mode=text -o|--owner=text -g|--group=text -s|--strip --strip-program=text -B=text" + destinationOptions,
 	},
 	{Names: "ditto", Options: "-c -x --arch=text --bom=read", Run: runDitto, Output: silent},
 	{Names: "rename prename file-rename", Options: "-n|--no-act|--nono|--dry-run:dry -e|-E=text", Run: runRename, Output: silent},
@@ -144,6 +144,7 @@ func runCp(c *Call) {
 		case c.Has("-s"):
 			c.symlink(t.from.Text, t.to)
 		case recursive && kind&paths.Dir != 0:
+			c.writeThroughLinks(t)
 			c.copyTree(t, paths.Tree{Links: c.Has("-L")}, c.keepsExisting())
 		case c.Has("-l"):
 			c.hardlink(t)
@@ -152,6 +153,21 @@ func runCp(c *Call) {
 			c.place(t, follow, kind != paths.Link && !c.Has("--remove-destination"))
 		}
 	}
+}
+
+// writeThroughLinks records that a recursive cp, finding a link where it is to
+// put a file, overwrites what the link points to.
+func (c *Call) writeThroughLinks(t transfer) {
+	view, source := c.View, c.Path(t.from.Text)
+	if hasHole(source) || c.Kind(t.to.Text) != paths.Dir || c.keepsExisting() || c.Has("--remove-destination", "-b", "--backup") {
+		return
+	}
+	inSource := func(e *paths.Entry) paths.Kind { return view.Resolve(source+"/"+e.Rel(), false)[0].Kind }
+	c.Sweep(effect.Write, t.to, paths.Tree{
+		Deref: true,
+		Enter: func(e *paths.Entry) bool { return inSource(e)&paths.Dir != 0 },
+		Pick:  func(e *paths.Entry) bool { return e.Kind&paths.Link != 0 && inSource(e)&paths.File != 0 },
+	})
 }
 
 // place records the write of one file, and gives it the source's content.

@@ -7,35 +7,36 @@ import (
 	"github.com/bulkhead/bulkhead/analyze/effect"
 )
 
+const sudoOptions = `-u|--user=text -g|--group=text -e|--edit -l|--list -s|--shell -i|--login -C|--close-from=text -D|--chdir=dir
+	--host=text -p|--prompt=prose -R|--chroot=text -r|--role=text -t|--type=text -T|--command-timeout=text -U|--other-user=text
+	-a|--auth-type=text -c|--login-class=text`
+
 // wrapperPrograms start another command as someone else, elsewhere or under watch.
 var wrapperPrograms = []Program{
+	{Names: "sudo doas run0 pkexec", Options: sudoOptions, Style: Ordered | Abbreviated, Hooks: "SUDO_ASKPASS SUDO_EDITOR", Run: runSudo},
+	{Names: "sudoedit", Options: sudoOptions, Hooks: "SUDO_EDITOR VISUAL EDITOR", Operands: "write..."},
 	{
-		Names: "sudo doas run0 pkexec", Style: Ordered, Run: runSudo,
-		Options: `-u|--user=text -g|--group=text -C|--close-from=text -D|--chdir=dir --host=text -p|--prompt=prose
-			-R|--chroot=text -r|--role=text -t|--type=text -T|--command-timeout=text -U|--other-user=text -a=text
-			-e|--edit -l|--list -s|--shell -i|--login`,
-	},
-	{Names: "sudoedit", Operands: "write..."},
-	{
-		Names: "su runuser", Run: runSu,
+		Names: "su runuser", Style: Abbreviated, Run: runSu,
 		Options: `-c|--command|--session-command=bash -u|--user=text:command -s|--shell=text -g|--group=text
 			-G|--supp-group=text -w|--whitelist-environment=text`,
 	},
 	{Names: "gosu su-exec", Operands: "text command"},
 	{
-		Names: "env genv", Style: Ordered, Run: runEnv,
+		Names: "env genv", Style: Ordered | Abbreviated, Run: runEnv,
 		Options: `-i|--ignore-environment -u|--unset=text -C|--chdir=dir -S|--split-string=text:end -P=text -a|--argv0=text`,
 	},
 	{Names: "printenv", Run: runPrintenv},
 
-	{Names: "timeout gtimeout", Options: "-s|--signal=text -k|--kill-after=text", Operands: "text command"},
-	{Names: "nice gnice", Options: "-n|--adjustment=text", Operands: "command"},
+	{Names: "timeout gtimeout", Options: "-s|--signal=text -k|--kill-after=text", Style: Abbreviated, Operands: "text command"},
+	{Names: "nice gnice", Options: "-n|--adjustment=text", Style: Abbreviated, Operands: "command"},
 	{Names: "ionice", Options: "-c|--class=text -n|--classdata=text -p|--pid|-P|--pgid|-u|--uid:text...", Operands: "command"},
-	{Names: "taskset chrt", Options: "-p|--pid:text...", Operands: "text command"},
-	{Names: "nohup setsid unbuffer chronic ifne fakeroot busybox toybox tini dumb-init torsocks prlimit", Operands: "command"},
+	{Names: "taskset chrt", Options: "-p|--pid:text... -T|--sched-runtime|-P|--sched-period|-D|--sched-deadline=text", Operands: "text command"},
+	{Names: "nohup setsid unbuffer chronic ifne busybox toybox tini dumb-init torsocks", Operands: "command"},
+	{Names: "fakeroot", Options: "-s=write -i=read -l|--lib=text --faked=text -b=text", Operands: "command"},
+	{Names: "prlimit", Options: "-p|--pid=text -o|--output=text", Operands: "command"},
 	{Names: "proxychains proxychains4", Options: "-f=load", Operands: "command"},
-	{Names: "stdbuf gstdbuf", Options: "-i|--input=text -o|--output=text -e|--error=text", Operands: "command"},
-	{Names: "time gtime", Options: "-f|--format=prose -o|--output=write", Operands: "command"},
+	{Names: "stdbuf gstdbuf", Options: "-i|--input=text -o|--output=text -e|--error=text", Style: Abbreviated, Operands: "command"},
+	{Names: "time gtime", Options: "-f|--format=prose -o|--output=write", Style: Abbreviated, Operands: "command"},
 	{Names: "caffeinate", Options: "-t=text -w=text", Operands: "command"},
 	{Names: "arch", Style: SingleDash, Options: "-arch=text -d=text -e=env", Operands: "command"},
 	{Names: "xcrun", Style: SingleDash, Options: "-sdk=text -toolchain=text -f|-find:text...", Operands: "command"},
@@ -47,21 +48,30 @@ var wrapperPrograms = []Program{
 	{Names: "sshpass", Options: "-p=text -f=load -d=text -P=text", Operands: "command"},
 	{
 		Names: "systemd-run", Operands: "command",
-		Options: "-u|--unit=text -p|--property=text -E|--setenv=env --working-directory=dir --uid=text --gid=text",
+		Options: `-u|--unit=text -p|--property=text -E|--setenv=env --working-directory=dir --uid=text --gid=text -H|--host=text
+			-M|--machine=text --description|--slice|--service-type|--nice|--path-property|--socket-property|--timer-property=text
+			--on-calendar|--on-active|--on-boot|--on-startup|--on-unit-active|--on-unit-inactive=text`,
 	},
-	{Names: "unshare", Options: "-w|--wd=dir -R|--root=text -S|--setuid=text -G|--setgid=text", Operands: "command", Run: shellIfIdle},
+	{
+		Names: "unshare", Operands: "command", Run: shellIfIdle,
+		Options: `-w|--wd=dir -R|--root=text -S|--setuid=text -G|--setgid=text --propagation|--setgroups|--monotonic|--boottime=text
+			--map-user|--map-users|--map-group|--map-groups=text`,
+	},
 	{Names: "chroot", Options: "--userspec=text --groups=text -u=text -g=text -G=text", Style: Ordered, Run: runChroot},
 	{Names: "nsenter", Options: "-t|--target=text -S|--setuid=text -G|--setgid=text", Operands: "away+command", Run: remoteShellIfIdle},
 	{Names: "flock", Options: "-w|--wait|--timeout=text -E|--conflict-exit-code=text -c|--command=bash", Operands: "load command"},
 	{
 		Names: "script", Operands: "write command",
-		Options: "-c|--command=bash -O|--log-out=write -I|--log-in=write -B|--log-io=write -T|--log-timing=write -E|--echo=text",
+		Options: `-c|--command=bash -O|--log-out=write -I|--log-in=write -B|--log-io=write -T|--log-timing=write -E|--echo=text
+			-m|--logging-format=text -o|--output-limit=text -t=text`,
 	},
 	{
-		Names: "strace ltrace dtruss", Operands: "command",
+		Names: "strace", Operands: "command",
 		Options: `-o|--output=write -e=text -p|--attach=text -s|--string-limit=text -E|--env=env -u|--user=text -a=text
-			-b=text -I=text -O=text -P|--trace-path=text -S=text -X=text`,
+			-b=text -I=text -O=text -P|--trace-path=text -S=text -X=text -U=text --trace|--signal|--status|--inject|--fault=text`,
 	},
+	{Names: "ltrace", Options: "-o|--output=write -e=text -p=text -s=text -u=text -l=text -n=text -x=text", Operands: "command"},
+	{Names: "dtruss", Options: "-p=text -n=text -t=text", Operands: "command"},
 	{Names: "valgrind", Options: "--log-file=write", Operands: "command"},
 
 	{Names: "watch", Options: "-n|--interval=text -q|--equexit=text -d|--differences?=text -x|--exec:command", Operands: "line"},
@@ -74,7 +84,7 @@ var wrapperPrograms = []Program{
 	{
 		Names: "hyperfine", Operands: "bash...",
 		Options: `-w|--warmup=text -m|--min-runs=text -M|--max-runs=text -r|--runs=text -s|--setup=bash -p|--prepare=bash
-			-C|--conclude=bash -c|--cleanup=bash --reference=bash -P|--parameter-scan=text,text,text -D=text
+			-C|--conclude=bash -c|--cleanup=bash --reference=bash -P|--parameter-scan=text,text,text -D|--parameter-step-size=text
 			-L|--parameter-list=text,text -S|--shell=text -n|--command-name=prose -u|--time-unit=text --style=text --sort=text
 			--input=read --output=text --export-json|--export-csv|--export-markdown|--export-asciidoc|--export-orgmode=write`,
 	},
