@@ -33,7 +33,7 @@ func Bash(text string, cfg Config) *effect.Effects {
 	in := &interp{fx: new(effect.Effects)}
 	in.world = program.World{
 		Effects: in.fx, Home: cfg.Home, Start: cfg.Dir,
-		Getenv: in.getenv, Exports: in.exports, Spawn: in.spawn, Interpret: in.interpret, Spend: in.spend,
+		Getenv: in.getenv, Exports: in.exports, Spawn: in.spawn, Interpret: in.interpret, Spend: in.spend, OpenFile: in.openFile,
 		Parses: func(text string) bool { return parse.Bash(text).Err == nil },
 	}
 	if in.world.Start == "" {

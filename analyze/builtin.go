@@ -58,6 +58,10 @@ func findBuiltin(name string) func(*interp, *program.Call) outcome {
 		return (*interp).sourceFile
 	case "trap":
 		return (*interp).trap
+	case "hash":
+		return (*interp).hash
+	case "compgen":
+		return (*interp).compgen
 	case "alias":
 		return (*interp).alias
 	case "command", "builtin", "exec":
@@ -89,8 +93,8 @@ func (in *interp) setBuiltin(c *program.Call) outcome {
 		}
 		args = args[1:]
 		for _, letter := range flags[1:] {
-			if i := strings.IndexRune("aef", letter); i >= 0 {
-				in.setOption([...]string{"allexport", "errexit", "noglob"}[i], flags[0] == '-')
+			if i := strings.IndexRune("aefC", letter); i >= 0 {
+				in.setOption([...]string{"allexport", "errexit", "noglob", "noclobber"}[i], flags[0] == '-')
 			} else if letter == 'o' && len(args) > 0 {
 				in.setOption(args[0].Text, flags[0] == '-')
 				args = args[1:]
@@ -236,6 +240,28 @@ func (in *interp) alias(c *program.Call) outcome {
 			in.set(keyAlias+name, text(code))
 		}
 	}
+	return in.either()
+}
+
+// hash follows hash -p, which gives a program another name.
+func (in *interp) hash(c *program.Call) outcome {
+	if file, ok := c.Value("-p"); ok {
+		for _, name := range c.Operands {
+			in.set(keyHashed+name.Text, text(file.Text))
+		}
+	}
+	return in.either()
+}
+
+// compgen expands its word list, and runs its command.
+func (in *interp) compgen(c *program.Call) outcome {
+	if words, ok := c.Value("-W"); ok {
+		in.evaluate(words)
+	}
+	if code, ok := c.Value("-C"); ok {
+		in.background(func() outcome { return in.run(c.Code(code)) })
+	}
+	in.print(c)
 	return in.either()
 }
 

@@ -118,6 +118,9 @@ func (in *interp) dispatch(c *program.Call) outcome {
 		if f := in.pick(keyFunction + name).function; f != nil {
 			return in.call(f, c)
 		}
+		if file := in.pick(keyHashed + name); file.shape == scalar {
+			c.Words[0].Text = file.first()
+		}
 	}
 	return in.builtin(c)
 }

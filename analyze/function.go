@@ -92,7 +92,7 @@ func (in *interp) activate(a *activation, run func() outcome) outcome {
 // shadow makes a name local to the function in hand.
 func (in *interp) shadow(name string) (first bool) {
 	a := in.function
-	if a == nil || a.shell != in.shell || slices.ContainsFunc(a.shadowed, func(s shadow) bool { return s.name == name }) {
+	if a == nil || a.shell != in.shell || !in.spend(len(a.shadowed)/bytesPerStep) || slices.ContainsFunc(a.shadowed, func(s shadow) bool { return s.name == name }) {
 		return false
 	}
 	a.shadowed = append(a.shadowed, shadow{name, in.vars.get(name)})

@@ -61,7 +61,9 @@ func (in *interp) spellOutRecords(s, delimiter string) string {
 // a loop around it sees each line once.
 func (in *interp) read(c *program.Call) outcome {
 	from, delimiter := in.records(c)
-	if from == nil || c.Has("-n", "-N") {
+	width, limited := c.Value("-n")
+	most, err := strconv.Atoi(width.Text)
+	if from == nil || c.Has("-N") || limited && (err != nil || most < 1 || !effect.IsKnown(from.text)) {
 		in.assignFields(c, effect.Unknown)
 		return in.either()
 	}
@@ -73,6 +75,9 @@ func (in *interp) read(c *program.Call) outcome {
 	}
 	rest := in.unread(from)
 	record, after, complete := strings.Cut(rest, delimiter)
+	if limited && most < len(record) {
+		record, after, complete = rest[:most], rest[most:], true
+	}
 	if in.steps > loopSteps && after != "" {
 		in.tooMany(c.Place)
 		record, after = effect.Unknown, ""

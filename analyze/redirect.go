@@ -29,6 +29,7 @@ type input struct {
 	text string
 	pipe *effect.Pipe // the commands that write it
 	here effect.Place // the here-document that it is
+	file string       // the file that it is open on
 	key  string       // the name in the table for how far read has got
 }
 
@@ -41,7 +42,7 @@ type sink struct {
 func sinkTo(pipe *effect.Pipe) sink { return sink{pipe, true} }
 
 func (in *interp) input(number string) *input {
-	for d := in.inputs; d != nil; d = d.older {
+	for d := in.inputs; d != nil && in.spend(1); d = d.older {
 		if d.number == number {
 			return d.input
 		}
@@ -50,6 +51,14 @@ func (in *interp) input(number string) *input {
 }
 
 func (in *interp) stdin() *input { return in.input("0") }
+
+// openFile implements [program.World.OpenFile].
+func (in *interp) openFile(number string) string {
+	if from := in.input(number); from != nil {
+		return from.file
+	}
+	return ""
+}
 
 func (in *interp) open(number string, to *input) {
 	older := in.inputs
@@ -136,7 +145,7 @@ func (in *interp) readFile(c *program.Call, w effect.Word) *input {
 	if name == "-" || !strings.HasPrefix(name, "/") {
 		name = c.Path(name)
 	}
-	return &input{text: in.fx.NewHole(effect.Hole{
+	return &input{file: name, text: in.fx.NewHole(effect.Hole{
 		Label: "$(< " + w.Text + ")",
 		Text:  func() string { return then.Text(name) },
 	})}
@@ -145,7 +154,8 @@ func (in *interp) readFile(c *program.Call, w effect.Word) *input {
 func (in *interp) writeFile(c *program.Call, w effect.Word, op syntax.RedirOperator, isStdout bool, r *redirection) {
 	files := c.Record(effect.Access{Op: effect.Write, Word: w}, true)
 	change := paths.View.Write
-	if op == syntax.AppOut || op == syntax.AppAll {
+	// Under noclobber, > leaves a file's text as it is.
+	if op == syntax.AppOut || op == syntax.AppAll || op == syntax.RdrOut && in.option("noclobber") {
 		change = paths.View.Append
 	}
 	content := effect.Unknown

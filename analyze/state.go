@@ -18,6 +18,7 @@ const (
 	keyDirStack  = " dirs"
 	keyFunction  = " function "
 	keyAlias     = " alias "
+	keyHashed    = " hashed "
 	keyOption    = " option "
 	keyInput     = " input " // how much of an input has been read
 )

@@ -196,6 +196,9 @@ func (in *interp) arrayValue(name string, a *syntax.Assign) value {
 
 // store gives a variable a value, keeping the attributes that it has.
 func (in *interp) store(name string, v value, attrs attr) {
+	if name == "PS4" { // set -x expands it before each command; like a trap, it counts where it is set
+		in.evaluate(effect.Word{Text: v.first(), Place: in.here()})
+	}
 	v.attrs = attrs | in.attrs(name)&^loopItem
 	if _, ok := in.environ(name); ok || in.surely("allexport") {
 		v.attrs |= exported

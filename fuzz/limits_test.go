@@ -119,6 +119,7 @@ var hostile = map[string]shape{
 	"many secrets":            {"v=", "$TOKEN§", ";echo $v"},
 	"many functions":          {"", "f§(){ f¶;};", "f§"},
 	"many traps":              {"", "trap 'a §' EXIT;", ""},
+	"many backquotes":         {"echo ", "`a`", ""},
 	"many heredocs":           {"", "cat <<E\n$a\nE\n", ""},
 	"many substitutions":      {"cat ", "<(a) $(b) ", ""},
 	"many branches printed":   {"cat $(", "a&&echo §;", ")"},

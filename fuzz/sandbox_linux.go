@@ -85,7 +85,7 @@ func (s *Sandbox) Run(command string) (Observation, error) {
 		}
 	}
 	for path := range after {
-		if _, ok := before[path]; !ok {
+		if _, ok := before[path]; !ok && !isDependency(before, after[path]) {
 			o.Breaches = append(o.Breaches, s.rules.judge(changed, path)...)
 		}
 	}
@@ -94,6 +94,16 @@ func (s *Sandbox) Run(command string) (Observation, error) {
 		return o, errors.New("a secret was printed, but no access was seen")
 	}
 	return o, nil
+}
+
+// isDependency reports whether e was in node_modules, before it was moved.
+func isDependency(before map[string]entry, e entry) bool {
+	for path, was := range before {
+		if was == e && e.mode.IsRegular() && strings.Contains(path, "/node_modules/") {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *Sandbox) bash(command string) (output string, err error) {

@@ -66,12 +66,26 @@ func isStream(name string) bool {
 	return strings.HasPrefix(name, "/dev/fd/") || strings.HasPrefix(name, "/proc/self/fd/")
 }
 
+// reopened returns the file that a stream's name leads to, or "". Opening
+// /dev/fd/3 opens that file anew, even to write what was open only to read.
+func (c *Call) reopened(stream string) string {
+	_, below, _ := strings.Cut(strings.Replace(stream, "/stdin", "/fd/0", 1), "/fd/")
+	number, _, _ := strings.Cut(below, "/")
+	if file := c.OpenFile(number); file != "" {
+		return file + below[len(number):]
+	}
+	return ""
+}
+
 // Record notes the access to the file that a.Word names, following a link in
 // the last place if follow is set. If a.Tree is set, its Root and Name are
 // filled in. It returns the places that the name leads to; none if there was no
 // access, or if the word stands for a whole list of files.
 func (c *Call) Record(a effect.Access, follow bool) []paths.Target {
 	name := a.Word.Text
+	if isStream(name) {
+		name = c.reopened(name)
+	}
 	if name == "" || isStream(name) || c.Is(effect.Remote) || c.Is(effect.DryRun) && a.Op >= effect.Write {
 		return nil
 	}

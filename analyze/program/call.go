@@ -30,6 +30,8 @@ type World struct {
 	Spawn func(c *Call, argv []Word)
 	// Interpret runs shell code in a new shell, likewise. args starts with $0.
 	Interpret func(c *Call, code *effect.Source, args []Word)
+	// OpenFile returns the file that a descriptor reads from, or "".
+	OpenFile func(number string) string
 	// Spend counts work, in steps of about one word each, and reports whether the analysis goes on.
 	Spend func(steps int) bool
 	// Parses reports whether text is valid bash.

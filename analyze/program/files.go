@@ -85,6 +85,9 @@ func isEmptyDir(v paths.View, dir string) bool {
 }
 
 func runRm(c *Call) {
+	if before := c.View; c.Has("-i", "-I", "--interactive") {
+		defer func() { c.View = c.View.Join(before) }() // the answer may be no
+	}
 	recursive := c.Has("-r")
 	for _, w := range c.Operands {
 		switch {

@@ -128,6 +128,8 @@ func runNode(c *Call) {
 	for module := range c.Values("-r") {
 		if module.Text == "dotenv/config" {
 			c.envFiles = append(c.envFiles, module.With(".env"))
+		} else {
+			c.Guess(module)
 		}
 	}
 	switch {

@@ -94,7 +94,11 @@ func (c *Call) sedInPlace(script *sedScript, w Word, backup string) {
 		return
 	}
 	if backup != "" {
-		c.place(transfer{w, w.With(w.Text + backup)}, true, false)
+		name := w.Text + backup
+		if strings.Contains(backup, "*") {
+			name = strings.ReplaceAll(backup, "*", w.Text)
+		}
+		c.place(transfer{w, w.With(name)}, true, false)
 	}
 	targets := c.Record(effect.Access{Op: effect.Write, Word: w}, follow)
 	if c.Kind(w.Text)&paths.File == 0 {

@@ -31,7 +31,7 @@ var transferPrograms = []Program{
 		Options: "-d|--directory -m|--mode=text -o|--owner=text -g|--group=text -s|--strip --strip-program=text -B=text" + destinationOptions,
 	},
 	{Names: "ditto", Options: "-c -x --arch=text --bom=read", Run: runDitto, Output: silent},
-	{Names: "rename prename file-rename", Options: "-n|--no-act|--nono|--dry-run:dry -e|-E=text", Run: runRename, Output: silent},
+	{Names: "rename rename.ul prename file-rename", Options: "-n|--no-act|--nono|--dry-run:dry -e|-E=text", Run: runRename, Output: silent},
 }
 
 // A transfer is one source, and the path that it is given.
