@@ -2,6 +2,7 @@ package feedback_test
 
 import (
 	"encoding/json"
+	"os"
 	"strings"
 	"testing"
 
@@ -164,5 +165,24 @@ func TestAdviceForTheSearchTool(t *testing.T) {
 	}
 	if v := grep(`{"pattern": "API KEY", "glob": "!*.pem"}`); v.Decision != guard.Allow {
 		t.Errorf("the advised glob is stopped: %s", v.Advice)
+	}
+}
+
+// Leaving the lock file out of the stash would not do what the reset was for.
+func TestHardResetOfAChangedLockFile(t *testing.T) {
+	home, project := demo.New(t)
+	if err := os.WriteFile(project+"/package-lock.json", []byte("changed\n"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	g, err := guard.New(guard.Config{Dir: project, Env: []string{"HOME=" + home}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	v := g.Check(guard.Call{Command: "git reset --hard"})
+	if !strings.Contains(v.Advice, "package-lock.json") {
+		t.Errorf("the lock file is not named in: %s", v.Advice)
+	}
+	if diff := cmp.Diff([]string{"git stash"}, v.Alternatives); diff != "" {
+		t.Error(diff)
 	}
 }

@@ -14,8 +14,8 @@ var gitRules = []rule{{
 	reason: "git clean deletes untracked files, which git cannot bring back",
 	advice: "List them with git clean -n, or set them aside with git stash -u.",
 	forms: []form{
-		{program: "git", sub: "clean", flags: "-f|--force", unless: "-n"},
-		{program: "git", sub: "clean", flags: "-c=clean.requireForce=false", unless: "-n"},
+		{program: "git", sub: "clean", flags: "-f|--force"},
+		{program: "git", sub: "clean", flags: "-c=clean.requireForce=false"},
 	},
 	match: []string{"git clean -fd", "git clean -x --force", "git -c clean.requireForce=false clean -d"},
 	pass:  []string{"git clean -nd", "git clean -fdn"},

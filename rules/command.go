@@ -45,7 +45,7 @@ func (j *judge) command(c *effect.Command) {
 	if c.Is(effect.ForksItself) {
 		j.raise(forkBomb, Finding{Command: c, Place: c.Place})
 	}
-	if c.Is(effect.Function) || isDryRun(c) {
+	if c.Is(effect.Function | effect.DryRun) {
 		return
 	}
 	x := &j.set.forms
@@ -68,15 +68,4 @@ func (j *judge) command(c *effect.Command) {
 	if c.Is(effect.Remote) && c.Name == "rm" {
 		j.remoteRemove(c)
 	}
-}
-
-// isDryRun reports whether c changes nothing. Not every entry lists its
-// program's --dry-run, so that spelling is believed of any.
-func isDryRun(c *effect.Command) bool {
-	for i := range c.Options {
-		if o := &c.Options[i]; o.Is("--dry-run") || o.Is("--dryrun") {
-			return !o.HasValue || !anyOf("none|false|no|0", o.Value.Text)
-		}
-	}
-	return c.Is(effect.DryRun)
 }

@@ -153,7 +153,7 @@ func (j *judge) phrase(p *phrase) {
 	for i, s := range stages {
 		found := false
 		for _, c := range j.fx.Commands {
-			if j.matchesStage(s, c) && !isDryRun(c) {
+			if j.matchesStage(s, c) && !c.Is(effect.DryRun) {
 				if found = true; i == len(stages)-1 {
 					j.stopCommand(&p.rule, c)
 				}

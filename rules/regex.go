@@ -145,7 +145,7 @@ func (j *judge) regexes() {
 		candidates := slices.DeleteFunc(keys.findInCommand(append(buffer[:0], keys.keyless...), c), func(i int) bool {
 			return !j.isOpen(j.set.regexes[i], c.Place)
 		})
-		if len(candidates) > 0 && !isDryRun(c) && !c.Is(effect.Function) {
+		if len(candidates) > 0 && !c.Is(effect.DryRun|effect.Function) {
 			j.trySpellings(candidates, c)
 		}
 	}

@@ -97,6 +97,10 @@ func (c *Call) Run() {
 	if c.envFiles != nil {
 		c.loadEnvFiles(c.Effects.Commands[commands:], c.Effects.Sources[sources:])
 	}
+	// An unlisted --dry-run is believed, but too late to hide what the roles record.
+	if r.saysDry {
+		c.Traits |= effect.DryRun
+	}
 }
 
 // loadEnvFiles records the env files as loaded, or as read if the program or

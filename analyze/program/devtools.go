@@ -40,6 +40,7 @@ var devPrograms = []Program{
 	{Names: "mvn mvnw", Options: "-f|--file=read -s|--settings=load -pl|--projects=text -P=text -D=text", Operands: "text..."},
 	{Names: "gradle gradlew", Options: "-p|--project-dir=dir --tests=prose -P=text -D=text -x=text -m|--dry-run:dry", Operands: "text..."},
 	{Names: "cc gcc g++ c++ clang clang++ rustc", Style: SingleDash, Options: "-o=write"},
+	{Names: "pandoc", Options: "-o|--output=write -f|--from=text -t|--to=text", Operands: "read..."},
 	{Names: "tsc tsgo", Options: "-p|--project=read --outDir=change --outFile=write"},
 
 	{

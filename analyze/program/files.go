@@ -13,7 +13,7 @@ import (
 var filePrograms = []Program{
 	{
 		Names: "rm grm", Style: Abbreviated, Run: runRm, Output: silent,
-		Options: "-r|-R|--recursive -f|--force -d|--dir -v|--verbose --interactive?=text --no-preserve-root",
+		Options: "-r|-R|--recursive -f|--force -d|--dir -v|--verbose --interactive?=text --no-preserve-root --dry-run",
 	},
 	{Names: "rmdir grmdir", Options: "-p|--parents", Run: runRmdir, Output: silent},
 	{Names: "unlink gunlink", Operands: "delete", Output: silent},
@@ -22,7 +22,7 @@ var filePrograms = []Program{
 		Options: "-u|--remove -n|--iterations=text -s|--size=text --random-source=read",
 	},
 	{Names: "trash trash-put rmtrash", Options: "--trash-dir=text", Run: runTrash, Output: silent},
-	{Names: "rimraf", Options: "-g|--glob -G|--no-glob", Run: runRimraf, Output: silent},
+	{Names: "rimraf", Options: "-g|--glob -G|--no-glob --dry-run", Run: runRimraf, Output: silent},
 	{Names: "del-cli", Options: "-d|--dry-run:dry --cwd=dir", Run: runRimraf, Output: silent},
 	{Names: "shx", Operands: "command"},
 	{Names: "mkdir gmkdir mkdirp", Options: "-p|--parents -m|--mode=text", Style: Abbreviated, Run: runMkdir, Output: silent},

@@ -16,6 +16,7 @@ type reader struct {
 	operands string     // their roles
 	tree     bool       // a flag made the operands recursive
 	ended    bool       // no more options
+	saysDry  bool       // it has a --dry-run that the entry does not list
 	help     bool       // it prints help and looks no further
 	values   []roleOf   // the options' values that mean something
 }
@@ -137,10 +138,12 @@ func (r *reader) long(w Word) {
 		// BSD programs take it for a file once they have seen an operand.
 		r.help = r.help || len(r.c.Operands) == 0
 	}
-	if negated, ok := strings.CutPrefix(name, "--no-"); ok && !listed && r.c.Is(effect.DryRun) {
-		if positive, _ := r.find("--" + negated); positive.mark == "dry" {
-			r.c.Traits &^= effect.DryRun
-		}
+	switch {
+	case name == "--no-dry-run":
+		r.c.Traits &^= effect.DryRun
+		r.saysDry = false
+	case !listed && (name == "--dry-run" || name == "--dryrun"):
+		r.saysDry = !attached || !isOff(value)
 	}
 	r.option(name, spec, w, value, attached)
 }
@@ -201,7 +204,7 @@ func (r *reader) option(name string, spec optionSpec, w Word, value string, atta
 	case "":
 	case "dry":
 		r.c.Traits |= effect.DryRun
-		if o.HasValue && (value == "" || hasHole(value) || hasField("false False 0 no none", value)) {
+		if o.HasValue && isOff(value) {
 			r.c.Traits &^= effect.DryRun
 		}
 	case "tree":
@@ -244,6 +247,11 @@ func (r *reader) act() {
 		}
 		c.apply(role, w)
 	}
+}
+
+// isOff reports whether a value may turn its option off.
+func isOff(value string) bool {
+	return value == "" || hasHole(value) || hasField("false False 0 no none", value)
 }
 
 func isLetter(b byte) bool { return 'a' <= b|0x20 && b|0x20 <= 'z' }

@@ -45,7 +45,7 @@ var packagePrograms = []Program{
 		Options: yarnOptions + "--dry-run:dry --filter-prod|--test-pattern|--workspace-concurrency|--resume-from|--store-dir|--allow-build=text",
 	},
 	// Yarn 1 ignores --dry-run, and publishes.
-	{Names: "yarn", Options: yarnOptions, Style: Ordered, Run: runScriptOrTool, Subs: yarnCommands},
+	{Names: "yarn", Options: yarnOptions + "--dry-run", Style: Ordered, Run: runScriptOrTool, Subs: yarnCommands},
 	{
 		Names: "corepack", Operands: "text...",
 		Subs: []Program{{Names: "pnpm yarn npm npx", Style: Bare, Run: func(c *Call) { c.Exec(c.Words[1:]) }}},

@@ -25,9 +25,12 @@ import (
 //	-c=bash:end           ends the options
 //	-e=prose:read...      replaces Operands, written with commas for spaces
 //
-// An option that is not listed is a flag. Operands gives the role of each
-// operand in turn, and "..." repeats one role: "prose read...", "read... write".
-// Operands left over are text. With no Operands and no Run, each is a path.
+// An option that is not listed is a flag. An unlisted --dry-run is believed, so
+// list it with no mark for a program that ignores it.
+//
+// Operands gives the role of each operand in turn, and "..." repeats one role:
+// "prose read...", "read... write". Operands left over are text. With no
+// Operands and no Run, each is a path.
 //
 // The roles, which "+" combines, are:
 //

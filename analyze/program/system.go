@@ -14,7 +14,7 @@ var systemPrograms = []Program{
 	{Names: "top lsof fuser uptime free vmstat uname hostname whoami id groups nproc sysctl sw_vers sleep uuidgen", Operands: "text..."},
 	{
 		Names: "systemctl", Hooks: "SYSTEMD_PAGER SYSTEMD_EDITOR PAGER VISUAL EDITOR", Run: runSystemctl,
-		Options: "-t|--type=text -p|--property=text -n|--lines=text -o|--output=text -s|--signal=text -H|--host=text -M|--machine=text",
+		Options: "-t|--type=text -p|--property=text -n|--lines=text -o|--output=text -s|--signal=text -H|--host=text -M|--machine=text --dry-run",
 	},
 	{Names: "journalctl", Hooks: "SYSTEMD_PAGER PAGER", Options: "-g|--grep=prose -u|--unit=text --file=read", Operands: "text..."},
 	{Names: "service launchctl", Operands: "text..."},
