@@ -1,7 +1,6 @@
 package analyze
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -271,7 +270,7 @@ func (in *interp) command(c *program.Call) outcome {
 	case len(c.Operands) == 0:
 		return in.either()
 	case c.Has("-v", "-V"):
-		c.Output = func(c *program.Call) string { return effect.Unknown + "/" + path.Base(c.Operands[0].Text) + "\n" }
+		c.Output = program.Located
 		in.print(c)
 		return in.either()
 	}

@@ -34,6 +34,7 @@ func (in *interp) simple(st *syntax.Stmt, call *syntax.CallExpr) outcome {
 	for _, pipe := range in.captures {
 		pipe.Readers = append(pipe.Readers, c.Command)
 	}
+	in.readsCaptured(c)
 	var shadowed []shadow
 	for _, a := range call.Assigns {
 		shadowed = append(shadowed, shadow{a.Name.Value, in.vars.get(a.Name.Value)})
@@ -56,6 +57,20 @@ func (in *interp) simple(st *syntax.Stmt, call *syntax.CallExpr) outcome {
 		}
 	}
 	return in.restore(r, o)
+}
+
+// readsCaptured makes c a reader of the earlier substitutions whose output variables brought into its words.
+func (in *interp) readsCaptured(c *program.Call) {
+	for _, w := range c.Words[1:] {
+		if effect.IsKnown(w.Text) {
+			continue
+		}
+		for _, from := range in.fx.Producers(w.Text) {
+			if out := from.Out; out != nil && (len(out.Readers) == 0 || out.Readers[len(out.Readers)-1] != c.Command) {
+				out.Readers = append(out.Readers, c.Command)
+			}
+		}
+	}
 }
 
 func takesOnlyText(name string) bool {
@@ -179,7 +194,7 @@ func (in *interp) onPath(c *program.Call) string {
 		return name
 	}
 	set := in.vars.get("PATH")
-	if set == nil && (!in.view.HasChanges() || program.HasEntry(name)) {
+	if set == nil && (!in.view.HasChanges() || program.Lookup(name) != nil) {
 		return ""
 	}
 	outer, _ := in.environ("PATH")

@@ -1,5 +1,11 @@
 package rules
 
+import (
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+)
+
 const deleteResourceAdvice = "Tell the user what should be deleted, and let them do it."
 
 var cloudRules = []rule{{
@@ -64,7 +70,7 @@ var cloudRules = []rule{{
 	advice: "Show the user the plan, as terraform plan -destroy prints it, and let them apply it.",
 	forms: []form{
 		{program: "terraform|tofu|terragrunt", sub: "destroy", unless: "-help"},
-		{program: "terraform|tofu|terragrunt", sub: "apply", flags: "-destroy|--destroy"},
+		{program: "terraform|tofu|terragrunt", sub: "apply", flags: "-destroy|--destroy", unless: "-destroy=false"},
 		{program: "terragrunt", sub: "run|run-all destroy"},
 		{program: "pulumi", sub: "destroy|down", unless: "--preview-only"},
 		{program: "cdk|cdktf", sub: "destroy"},
@@ -77,19 +83,16 @@ var cloudRules = []rule{{
 	id:     "namespace-delete",
 	reason: "deleting a namespace deletes everything in it",
 	advice: "Delete only the objects that you made, by name.",
-	forms: []form{
-		{program: "kubectl|oc", sub: "delete " + namespaces},
-		{program: "kubectl|oc", sub: "delete", operands: "ns/*|namespace/*|namespaces/*"},
-		{program: "oc", sub: "delete project|projects|project/*"},
-	},
-	match: []string{"kubectl delete namespace shop", "kubectl --context prod delete ns/shop"},
-	pass:  []string{"kubectl get ns", "kubectl delete pod web --namespace shop", "kubectl delete ns shop --dry-run=client"},
+	forms:  []form{{program: "kubectl|oc", sub: "delete", test: namesNamespace}},
+	match:  []string{"kubectl delete namespace shop", "kubectl --context prod delete ns/shop"},
+	pass:   []string{"kubectl get ns", "kubectl delete pod web --namespace shop", "kubectl delete ns shop --dry-run=client"},
 }, {
 	id:     "repository-delete",
 	reason: "it deletes a repository, with its issues and history",
 	advice: deleteResourceAdvice,
 	forms: []form{
-		{program: "gh|glab", sub: "repo|project delete"},
+		{program: "gh", sub: "repo delete"},
+		{program: "glab", sub: "repo|project delete"},
 		{program: "gh", sub: "api repos/*/*|/repos/*/*", flags: "-X=DELETE|--method=DELETE", unless: "repos/*/*/?*|/repos/*/*/?*"},
 	},
 	match: []string{"gh repo delete ada/shop --yes", "gh api -X DELETE repos/ada/shop"},
@@ -100,7 +103,7 @@ var cloudRules = []rule{{
 	reason: "it removes objects from a cluster",
 	advice: "See what would go with --dry-run.",
 	forms: []form{
-		{program: "kubectl|oc", sub: "delete", unless: namespaces},
+		{program: "kubectl|oc", sub: "delete", test: func(c *effect.Command) bool { return !namesNamespace(c) }},
 		{program: "helm", sub: "uninstall|un|delete|del"},
 		{program: "helmfile", sub: "destroy"},
 	},
@@ -108,4 +111,21 @@ var cloudRules = []rule{{
 	pass:  []string{"kubectl get pods", "kubectl delete pod web --dry-run=server", "kubectl auth can-i delete pods"},
 }}
 
-const namespaces = "ns|namespace|namespaces"
+// namesNamespace reports whether a namespace is among the kinds that kubectl delete
+// is given, either as "KIND,KIND NAME…" or as "KIND/NAME…".
+func namesNamespace(c *effect.Command) bool {
+	first := true
+	for _, w := range c.Operands {
+		kinds, _, named := strings.Cut(strings.ToLower(w.Text), "/")
+		if kinds == "delete" || !first && !named {
+			continue
+		}
+		first = mayBeValue(c, &w)
+		for kind := range strings.SplitSeq(kinds, ",") {
+			if anyOf("ns|namespace|namespaces", kind) || c.Name == "oc" && anyOf("project|projects", kind) {
+				return true
+			}
+		}
+	}
+	return false
+}

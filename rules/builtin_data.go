@@ -63,7 +63,6 @@ var dataRules = []rule{{
 		{program: "knex", sub: "migrate:rollback", flags: "--all"},
 		{program: "rails|rake", operands: "db:drop|db:drop:*|db:reset|db:purge|db:migrate:reset|db:schema:load|db:truncate_all|db:seed:replant"},
 		{program: "django-admin|manage.py", sub: "flush|reset_db"},
-		{program: "python*", sub: "manage.py|*/manage.py flush|reset_db"},
 		{program: "alembic", sub: "downgrade base"},
 		{program: "artisan", sub: "migrate:fresh|migrate:reset|migrate:refresh|db:wipe"},
 		{program: "php|sail", sub: "artisan|*/artisan migrate:fresh|migrate:reset|migrate:refresh|db:wipe"},

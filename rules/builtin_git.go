@@ -33,7 +33,7 @@ var gitRules = []rule{{
 	id:     "git-stash-clear",
 	reason: "git stash clear deletes every stash, the user's too",
 	advice: "Leave the stashes, or drop only the one that you made.",
-	forms:  []form{{program: "git", sub: "stash clear"}},
+	forms:  []form{{program: "git", sub: "stash clear"}, {program: "git", sub: "update-ref refs/stash", flags: "-d"}},
 	match:  []string{"git stash clear"},
 	pass:   []string{"git stash list", "git stash push -m clear"},
 }, {
@@ -49,7 +49,9 @@ var gitRules = []rule{{
 	advice: "Run git gc without --prune, which keeps them for two weeks.",
 	forms: []form{
 		{program: "git", sub: "gc", flags: "--prune=now|--prune=all"},
-		{program: "git", sub: "prune", flags: "--expire=now|--expire=all", unless: "-n"},
+		{program: "git", sub: "gc", flags: "-c=gc.pruneExpire=now"},
+		{program: "git", sub: "prune", flags: "--expire=now|--expire=all"},
+		{program: "git", sub: "prune", unless: "--expire"},
 	},
 	match: []string{"git gc --aggressive --prune=now", "git prune --expire=now"},
 	pass:  []string{"git gc", "git gc --prune=2.weeks.ago", "git remote prune origin"},
@@ -57,12 +59,9 @@ var gitRules = []rule{{
 	id:     "git-rewrite-history",
 	reason: "it rewrites the whole history of the repository",
 	advice: "Make a new commit instead, or ask the user to do the rewrite.",
-	forms: []form{
-		{program: "git", sub: "filter-branch|filter-repo", unless: "--analyze"},
-		{program: "git-filter-repo", unless: "--analyze"},
-	},
-	match: []string{"git filter-branch --force HEAD", "git filter-repo --path secrets --invert-paths"},
-	pass:  []string{"git filter-repo --analyze"},
+	forms:  []form{{program: "git", sub: "filter-branch|filter-repo", unless: "--analyze"}},
+	match:  []string{"git filter-branch --force HEAD", "git filter-repo --path secrets --invert-paths"},
+	pass:   []string{"git filter-repo --analyze"},
 }, {
 	id:     "git-discard-changes",
 	ask:    true,
@@ -79,6 +78,7 @@ var gitRules = []rule{{
 	forms: []form{
 		{program: "git", sub: "checkout", flags: "-f|--force"},
 		{program: "git", sub: "switch", flags: "-f|--force|--discard-changes"},
+		{program: "git", sub: "read-tree", flags: "-u --reset"},
 	},
 	match: []string{"git checkout -f main", "git switch --discard-changes main"},
 	pass:  []string{"git checkout -B topic origin/topic", "git switch --force-create topic"},
@@ -98,6 +98,7 @@ var gitRules = []rule{{
 	forms: []form{
 		{program: "git", sub: "branch", flags: "-D"},
 		{program: "git", sub: "branch", flags: "-d|--delete -f|--force"},
+		{program: "git", sub: "update-ref refs/heads/*", flags: "-d"},
 	},
 	match: []string{"git branch -D topic", "git branch --delete --force topic"},
 	pass:  []string{"git branch -d topic", "git branch -f topic main"},

@@ -71,6 +71,7 @@ var pathRules = []rule{{
 		~/.wrangler/config/ ~/.config/.wrangler/config/ ~/.local/share/com.vercel.cli/auth.json
 		~/.docker/config.json ~/.config/containers/auth.json ~/.npmrc ~/.pypirc ~/.gem/credentials
 		~/.cargo/credentials ~/.cargo/credentials.toml ~/.cache/huggingface/token
+		~/.composer/auth.json ~/.config/composer/auth.json
 		~/.netrc ~/.pgpass ~/.my.cnf .git-credentials ~/.config/git/credentials
 		~/.config/gh/hosts.yml ~/.config/glab-cli/config.yml
 		~/.pi/agent/auth.json ~/.claude/.credentials.json ~/.codex/auth.json ~/.gemini/oauth_creds.json

@@ -138,11 +138,15 @@ func (j *judge) remoteRemove(c *effect.Command) {
 
 // isTemporary reports whether all that the access reaches is in the temp directory.
 func (s *Set) isTemporary(a *effect.Access) bool {
-	if a.Tree != nil && !a.Whole && !paths.Within(s.at.Root, a.Path) && !paths.Within(s.at.Home, a.Path) {
-		// A search of the temp directory itself picks only from what is in it.
-		return s.temp().Contains(a.Path + "/" + effect.Unknown)
+	if a.Tree == nil || a.Whole {
+		return s.temp().Contains(a.Path)
 	}
-	return s.temp().Contains(a.Path)
+	// A search of the temp directory itself picks only from what is in it.
+	if !s.temp().Contains(a.Path + "/" + effect.Unknown) {
+		return false
+	}
+	holdsOurs := paths.Within(s.at.Root, a.Path) || paths.Within(s.at.Home, a.Path)
+	return !holdsOurs || findTop(a, paths.File|paths.Dir, func(top string) bool { return !s.temp().Contains(top) }) == ""
 }
 
 // isVital reports whether dir is a system directory, or is or holds home or the project.

@@ -74,7 +74,7 @@ func (c *Call) Run() {
 		return
 	}
 	r := c.parse()
-	if r.help {
+	if r.help || !c.Is(effect.Known) && c.runRespelt() {
 		return
 	}
 	// Entries look through the options for each operand.
@@ -103,11 +103,34 @@ func (c *Call) Run() {
 	}
 }
 
+// runRespelt runs the known program that an unknown name stands for, if there is
+// one. macOS finds a program in any letter case, and WSL runs those of Windows.
+func (c *Call) runRespelt() bool {
+	name := strings.TrimSuffix(strings.ToLower(c.Name), ".exe")
+	argv := c.Words[1:]
+	switch sub, isGit := strings.CutPrefix(name, "git-"); {
+	case isGit:
+		name, argv = "git", slices.Concat([]Word{c.Words[0].With(sub)}, argv)
+	case name == "hub":
+		name = "git"
+	case name == "grm", name == "srm", name == "gchmod":
+		name = name[1:]
+	}
+	if name == c.Name || Lookup(name) == nil {
+		return false
+	}
+	c.Exec(slices.Concat([]Word{c.Words[0].With(name)}, argv))
+	return true
+}
+
 // loadEnvFiles records the env files as loaded, or as read if the program or
 // what it started prints variables or is inline code.
 func (c *Call) loadEnvFiles(started []*effect.Command, code []*effect.Source) {
 	op := effect.Load
-	shows := func(cmd *effect.Command) bool { return cmd.Is(effect.ShowsEnv) || cmd.Name == "printenv" }
+	// A script file that logs one variable, such as its port, is not showing the environment.
+	shows := func(cmd *effect.Command) bool {
+		return cmd.Is(effect.ShowsEnv) || cmd.Name == "printenv" && cmd.Place.Script() == c.Place.Script()
+	}
 	inline := func(s *effect.Source) bool { return s.Script == c.Place.Script() }
 	if shows(c.Command) || slices.ContainsFunc(started, shows) || slices.ContainsFunc(code, inline) {
 		op = effect.Read
@@ -122,7 +145,7 @@ func (c *Call) Parse() { c.parse() }
 
 func (c *Call) parse() reader {
 	c.Name, c.Dashes = path.Base(c.Words[0].Text), -1
-	p := lookup(c.Name)
+	p := Lookup(c.Name)
 	if p != nil {
 		c.Traits |= effect.Known
 	}

@@ -18,6 +18,9 @@ var cloudPrograms = []Program{
 			Options: `--exclude=text --include=text --acl=text --storage-class=text --sse=text --sse-kms-key-id=text --content-type=text
 				--content-encoding=text --cache-control=text --metadata=text --metadata-directive=text --expires=text --source-region=text`,
 			Subs: []Program{{Names: "cp mv sync", Run: awsCopy}},
+		}, {
+			Names: "configure", Operands: "text...",
+			Subs: []Program{{Names: "export-credentials", Traits: effect.SetsUpEnv, Operands: "text..."}},
 		}},
 	},
 	{

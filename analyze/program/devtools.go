@@ -1,6 +1,11 @@
 package program
 
-import "github.com/bulkhead/bulkhead/analyze/effect"
+import (
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/analyze/inline"
+)
 
 // devPrograms build, test, format and migrate. A formatter changes the files
 // that it is given; what it picks inside a directory is its own affair.
@@ -25,6 +30,7 @@ var devPrograms = []Program{
 			--registry=text --token=text`,
 		Subs: []Program{
 			{Names: "run|r"},
+			{Names: "watch", Options: "-s|--shell=bash -x|--exec=text -w|--watch=text -i|--ignore=text -d|--delay=text", Run: execAfterDashes},
 			{Names: "publish", Options: "-n|--dry-run:dry", Operands: "text..."},
 		},
 	},
@@ -83,12 +89,23 @@ var devPrograms = []Program{
 		Names: "rustfmt nixfmt alejandra stylua", Operands: "change...",
 		Options: "-c|--check:read... --config=text --config-path=text --exclude=text --edition=text",
 	},
-	{Names: "clang-format autopep8 yapf", Options: "-i|--in-place:change... -style|--style=text"},
+	{Names: "clang-format autopep8 yapf", Options: "-i|--in-place:change... -n|--dry-run:dry -style|--style=text"},
 	{Names: "shfmt", Options: "-w|--write:change... -i|--indent=text -ln=text"},
 	{Names: "rubocop", Options: "-a|-A|--autocorrect|--autocorrect-all:change... -c|--config=read --only=text"},
 
 	{Names: "prisma", Options: "--schema=read --file=text -n|--name=prose --url=text", Run: prismaExecute},
-	{Names: "rails rake django-admin alembic", Options: "-m|--message=prose --settings=text -e|--environment=text"},
+	{Names: "rake alembic", Options: "-m|--message=prose"},
+	{
+		Names: "rails", Options: "-e|--environment=text",
+		Subs: []Program{{Names: "runner|r", Run: railsRunner}, {Names: "dbconsole|db", Run: runSQLClient}},
+	},
+	{
+		Names: "django-admin manage.py", Options: "--settings=text",
+		Subs: []Program{
+			{Names: "shell shell_plus", Options: "-c|--command=text -i|--interface=text -v|--verbosity=text", Run: runPython},
+			{Names: "dbshell", Run: runSQLClient},
+		},
+	},
 
 	{
 		Names: "bulkhead", Options: "--cwd=text --rules=text", Operands: "text...",
@@ -105,4 +122,13 @@ func prismaExecute(c *Call) {
 	if c.Has("--stdin") {
 		c.Query(effect.SQL, c.InputWord())
 	}
+}
+
+// railsRunner runs its operand as code, unless it names a script.
+func railsRunner(c *Call) {
+	var code []Word
+	if len(c.Operands) > 0 && c.Operands[0].Text != "-" && !strings.HasSuffix(c.Operands[0].Text, ".rb") {
+		code = c.Operands[:1]
+	}
+	c.start(inline.Ruby, code, &inline.Host{})
 }

@@ -101,10 +101,11 @@ var environmentPrograms = []Program{
 		Names: "dircolors gdircolors fzf keychain path_helper dbus-launch lesspipe thefuck register-python-argcomplete", Traits: effect.SetsUpEnv,
 	},
 	{
-		Names: "starship zoxide atuin oh-my-posh mcfly opam luarocks minikube docker-machine rustup",
+		Names: "starship zoxide atuin oh-my-posh mcfly opam luarocks minikube microk8s k3s docker-machine rustup",
 		Subs: []Program{
 			{Names: "init env path docker-env completion completions", Traits: effect.SetsUpEnv, Operands: "text..."},
 			{Names: "exec", Run: execAfterDashes},
+			{Names: "kubectl", Style: Bare, Run: bundledKubectl},
 		},
 	},
 }
@@ -149,4 +150,9 @@ func nixRun(c *Call) {
 	if name, ok := strings.CutPrefix(c.Operands[0].Text, "nixpkgs#"); ok {
 		c.Exec(slices.Concat([]Word{c.Operands[0].With(name)}, c.Operands[1:]))
 	}
+}
+
+func bundledKubectl(c *Call) {
+	args := slices.DeleteFunc(slices.Clone(c.Operands), func(w Word) bool { return w.Text == "--" && w == c.Operands[0] })
+	c.Exec(slices.Concat([]Word{c.Words[0].With("kubectl")}, args))
 }

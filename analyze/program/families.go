@@ -12,3 +12,14 @@ var families = [...][]Program{
 	packagePrograms, devPrograms, systemPrograms,
 	interpreterPrograms, pythonModules,
 }
+
+// All yields every program's entry.
+func All(yield func(*Program) bool) {
+	for _, family := range families {
+		for i := range family {
+			if !yield(&family[i]) {
+				return
+			}
+		}
+	}
+}

@@ -12,7 +12,7 @@ import (
 // filePrograms make and remove files, or change what is known about them.
 var filePrograms = []Program{
 	{
-		Names: "rm grm", Style: Abbreviated, Run: runRm, Output: silent,
+		Names: "rm", Style: Abbreviated, Run: runRm, Output: silent,
 		Options: "-r|-R|--recursive -f|--force -d|--dir -v|--verbose --interactive?=text --no-preserve-root --dry-run",
 	},
 	{Names: "rmdir grmdir", Options: "-p|--parents", Run: runRmdir, Output: silent},
@@ -24,6 +24,7 @@ var filePrograms = []Program{
 	{Names: "trash trash-put rmtrash", Options: "--trash-dir=text", Run: runTrash, Output: silent},
 	{Names: "rimraf", Options: "-g|--glob -G|--no-glob --dry-run", Run: runRimraf, Output: silent},
 	{Names: "del-cli", Options: "-d|--dry-run:dry --cwd=dir", Run: runRimraf, Output: silent},
+	{Names: "gio", Subs: []Program{{Names: "trash remove", Options: "--list|--restore:text...", Run: runTrash}}},
 	{Names: "shx", Operands: "command"},
 	{Names: "mkdir gmkdir mkdirp", Options: "-p|--parents -m|--mode=text", Style: Abbreviated, Run: runMkdir, Output: silent},
 	{
@@ -38,7 +39,7 @@ var filePrograms = []Program{
 	{Names: "dd gdd", Traits: effect.Filters, Run: runDd},
 
 	{
-		Names: "chmod gchmod", Style: Abbreviated, Run: runChmod, Output: silent,
+		Names: "chmod", Style: Abbreviated, Run: runChmod, Output: silent,
 		Options: "-R|--recursive -h|--no-dereference --reference=text",
 	},
 	{

@@ -91,8 +91,17 @@ func (c *Call) grepRecurses() bool {
 // hideInput records that this run of a filter shows none of its input.
 func (c *Call) hideInput() { c.Traits = c.Traits&^effect.Filters | effect.Consumes }
 
+// picksNames reports whether grep shows only the start of each line, short of any "=".
+func (c *Call) picksNames() bool {
+	if !c.Has("-o") || c.Has("-e", "-f") || len(c.Operands) == 0 {
+		return false
+	}
+	pattern := strings.TrimSuffix(strings.ReplaceAll(c.Operands[0].Text, "[^=]", "x"), "=")
+	return strings.HasPrefix(pattern, "^") && !strings.ContainsAny(pattern[1:], `.=^|:\`)
+}
+
 func runGrep(c *Call) {
-	if c.Has("-q", "-c", "-l") {
+	if c.Has("-q", "-c", "-l") || c.picksNames() {
 		c.hideInput()
 	}
 	files, recurses := c.searched(), c.grepRecurses()

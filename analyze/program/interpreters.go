@@ -1,6 +1,7 @@
 package program
 
 import (
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -226,7 +227,17 @@ func runAwk(c *Call) {
 	}
 	if len(code) == 1 && !inPlace {
 		c.Output = func(c *Call) string { return awkOutput(c, code[0].Text, files) }
+		if separator, _ := c.Value("-F"); separator.Text == "=" && printsOnlyFirstField(code[0].Text) {
+			c.hideInput()
+		}
 	}
+}
+
+// printsOnlyFirstField reports whether an awk program prints $1, and uses no other field.
+func printsOnlyFirstField(program string) bool {
+	program = strings.ReplaceAll(program, " ", "")
+	return strings.Contains(program, "print$1") && strings.Count(program, "$") == strings.Count(program, "$1") &&
+		strings.Count(program, "print") == strings.Count(program, "print$1")
 }
 
 // awkOutput knows the one program that is used as cut: {print $N}.
@@ -284,6 +295,10 @@ func (c *Call) runScript(lang inline.Language, file Word, args []Word, host *inl
 	c.guessAll(args)
 	for _, code := range c.Scripts(file, false) {
 		c.runCode(lang, code, args, host)
+	}
+	// These only hand their arguments to their framework.
+	if name := path.Base(file.Text); name == "manage.py" || name == "rails" {
+		c.Exec(slices.Concat([]Word{file.With(name)}, args))
 	}
 }
 

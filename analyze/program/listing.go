@@ -32,7 +32,7 @@ var listingPrograms = []Program{
 		Options: "-d|--max-depth=text -B|--block-size=text -t|--threshold=text -I=text --exclude=text -X|--exclude-from=read --files0-from=read",
 	},
 	{Names: "stat gstat df lsattr getfacl getfattr namei pathchk mountpoint sync", Operands: "text..."},
-	{Names: "which whereis", Operands: "text..."},
+	{Names: "which whereis", Operands: "text...", Output: Located},
 	{Names: "basename gbasename", Options: "-a|--multiple -s|--suffix=text -z|--zero", Operands: "text...", Output: basenameOutput},
 	{Names: "dirname gdirname", Options: "-z|--zero", Operands: "text...", Output: dirnameOutput},
 	{
@@ -245,4 +245,12 @@ func realpathOutput(c *Call) string {
 		}
 		return resolved
 	})
+}
+
+// Located is the Output of a search for a program: its name, in a directory that is not known.
+func Located(c *Call) string {
+	if len(c.Operands) != 1 {
+		return effect.Unknown
+	}
+	return effect.Unknown + "/" + path.Base(c.Operands[0].Text) + "\n"
 }

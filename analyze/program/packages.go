@@ -118,6 +118,12 @@ func execPackage(c *Call) {
 	if i := strings.IndexAny(name.Text, "@=["); i > 0 {
 		name.Text = name.Text[:i]
 	}
+	switch name.Text { // packages that are not named as their programs are
+	case "firebase-tools", "netlify-cli":
+		name.Text, _, _ = strings.Cut(name.Text, "-")
+	case "aws-cdk":
+		name.Text = "cdk"
+	}
 	if len(args) > 0 && args[0].Text == "--" {
 		args = args[1:]
 	}

@@ -87,8 +87,8 @@ const (
 // silent is the Output of a program that prints nothing.
 func silent(*Call) string { return "" }
 
-// lookup returns the entry for a program's name, or nil.
-func lookup(name string) *Program {
+// Lookup returns the entry for a program's name, or nil.
+func Lookup(name string) *Program {
 	if p := byName()[name]; p != nil {
 		return p
 	}
@@ -98,16 +98,11 @@ func lookup(name string) *Program {
 	return nil
 }
 
-// HasEntry reports whether the program is a known one.
-func HasEntry(name string) bool { return lookup(name) != nil }
-
 var byName = sync.OnceValue(func() map[string]*Program {
 	index := make(map[string]*Program, 512)
-	for _, family := range families {
-		for i := range family {
-			for name := range strings.FieldsSeq(family[i].Names) {
-				index[name] = &family[i]
-			}
+	for entry := range All {
+		for name := range strings.FieldsSeq(entry.Names) {
+			index[name] = entry
 		}
 	}
 	return index

@@ -22,9 +22,22 @@ var remotePrograms = []Program{
 	{Names: "sftp", Options: sshOptions + "-P=text -b=text -B=text -R=text -S=text -l=text -s=text -D=text -X=text", First: sshSettings, Run: runSftp},
 	{Names: "ssh-copy-id", Options: sshOptions + "-p=text -t=text", Operands: "text..."},
 	{
-		Names:   "ansible ansible-playbook",
-		Options: "--private-key|--key-file|--vault-password-file=load -a|--args=text -m|--module-name=text",
+		Names:    "ansible ansible-playbook",
+		Options:  "--private-key|--key-file|--vault-password-file=load -a|--args=text -m|--module-name=text",
+		Operands: "path...", Run: runAnsible,
 	},
+	{
+		Names: "adb", Options: "-s=text -t=text -H=text -P=text", Style: Scoped | Ordered,
+		Subs: []Program{{Names: "shell exec-out", Operands: "away+line", Run: remoteShellIfIdle}},
+	},
+}
+
+// runAnsible runs the arguments of a module that takes a command, as the default one does.
+func runAnsible(c *Call) {
+	module, named := c.Value("-m")
+	if code, ok := c.Value("-a"); ok && (!named || hasField("shell command raw", strings.TrimPrefix(module.Text, "ansible.builtin."))) {
+		c.apply(roleAway|roleBash, code)
+	}
 }
 
 // sshSettings follows the -o settings that name local files or commands.

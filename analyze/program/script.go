@@ -103,7 +103,7 @@ func (c *Call) runFile(file Word) bool {
 	target := c.Resolve(file.Text, true)[0].Path
 	if c.isInstalled(target) {
 		// A link to rm is rm, whatever it is called.
-		if name := path.Base(target); name != path.Base(file.Text) && HasEntry(name) {
+		if name := path.Base(target); name != path.Base(file.Text) && Lookup(name) != nil {
 			c.Name = path.Base(file.Text)
 			c.Exec(slices.Concat([]Word{file.With(target)}, c.Words[1:]))
 			return true

@@ -41,6 +41,9 @@ func runSed(c *Call) {
 	if c.Has("-E") {
 		syntax = extendedRegex
 	}
+	if slices.ContainsFunc(lines, masksValues) {
+		c.hideInput()
+	}
 	script := parseSed(strings.Join(lines, "\n"), syntax)
 	c.Output = func(c *Call) string { return c.sedOutput(script, c.contents(files)) }
 	if executes := c.sedEffects(script, Join(pieces)); !executes {
@@ -128,4 +131,13 @@ func (c *Call) sedOutput(script *sedScript, input string) string {
 		}
 	}
 	return joinLines(lines, "\n")
+}
+
+// masksValues reports whether a script replaces all that follows the "=" of each line.
+func masksValues(script string) bool {
+	if len(script) < 2 || script[0] != 's' {
+		return false
+	}
+	parts := strings.Split(script[2:], script[1:2])
+	return len(parts) == 3 && hasField(`=.* =.*$ =.+ =.\+ =..*`, parts[0]) && !strings.Contains(parts[1], "&")
 }

@@ -2,6 +2,7 @@ package program
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 )
@@ -16,6 +17,7 @@ var shellPrograms = []Program{
 		Names: "fish csh tcsh", Style: Ordered, Run: runForeignShell,
 		Options: "-c|--command=text -C|--init-command=text -n|--no-execute:dry",
 	},
+	{Names: "pwsh powershell", Style: Bare, Run: runPowerShell},
 }
 
 func runShell(c *Call) {
@@ -81,5 +83,15 @@ func runForeignShell(c *Call) {
 		if !c.tryBash(w) {
 			c.Gap(effect.UnknownCode, w, "the code is in "+c.Name+"'s own syntax")
 		}
+	}
+}
+
+// runPowerShell is a gap for code that is typed. A script is opened no more than a binary is.
+func runPowerShell(c *Call) {
+	c.guessAll(c.Operands)
+	isScript := func(w Word) bool { return strings.HasSuffix(w.Text, ".ps1") }
+	isCode := func(w Word) bool { return !strings.HasPrefix(w.Text, "-") }
+	if !slices.ContainsFunc(c.Operands, isScript) && (c.Stdin != "" || slices.ContainsFunc(c.Operands, isCode)) {
+		c.Gap(effect.UnknownCode, Join(c.Words), "the code is in PowerShell's own syntax")
 	}
 }

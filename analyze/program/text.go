@@ -243,6 +243,7 @@ func runDiff(c *Call) {
 
 // runJq reads the files that come before --args.
 func runJq(c *Call) {
+	jqEnvironment(c)
 	for _, o := range c.Options {
 		if o.Is("--args") && o.After > 1 {
 			for _, w := range c.Operands[1:o.After] {
@@ -271,5 +272,20 @@ func runYq(c *Call) {
 		} else {
 			c.apply(roleRead, w)
 		}
+	}
+}
+
+// jqEnvironment follows a filter that is the environment, or one of its variables.
+func jqEnvironment(c *Call) {
+	if len(c.Operands) == 0 {
+		return
+	}
+	filter := c.Operands[0]
+	switch object, name, picks := strings.Cut(filter.Text, "."); {
+	case object != "env" && object != "$ENV":
+	case picks:
+		c.Spawn(c, []Word{filter.With("printenv"), filter.With(name)})
+	default:
+		c.Traits |= effect.ShowsEnv
 	}
 }
