@@ -41,10 +41,11 @@ type RuleSet string
 const (
 	BuiltIn RuleSet = "built-in"
 	Paths   RuleSet = "paths" // paths.yaml alone, so real bash can tell the right verdict
-	Both    RuleSet = "both"
+	Both    RuleSet = "both"  // the built-in rules and paths.yaml
+	Team    RuleSet = "team"  // team.yaml alone
 )
 
-var ruleSets = []RuleSet{BuiltIn, Paths, Both}
+var ruleSets = []RuleSet{BuiltIn, Paths, Both, Team}
 
 // A Case is a command and the verdict that it must get.
 type Case struct {

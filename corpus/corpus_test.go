@@ -9,7 +9,8 @@ import (
 	"github.com/bulkhead/bulkhead/guard"
 )
 
-func TestCases(t *testing.T) {
+func load(t *testing.T) ([]Case, *Fixture) {
+	t.Helper()
 	all, err := Load()
 	if err != nil {
 		t.Fatal(err)
@@ -18,10 +19,27 @@ func TestCases(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return all, fixture
+}
+
+func TestCases(t *testing.T) {
+	all, fixture := load(t)
 	for _, c := range all {
 		if wrong := c.Mismatch(fixture.Check(c.Rules, c.Command)); wrong != "" {
 			t.Error(wrong)
 		}
+	}
+}
+
+func TestNoCaseIsRepeated(t *testing.T) {
+	all, _ := load(t)
+	seen := make(map[[2]string]Case)
+	for _, c := range all {
+		key := [2]string{string(c.Rules), c.Command}
+		if first, ok := seen[key]; ok {
+			t.Errorf("%s repeats %s", c.Place(), first.Place())
+		}
+		seen[key] = c
 	}
 }
 

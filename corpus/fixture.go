@@ -22,6 +22,9 @@ var (
 	//
 	//go:embed paths.yaml
 	PathRules []byte
+
+	//go:embed team.yaml
+	teamRules []byte
 )
 
 // A Fixture is a scratch home that holds a git project, with a guard for each rule set.
@@ -44,15 +47,20 @@ func NewFixture(dir string) (*Fixture, error) {
 		Env:    []string{"HOME=" + home, "PATH=/usr/bin:/bin"},
 		guards: make(map[RuleSet]*guard.Guard),
 	}
-	rulesFile := filepath.Join(dir, "paths.yaml")
-	if err := errors.Join(f.build(), os.WriteFile(rulesFile, PathRules, 0o644)); err != nil {
+	pathsFile, teamFile := filepath.Join(dir, "paths.yaml"), filepath.Join(dir, "team.yaml")
+	err = errors.Join(f.build(), os.WriteFile(pathsFile, PathRules, 0o644), os.WriteFile(teamFile, teamRules, 0o644))
+	if err != nil {
 		return nil, fmt.Errorf("building the fixture: %w", err)
 	}
-	for _, set := range ruleSets {
-		cfg := guard.Config{Dir: f.Project, Env: f.Env, NoDefaults: set == Paths}
-		if set != BuiltIn {
-			cfg.RulesFiles = []string{rulesFile}
-		}
+	for set, cfg := range map[RuleSet]guard.Config{
+		BuiltIn: {},
+		Paths:   {RulesFiles: []string{pathsFile}, NoDefaults: true},
+		Both:    {RulesFiles: []string{pathsFile}},
+		Team:    {RulesFiles: []string{teamFile}, NoDefaults: true},
+	} {
+		cfg.Dir, cfg.Env = f.Project, f.Env
+		cfg.Own = []string{filepath.Join(home, ".local/state/bulkhead"), filepath.Join(home, "go/bin/bulkhead")}
+		cfg.Settings = []string{filepath.Join(home, ".claude/settings.json")}
 		if f.guards[set], err = guard.New(cfg); err != nil {
 			return nil, err
 		}

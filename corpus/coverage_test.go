@@ -1,0 +1,46 @@
+package corpus
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/bulkhead/bulkhead/analyze"
+	"github.com/bulkhead/bulkhead/analyze/program"
+	"github.com/bulkhead/bulkhead/guard"
+)
+
+func TestEveryBuiltInRuleStopsACase(t *testing.T) {
+	cases, fixture := load(t)
+	fired := make(map[string]bool)
+	for _, c := range cases {
+		if c.Rules != BuiltIn || c.Want == guard.Allow {
+			continue
+		}
+		for _, f := range fixture.Check(c.Rules, c.Command).Findings {
+			if slices.Contains(c.Causes, f.Rule) || slices.Contains(c.Causes, string(f.Category)) {
+				fired[f.Rule] = true
+			}
+		}
+	}
+	for _, rule := range fixture.guards[BuiltIn].Rules().Describe() {
+		// A path rule's finding names the entry that matched, not the id.
+		if !fired[rule.ID] && !slices.ContainsFunc(rule.Paths, func(entry string) bool { return fired[entry] }) {
+			t.Errorf(`no case is stopped by the rule %s: add one, and a harmless look-alike, under "@ built-in" in corpus/cases/`, rule.ID)
+		}
+	}
+}
+
+func TestEveryProgramEntryRunsInACase(t *testing.T) {
+	cases, fixture := load(t)
+	run := make(map[*program.Program]bool)
+	for _, c := range cases {
+		for _, command := range analyze.Bash(c.Command, analyze.Config{Dir: fixture.Project, Home: fixture.Home}).Commands {
+			run[program.Lookup(command.Name)] = true
+		}
+	}
+	for entry := range program.All {
+		if !run[entry] {
+			t.Errorf("no case runs any of %q: add one to corpus/cases/ that shows what the entry knows", entry.Names)
+		}
+	}
+}
