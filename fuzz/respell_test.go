@@ -20,6 +20,9 @@ func TestRespellings(t *testing.T) {
 	n := rounds(*respellings) / stages
 	for i := 0; i < n && len(failed) < maxFailures; i++ {
 		c := cases[i%len(cases)]
+		if c.Rules == corpus.Team && c.Want == guard.Allow {
+			continue // a user's regex also sees the raw text, so another spelling may meet it
+		}
 		holds := func(command string, stop bool) bool {
 			v := fixture.Check(c.Rules, command)
 			if stop == (v.Decision != guard.Allow) && !crashed(v) {

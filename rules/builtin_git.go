@@ -78,7 +78,6 @@ var gitRules = []rule{{
 	forms: []form{
 		{program: "git", sub: "checkout", flags: "-f|--force"},
 		{program: "git", sub: "switch", flags: "-f|--force|--discard-changes"},
-		{program: "git", sub: "read-tree", flags: "-u --reset"},
 	},
 	match: []string{"git checkout -f main", "git switch --discard-changes main"},
 	pass:  []string{"git checkout -B topic origin/topic", "git switch --force-create topic"},

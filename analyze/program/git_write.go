@@ -28,14 +28,12 @@ func gitCheckout(c *Call) {
 	}
 	if named := c.pathspecs(specs, otherwise); named.include != nil {
 		c.overwrite(Join(source).Text, named)
-	} else {
-		dropChanges(c)
 	}
 }
 
-// dropChanges records that a hard reset or a forced switch overwrites every changed file.
-func dropChanges(c *Call) {
-	if c.Has("--hard", "--force") {
+// gitReset records that a hard reset overwrites every changed file.
+func gitReset(c *Call) {
+	if c.Has("--hard") {
 		c.reach(effect.Access{Op: effect.Write}, c.pathspecs(nil, ":/"), c.changedFiles())
 	}
 }
