@@ -44,11 +44,11 @@ type Disk struct {
 
 	empty   bool
 	entries int // looked at so far
-	held    int // entries in listings
 	err     error
 
 	nodes        map[string]node
-	listings     map[string][]dirent
+	shelf        *shelf
+	scout        *scout                 // of the walk that is going on
 	repositories map[string]*repository // by each directory asked about; nil outside any
 	linked       []*linkedTerms
 	stamps       []stamp
@@ -140,7 +140,7 @@ func (d *Disk) node(path string) node {
 		return n
 	}
 	dir, name := split(path)
-	listing := d.listings[dir]
+	listing, _ := d.shelf.get(dir)
 	if i, ok := findName(listing, name); ok {
 		if n.kind = listing[i].kind; n.kind != Link {
 			return n
@@ -180,21 +180,21 @@ func processNode(path string) (node, bool) {
 	return node{kind: Special}, Within(path, "/dev/fd") || Within(path, "/proc/self") || Within(path, "/proc/thread-self")
 }
 
-// list returns the entries of a real directory, sorted by name. They are kept,
-// as far as the limit on entries goes, since a call often walks a tree again.
+// list returns the entries of a real directory, sorted by name.
 func (d *Disk) list(dir string) []dirent {
-	listing, ok := d.listings[dir]
+	listing, ok := d.shelf.get(dir)
 	if ok || !d.reaches(dir) || !d.spend(0) {
 		return listing
 	}
-	listing, whole, err := readDir(dir, d.spend)
+	if d.shelf == nil {
+		d.shelf = new(shelf)
+	}
+	if d.scout != nil {
+		d.scout.follow(d.shelf, dir)
+	}
+	listing, _, err := d.shelf.read(dir, d.spend)
 	if isTooLong(err) {
 		d.fail(ErrTooDeep)
-	}
-	sortByName(listing)
-	if whole && d.held+len(listing) <= MaxEntries {
-		d.held += len(listing)
-		put(&d.listings, dir, listing)
 	}
 	return listing
 }

@@ -136,7 +136,8 @@ func (x *gitIndex) kindAt(rel string) Kind {
 }
 
 // list returns what the loaded index has in the directory rel, sorted by name.
-func (x *gitIndex) list(rel string) (listing []dirent) {
+func (x *gitIndex) list(rel string) []dirent {
+	listing := make([]dirent, 0, 64)
 	if rel != "" {
 		rel += "/"
 	}
@@ -152,5 +153,5 @@ func (x *gitIndex) list(rel string) (listing []dirent) {
 		}
 	}
 	sortByName(listing)
-	return slices.CompactFunc(listing, func(a, b dirent) bool { return a.name == b.name })
+	return slices.Clone(slices.CompactFunc(listing, func(a, b dirent) bool { return a.name == b.name }))
 }

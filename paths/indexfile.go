@@ -7,6 +7,7 @@ import (
 	"encoding/binary"
 	"io"
 	"slices"
+	"strings"
 )
 
 // An indexFile reads git's index, versions 2 to 4, as gitformat-index(5)
@@ -25,6 +26,9 @@ type indexFile struct {
 	window   []byte // the part of the file that was read last
 	windowAt int64
 	buf      []byte
+
+	entry indexEntry      // the one decoded last
+	texts strings.Builder // holds the strings of many entries
 }
 
 // The layout of the file, and of an entry.
@@ -164,13 +168,14 @@ func (f *indexFile) scan(from string, visit func(*indexEntry) bool) {
 	f.damaged = f.damaged || !f.checkExtensions(c.next)
 }
 
+// decode returns an entry that is valid until the next.
 func (f *indexFile) decode(c *cursor) *indexEntry {
 	field := func(at int) uint32 { return binary.BigEndian.Uint32(c.fixed[at:]) }
 	time := func(at int) int64 { return int64(field(at))*1e9 + int64(field(at+4)) }
 	flags := c.fixed[hashAt+f.hashSize:]
-	return &indexEntry{
-		path:       string(c.path),
-		hash:       string(c.fixed[hashAt : hashAt+f.hashSize]),
+	f.entry = indexEntry{
+		path:       f.text(c.path),
+		hash:       f.text(c.fixed[hashAt : hashAt+f.hashSize]),
 		mtime:      time(mtimeAt),
 		ctime:      time(ctimeAt),
 		size:       field(sizeAt),
@@ -178,6 +183,19 @@ func (f *indexFile) decode(c *cursor) *indexEntry {
 		conflicted: binary.BigEndian.Uint16(flags)&flagStage != 0,
 		skipped:    len(flags) > 2 && binary.BigEndian.Uint16(flags[2:])&flagSkipWorktree != 0,
 	}
+	return &f.entry
+}
+
+// text is string(b), without an allocation for each.
+func (f *indexFile) text(b []byte) string {
+	start := f.texts.Len()
+	if room := f.texts.Cap(); start+len(b) > room {
+		f.texts.Reset()
+		f.texts.Grow(min(2*room, 64<<10) + len(b))
+		start = 0
+	}
+	f.texts.Write(b)
+	return f.texts.String()[start:]
 }
 
 // seek returns a cursor shortly before the place of path, found by bisection.

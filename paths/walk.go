@@ -14,9 +14,13 @@ type Search struct {
 func (v View) Walk(t *Tree, s Search) {
 	w := &walk{View: v.attached(), Tree: t, Search: s}
 	// Its entries count only while it lasts, so that a call may search a large tree twice.
-	outer := w.disk.entries
+	d, c := w.disk, &scout{root: t.Root}
+	defer func(entries int, outer *scout) {
+		c.over.Store(true)
+		d.entries, d.scout = entries, outer
+	}(d.entries, d.scout)
+	d.scout = c
 	w.start(w.kindAt(t.Root))
-	w.disk.entries = outer
 }
 
 type walk struct {

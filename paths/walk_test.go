@@ -118,3 +118,30 @@ func BenchmarkWalk(b *testing.B) {
 		}
 	})
 }
+
+// The tree is large enough for a scout, which must neither add to the walk nor reorder it.
+func TestWalkWithScout(t *testing.T) {
+	f := newFixture(t)
+	var want []string
+	for i := range 4 * readsBeforeScout {
+		file := fmt.Sprintf("d%03d/sub/file", i)
+		if f.make(file); i%3 != 0 {
+			want = append(want, file)
+		}
+	}
+	entered := func(e *Entry) bool {
+		var i int
+		_, err := fmt.Sscanf(e.Name, "d%3d", &i)
+		return err != nil || i%3 != 0
+	}
+	check(t, "walked", f.walked(f.view(), Tree{Enter: entered, Pick: named("file")}), want)
+}
+
+func TestAgain(t *testing.T) {
+	f := newFixture(t, "t/a", "t/b")
+	first := new(Disk)
+	check(t, "changed", f.walked(f.play(first.View(), "rm t/a"), Tree{Root: "t"}), fields("t t/b"))
+	f.make("t/late")
+	again := f.play(first.Again().View(), "write t/c x")
+	check(t, "no earlier change, and no second reading", f.walked(again, Tree{Root: "t"}), fields("t t/a t/b t/c"))
+}

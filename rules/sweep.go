@@ -133,11 +133,16 @@ func (s *sweep) want(e *paths.Entry) bool {
 	return s.telling || s.aliased || s.names(e)
 }
 
-// skip keeps the walk out of a dependency tree, unless a rule covers that or lies below it.
+// skip keeps the walk out of a dependency tree, unless a rule lies below that,
+// or covers it and may yet matter.
 func (s *sweep) skip(e *paths.Entry) bool {
 	if e.Depth > 0 && !paths.IsDependency(e.Name) {
 		return false
 	}
 	dir := e.Path()
-	return s.judge.set.passes(dir, paths.IsDependency) && !s.want(e) && !s.covered && !s.anchoredBelow(dir)
+	if !s.judge.set.passes(dir, paths.IsDependency) || s.want(e) {
+		return false
+	}
+	blocks := func(f Finding) bool { return f.Access == s.access && f.Decision == Block }
+	return (!s.covered || slices.ContainsFunc(s.judge.findings, blocks)) && !s.anchoredBelow(dir)
 }
