@@ -1,7 +1,7 @@
 # A static binary starts in half the time, and a hook starts on every call.
 export CGO_ENABLED := 0
 
-.PHONY: build fuzz score test test-go test-pi test-race test-agents lint lint-go lint-pi bench-pi manual release clean
+.PHONY: build fuzz score test test-go test-pi test-race test-agents lint lint-go lint-pi bench bench-pi manual release clean
 
 build:
 	go build -trimpath -o bin/bulkhead ./cmd/bulkhead
@@ -47,6 +47,14 @@ lint-go:
 
 lint-pi: pi/node_modules
 	cd pi && npm run lint
+
+# Times every interface beside its baseline. ROWS='hook sweep' picks rows, and ROWS=-cpu suits a busy machine.
+bench: build .tools/peer pi/node_modules
+	go build -trimpath -o bin/ ./internal/bench/...
+	PATH='$(CURDIR)/.tools/node/bin':"$$PATH" bin/bench $(ROWS)
+
+.tools/peer:
+	npm install --prefix $@ --ignore-scripts --loglevel=error cc-safety-net@2.4.5
 
 bench-pi: build pi/node_modules
 	cd pi && npm run bench

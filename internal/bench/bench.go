@@ -1,0 +1,106 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/bulkhead/bulkhead/corpus"
+	"github.com/bulkhead/bulkhead/guard"
+)
+
+// A bench is a scratch directory with all that the rows need.
+type bench struct {
+	checkout, scratch string
+	cpu               bool
+
+	guard, empty, peak string // programs
+	rules              string // the 200-rule file
+
+	small *corpus.Fixture
+	large func() (*corpus.Fixture, error) // the same project, with many more tracked files
+
+	allowed, mixed, long input
+}
+
+// An input is a named list of commands.
+type input struct {
+	name     string
+	commands []string
+}
+
+// newBench expects to be in the root of the checkout.
+func newBench(scratch string, cpu bool) (*bench, error) {
+	checkout, err := os.Getwd()
+	if err != nil {
+		return nil, err
+	}
+	b := &bench{
+		checkout: checkout, scratch: scratch, cpu: cpu,
+		guard: filepath.Join(checkout, "bin/bulkhead"),
+		empty: filepath.Join(checkout, "bin/empty"),
+		peak:  filepath.Join(checkout, "bin/peak"),
+		rules: filepath.Join(checkout, "internal/bench/rules.yaml"),
+
+		allowed: input{name: "corpus, allowed commands"},
+		mixed:   input{name: "whole corpus, with advice"},
+		long:    input{"a script of 500 lines", []string{longScript(50)}},
+	}
+	b.large = sync.OnceValues(func() (*corpus.Fixture, error) { return b.project(largeProject, true) })
+	if b.small, err = b.project(0, true); err != nil {
+		return nil, err
+	}
+	cases, err := corpus.Load()
+	for _, c := range cases {
+		b.mixed.commands = append(b.mixed.commands, c.Command)
+		if b.small.Check(corpus.BuiltIn, c.Command).Decision == guard.Allow && c.Want == guard.Allow {
+			b.allowed.commands = append(b.allowed.commands, c.Command)
+		}
+	}
+	return b, err
+}
+
+// longScript returns harmless bash, ten lines for each step.
+func longScript(steps int) string {
+	var script strings.Builder
+	for step := range steps {
+		fmt.Fprintf(&script, `# Step %[1]d
+out=reports/step%[1]d
+mkdir -p "$out"
+cat > "$out/notes.md" <<'END'
+What step %[1]d found.
+END
+if git log --oneline -%[1]d | grep -q fix; then
+  sed -n '1,%[1]dp' README.md >> "$out/notes.md"
+fi
+npm test -- --shard=%[1]d 2>&1 | tail -20
+`, step+1)
+	}
+	return script.String()
+}
+
+// jsonLine encodes a value that is made of maps, strings and numbers, which cannot fail.
+func jsonLine(value any) string {
+	text, _ := json.Marshal(value)
+	return string(text) + "\n"
+}
+
+// lines returns the commands as calls in JSON, one on each line.
+func (in input) lines() string {
+	var lines strings.Builder
+	for _, command := range in.commands {
+		lines.WriteString(jsonLine(guard.Call{Command: command}))
+	}
+	return lines.String()
+}
+
+// repeated goes through the commands as often as it takes to have n calls, or some 200 KiB.
+func (in input) repeated(n int) input {
+	const enough = 200 << 10
+	times := max(1, min(n/len(in.commands), enough/len(strings.Join(in.commands, ""))))
+	return input{in.name, slices.Repeat(in.commands, times)}
+}
