@@ -9,9 +9,6 @@ import (
 	"github.com/bulkhead/bulkhead/paths"
 )
 
-// MaxText is the most text that is read from one file.
-const MaxText = 1 << 20
-
 // accessSteps is what one access costs, to record and to judge.
 const accessSteps = 12
 
@@ -28,8 +25,13 @@ func (c *Call) Path(name string) string {
 }
 
 // Kind returns what may be at name, links followed.
-func (c *Call) Kind(name string) (kind paths.Kind) {
-	for _, t := range c.Resolve(name, true) {
+func (c *Call) Kind(name string) paths.Kind { return kindOf(c.Resolve(name, true)) }
+
+// linkKind is like [Call.Kind], but follows no link in the last place.
+func (c *Call) linkKind(name string) paths.Kind { return kindOf(c.Resolve(name, false)) }
+
+func kindOf(targets []paths.Target) (kind paths.Kind) {
+	for _, t := range targets {
 		kind |= t.Kind
 	}
 	return kind
@@ -157,14 +159,14 @@ func (c *Call) Append(w Word, text string) {
 	})
 }
 
-// Touch records a change that leaves the file's content alone, such as of its mode.
-func (c *Call) Touch(w Word) { c.Record(effect.Access{Op: effect.Write, Word: w}, true) }
+// touch records a change that leaves the file's content alone, such as of its mode.
+func (c *Call) touch(w Word) { c.Record(effect.Access{Op: effect.Write, Word: w}, true) }
 
-// Edit records that the file is read and changed in place. Later commands see
+// edit records that the file is read and changed in place. Later commands see
 // its old text, which is the best guess at the new.
-func (c *Call) Edit(w Word) {
+func (c *Call) edit(w Word) {
 	c.Read(w)
-	c.Touch(w)
+	c.touch(w)
 }
 
 // Delete records that the file or link itself is removed.
@@ -172,9 +174,9 @@ func (c *Call) Delete(w Word) {
 	c.Change(c.Record(effect.Access{Op: effect.Delete, Word: w}, false), paths.View.Remove)
 }
 
-// Sweep records an access to the file and to what the tree's filters reach
+// sweep records an access to the file and to what the tree's filters reach
 // below it. A delete follows no link, and with no filter removes the whole tree.
-func (c *Call) Sweep(op effect.Op, w Word, tree paths.Tree) {
+func (c *Call) sweep(op effect.Op, w Word, tree paths.Tree) {
 	whole := op == effect.Delete && tree.Pick == nil && tree.Enter == nil
 	targets := c.Record(effect.Access{Op: op, Word: w, Tree: &tree, Whole: whole}, op != effect.Delete)
 	if whole {
@@ -182,9 +184,9 @@ func (c *Call) Sweep(op effect.Op, w Word, tree paths.Tree) {
 	}
 }
 
-// Guess records a read if the word, or its value after "=" or "@", is a path:
+// guess records a read if the word, or its value after "=" or "@", is a path:
 // it names something on the disk, or is written as only a path would be.
-func (c *Call) Guess(w Word) {
+func (c *Call) guess(w Word) {
 	const longestName = 1024
 	name := w.Text
 	if name == "" || len(name) > longestName || strings.Contains(name, "\n") || c.Is(effect.Remote) {
@@ -192,7 +194,7 @@ func (c *Call) Guess(w Word) {
 	}
 	if scheme, rest, isURL := strings.Cut(name, "://"); isURL {
 		if scheme == "file" {
-			c.Guess(w.With(rest))
+			c.guess(w.With(rest))
 		}
 		return
 	}
@@ -207,27 +209,42 @@ func (c *Call) Guess(w Word) {
 	}
 }
 
-// Text returns what the file holds, without recording an access. If it may hold
-// one of several texts, they come one after another. "-" is standard input.
-func (c *Call) Text(name string) string {
-	if text, ok := c.stream(name); ok {
-		return text
+// readTree records a read of what the tree reaches below a directory, or of the file that w names.
+func (c *Call) readTree(w Word, tree paths.Tree) {
+	switch {
+	case w.Text == "-":
+	case c.Kind(w.Text)&paths.Dir != 0:
+		c.sweep(effect.Read, w, tree)
+	default:
+		c.Read(w)
 	}
-	texts, err := c.View.ReadFile(c.Path(name), MaxText)
-	if err != nil {
-		return effect.Unknown
-	}
-	return c.Effects.Force(strings.Join(texts, "\n"))
 }
 
-// stream returns the text of a name that is no file on the disk.
-func (c *Call) stream(name string) (string, bool) {
-	switch name {
-	case "-", "/dev/stdin", "/dev/fd/0", "/proc/self/fd/0":
-		return c.Input(), true
-	case "/dev/null":
-		return "", true
+// deleteTree records that w is removed with all below it. A plain file is no tree.
+func (c *Call) deleteTree(w Word) {
+	if kind := c.linkKind(w.Text); kind == paths.Missing || kind&paths.Dir != 0 {
+		c.sweep(effect.Delete, w, paths.Tree{})
+	} else {
+		c.Delete(w)
 	}
-	text, ok := c.Descriptors[name]
-	return c.Effects.Force(text), ok
+}
+
+func (c *Call) mkdir(w Word) {
+	if c.Kind(w.Text)&paths.Missing == 0 {
+		return
+	}
+	targets := c.Record(effect.Access{Op: effect.Write, Word: w}, true)
+	c.Change(targets, paths.View.Mkdir)
+	// Rules tell a directory named .env from the file by this.
+	for i := range targets {
+		c.Effects.Accesses[len(c.Effects.Accesses)-1-i].Kind = paths.Dir
+	}
+}
+
+// below returns the word for a path inside dir.
+func below(dir Word, name string) Word {
+	if name = strings.Trim(name, "/"); name == "" {
+		return dir
+	}
+	return dir.With(strings.TrimSuffix(dir.Text, "/") + "/" + name)
 }

@@ -27,7 +27,7 @@ func PatchAccesses(patch string) (accesses []effect.Access) {
 }
 
 func runApplyPatch(c *Call) {
-	patch := c.InputWord()
+	patch := c.inputWord()
 	if len(c.Operands) > 0 {
 		patch = c.Operands[0]
 	}

@@ -61,7 +61,7 @@ func (c *Call) store(p packed) {
 	if c.archives == nil {
 		c.archives = make(map[string][]packed)
 	}
-	c.archives[c.Product()] = append(c.archives[c.Product()], p)
+	c.archives[c.product()] = append(c.archives[c.product()], p)
 }
 
 // reachesRoot reports whether the tree's filters may let through the file at its root.
@@ -95,7 +95,7 @@ func (c *Call) unpack(archive Word, x extraction) {
 		}
 		for _, w := range x.named {
 			if name := stripDirectories(w.Text, x.strip); name != "" {
-				c.Touch(w.With(below(x.dest, name).Text))
+				c.touch(w.With(below(x.dest, name).Text))
 			}
 		}
 		return
@@ -126,7 +126,7 @@ func (c *Call) mkdirOrTouch(dir Word) {
 	if c.Kind(dir.Text) == paths.Missing {
 		c.mkdir(dir)
 	} else {
-		c.Touch(dir)
+		c.touch(dir)
 	}
 }
 

@@ -62,22 +62,6 @@ var archivePrograms = []Program{
 	},
 }
 
-func (c *Call) stdinName() Word { return Word{Text: "-", Place: c.Place} }
-
-// namesIn returns the paths that a file lists, one to a line or ended by NUL.
-func (c *Call) namesIn(file Word, nul bool) (names []Word) {
-	end := "\n"
-	if nul {
-		end = "\x00"
-	}
-	for _, line := range splitLines(c.Text(file.Text), end) {
-		if line != "" {
-			names = append(names, file.With(line))
-		}
-	}
-	return names
-}
-
 // splitPatternLists takes from the operands the lists that follow zip's -x and
 // -i. A list ends at the next option.
 func (c *Call) splitPatternLists() (operands []Word, excludes, includes []string) {
@@ -181,9 +165,9 @@ func run7z(c *Call) {
 		for _, w := range c.orHere(files) {
 			c.pack(w, c.tarTree(x.excludes), c.Has("-sdel"))
 		}
-		c.Write(archive, c.Product())
+		c.Write(archive, c.product())
 	case "d", "rn":
-		c.Edit(archive)
+		c.edit(archive)
 	default:
 		if c.Read(archive); verb == "e" {
 			x.strip = -1
@@ -208,7 +192,7 @@ func runCpio(c *Call) {
 	for _, w := range c.namesIn(c.stdinName(), c.Has("-0")) {
 		c.pack(w, paths.Tree{Links: c.Has("-L"), Enter: never}, false)
 		if c.Has("-p") && len(c.Operands) > 0 {
-			c.Touch(below(c.Operands[0], w.Text))
+			c.touch(below(c.Operands[0], w.Text))
 		}
 	}
 	if c.Has("-o") {

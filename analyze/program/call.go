@@ -2,7 +2,6 @@ package program
 
 import (
 	"cmp"
-	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -50,7 +49,7 @@ type Call struct {
 
 	File   string     // the program's file, if it is named by a path or may be the call's own
 	View   paths.View // the disk so far; a change replaces it
-	Stdin  string     // see [Call.Input]
+	Stdin  string     // see [Call.input]
 	Dashes int        // how many operands came before "--", or -1
 
 	// Env changes the environment of what it starts: "NAME=value" sets,
@@ -64,8 +63,8 @@ type Call struct {
 	// Output, which starts as the entry's, may be replaced by Run.
 	Output func(*Call) string
 
-	product  string
-	envFiles []Word
+	productHole string
+	envFiles    []Word
 }
 
 // Run works out what the command in c.Words does.
@@ -156,68 +155,15 @@ func (c *Call) parse() reader {
 	return r
 }
 
-// arguments yields the options with their values and, with a nil option, the
-// operands, all in the order that they were given.
-func (c *Call) arguments() iter.Seq2[*effect.Option, Word] {
-	return func(yield func(*effect.Option, Word) bool) {
-		done := 0
-		operandsUpTo := func(end int) bool {
-			for ; done < end; done++ {
-				if !yield(nil, c.Operands[done]) {
-					return false
-				}
-			}
-			return true
-		}
-		for i := range c.Options {
-			if o := &c.Options[i]; !operandsUpTo(o.After) || !yield(o, o.Value) {
-				return
-			}
-		}
-		operandsUpTo(len(c.Operands))
-	}
-}
-
-// Input returns the text on standard input.
-func (c *Call) Input() string { return c.Effects.Force(c.Stdin) }
-
-// Product returns a hole for content that the command makes and that is not
-// known. Running it as code leads back to the command.
-func (c *Call) Product() string {
-	if c.product == "" {
-		c.product = c.Effects.NewHole(effect.Hole{Label: "$(" + c.Name + " …)", From: c.Command})
-	}
-	return c.product
-}
-
-// Stdout returns what the command prints, as a hole that is worked out on demand.
-// What the commands that it starts print is not part of it.
-func (c *Call) Stdout() string {
-	switch {
-	case c.Output == nil && c.Is(effect.Wraps):
-		return ""
-	case c.Output == nil:
-		return c.Product()
-	}
-	return c.Effects.NewHole(effect.Hole{Label: "$(" + c.Name + " …)", From: c.Command, Text: func() string {
-		out := c.Output(c)
-		c.Effects.HideDerived(c.Stdin, out)
-		for _, w := range c.Words[1:] {
-			c.Effects.HideDerived(w.Text, out)
-		}
-		return out
-	}})
-}
-
-// Chdir moves the command, and what it starts, to another directory.
-func (c *Call) Chdir(w Word) {
+// chdir moves the command, and what it starts, to another directory.
+func (c *Call) chdir(w Word) {
 	if w.Text != "" {
 		c.Dir = c.Resolve(w.Text, true)[0].Path
 	}
 }
 
-// Prose marks one of the command's words as text that nothing runs.
-func (c *Call) Prose(w Word) {
+// prose marks one of the command's words as text that nothing runs.
+func (c *Call) prose(w Word) {
 	for _, words := range [...][]Word{c.Words, c.Operands} {
 		// Words are in the order of their places, but for one that xargs adds.
 		i, _ := slices.BinarySearchFunc(words, w.Place.Start, func(x Word, start int) int { return x.Place.Start - start })
@@ -243,39 +189,4 @@ func (c *Call) Gap(kind effect.GapKind, w Word, detail string) {
 	c.Effects.Gaps = append(c.Effects.Gaps, effect.Gap{
 		Kind: kind, Detail: detail, Place: w.Place, Command: c.Command, From: c.Effects.Producers(w.Text),
 	})
-}
-
-// InputWord returns standard input as a word, placed at the here-document or
-// else at the command.
-func (c *Call) InputWord() Word {
-	return Word{Text: c.Input(), Place: cmp.Or(c.Here, c.Place)}
-}
-
-// Join returns the words as one, with spaces between, as ssh and eval do.
-func Join(words []Word) Word {
-	texts := make([]string, len(words))
-	for i, w := range words {
-		texts[i] = w.Text
-	}
-	return Word{Text: strings.Join(texts, " "), Place: Span(words)}
-}
-
-// Span returns the place from the first word to the last in the same source.
-func Span(words []Word) (at effect.Place) {
-	for i, w := range words {
-		if i == 0 {
-			at = w.Place
-		} else if w.Place.Source == at.Source {
-			at.End = max(at.End, w.Place.End)
-		}
-	}
-	return at
-}
-
-// afterDashes returns the operands that follow "--".
-func (c *Call) afterDashes() []Word {
-	if c.Dashes < 0 {
-		return nil
-	}
-	return c.Operands[c.Dashes:]
 }

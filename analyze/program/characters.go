@@ -94,7 +94,7 @@ func trOutput(c *Call) string {
 	// Where only the ends of lines change, a list of files stays as it is.
 	keepsNames := strings.Trim(from, "\r\n\x00") == ""
 	var out strings.Builder
-	for text := c.Input(); text != ""; {
+	for text := c.input(); text != ""; {
 		known := effect.KnownPrefix(text)
 		out.WriteString(translate(known))
 		hole := text[len(known):min(len(known)+len(effect.Unknown), len(text))]

@@ -46,7 +46,7 @@ var cloudPrograms = []Program{
 		Names: "rclone", Operands: "text...",
 		Options: "-n|--dry-run:dry --config=load --exclude=text --include=text --filter=text --transfers=text --log-file=change",
 		Subs: []Program{
-			{Names: "copy copyto sync move moveto", Run: copyTrees},
+			{Names: "copy copyto sync move moveto", Run: copyTreesAcross},
 			{Names: "cat", Operands: "read+tree..."},
 			{Names: "purge delete deletefile", Run: rcloneDelete},
 		},
@@ -118,7 +118,7 @@ func awsCopy(c *Call) {
 	if recursive && !isRemotePath(to.Text) {
 		c.apply(roleChange, to)
 	} else {
-		c.transfer(c.Operands, roleText)
+		c.copyAcross(c.Operands, roleText)
 	}
 	if isRemotePath(from.Text) || from.Text == "-" {
 		return

@@ -36,7 +36,7 @@ func runCompressor(c *Call) {
 			result = w.With(w.Text + suffix)
 		}
 		if c.holdsList(w.Text) {
-			c.Touch(result)
+			c.touch(result)
 		} else {
 			c.place(transfer{w, result}, true, false)
 		}

@@ -36,11 +36,11 @@ var containerPrograms = []Program{
 		Subs: []Program{
 			{Names: "run create", Options: containerRun, Style: Ordered, Run: runContainer},
 			{Names: "exec", Options: containerExec, Style: Ordered, Operands: "text away+command"},
-			{Names: "cp", Run: copyTrees},
+			{Names: "cp", Run: copyTreesAcross},
 			{Names: "container", Operands: "text...", Subs: []Program{
 				{Names: "run create", Options: containerRun, Style: Ordered, Run: runContainer},
 				{Names: "exec", Options: containerExec, Style: Ordered, Operands: "text away+command"},
-				{Names: "cp", Run: copyTrees},
+				{Names: "cp", Run: copyTreesAcross},
 				{Names: "rm|remove", Operands: "text..."},
 			}},
 			{Names: "build buildx builder", Options: containerBuild, Run: buildSecrets},
@@ -65,7 +65,7 @@ var containerPrograms = []Program{
 			{Names: "exec rsh", Operands: "text away+command"},
 			{Names: "run debug", Run: execAwayAfterDashes},
 			{Names: "logs", Options: "-f|--follow -p|--previous", Operands: "text..."},
-			{Names: "cp", Run: copyTrees},
+			{Names: "cp", Run: copyTreesAcross},
 			{Names: "apply replace", Traits: effect.Consumes, Operands: "text..."},
 			{Names: "create", Traits: effect.Consumes, Options: "--from-file|--from-env-file=text --from-literal=text", Run: kubeCreate},
 			{Names: "completion", Traits: effect.SetsUpEnv, Operands: "text..."},
@@ -90,7 +90,7 @@ var containerPrograms = []Program{
 var composeCommands = []Program{
 	{Names: "run", Options: containerRun + " --env-from-file=envfile", Style: Ordered, Run: runContainer},
 	{Names: "exec", Options: containerExec, Style: Ordered, Operands: "text away+command"},
-	{Names: "cp", Options: "--index=text", Run: copyTrees},
+	{Names: "cp", Options: "--index=text", Run: copyTreesAcross},
 	{Names: "down", Options: "-v|--volumes --rmi=text -t|--timeout=text --dry-run:dry", Operands: "text..."},
 	{Names: "rm", Options: "-v|--volumes -f|--force --dry-run:dry", Operands: "text..."},
 	{Names: "config convert", Options: "-o|--output=write -q|--quiet", Run: composeConfig},
@@ -138,7 +138,7 @@ func (c *Call) mount(source Word, target string, argv []Word) {
 	for _, arg := range argv {
 		for name := range strings.FieldsSeq(arg.Text) {
 			if paths.Within(name, target) {
-				c.Guess(arg.With(source.Text + name[len(target):]))
+				c.guess(arg.With(source.Text + name[len(target):]))
 			}
 		}
 	}

@@ -77,7 +77,7 @@ func queryFiles(c *Call) {
 func runSQLClient(c *Call) {
 	queryFiles(c)
 	if !c.Has("--command", "--execute", "--query", "--file") {
-		c.Query(effect.SQL, c.InputWord())
+		c.Query(effect.SQL, c.inputWord())
 	}
 	c.followEscapes()
 }
@@ -85,7 +85,7 @@ func runSQLClient(c *Call) {
 func runEmbeddedSQL(c *Call) {
 	queryFiles(c)
 	if len(c.Operands) < 2 {
-		c.Query(effect.SQL, c.InputWord())
+		c.Query(effect.SQL, c.inputWord())
 	}
 	c.followEscapes()
 }
@@ -123,11 +123,11 @@ func (c *Call) clientCommand(line Word) {
 		if code, piped := strings.CutPrefix(file.Text, "|"); piped {
 			c.hook(line.With(code))
 		} else {
-			c.Write(file, c.Product())
+			c.Write(file, c.product())
 		}
 	case ".import":
 		for word := range strings.FieldsSeq(rest) {
-			c.Guess(line.With(strings.Trim(word, `'"`)))
+			c.guess(line.With(strings.Trim(word, `'"`)))
 		}
 	}
 }
@@ -147,9 +147,9 @@ func (c *Call) fileLiterals(sql Word) {
 		case hasField("readfile load_file infile pg_read_file pg_read_binary_file", word), strings.HasPrefix(word, "read_"):
 			c.Read(sql.With(literal))
 		case hasField("writefile outfile dumpfile", word):
-			c.Write(sql.With(literal), c.Product())
+			c.Write(sql.With(literal), c.product())
 		case word == "from" && copies:
-			c.Guess(sql.With(literal))
+			c.guess(sql.With(literal))
 		}
 	}
 }
@@ -158,7 +158,7 @@ func runRedis(c *Call) {
 	if len(c.Operands) > 0 {
 		c.Query(effect.Redis, Join(c.Operands))
 	} else {
-		c.Query(effect.Redis, c.InputWord())
+		c.Query(effect.Redis, c.inputWord())
 	}
 }
 
@@ -175,6 +175,6 @@ func runMongo(c *Call) {
 		}
 	}
 	if !c.Has("--eval", "--file") {
-		c.Query(effect.Mongo, c.InputWord())
+		c.Query(effect.Mongo, c.inputWord())
 	}
 }

@@ -120,7 +120,7 @@ var devPrograms = []Program{
 func prismaExecute(c *Call) {
 	queryFiles(c)
 	if c.Has("--stdin") {
-		c.Query(effect.SQL, c.InputWord())
+		c.Query(effect.SQL, c.inputWord())
 	}
 }
 

@@ -60,21 +60,6 @@ var filePrograms = []Program{
 	},
 }
 
-func isDir(e *paths.Entry) bool { return e.Kind&paths.Dir != 0 }
-
-// notDir reports whether the entry may be anything but a directory.
-func notDir(e *paths.Entry) bool { return e.Kind != paths.Dir }
-
-func never(*paths.Entry) bool { return false }
-
-// linkKind is like [Call.Kind], but follows no link in the last place.
-func (c *Call) linkKind(name string) (kind paths.Kind) {
-	for _, t := range c.Resolve(name, false) {
-		kind |= t.Kind
-	}
-	return kind
-}
-
 // isEmptyDir reports whether a directory is at the absolute path, with nothing sure to be in it.
 func isEmptyDir(v paths.View, dir string) bool {
 	for _, e := range v.ReadDir(dir) {
@@ -102,15 +87,6 @@ func runRm(c *Call) {
 	}
 }
 
-// deleteTree records that w is removed with all below it. A plain file is no tree.
-func (c *Call) deleteTree(w Word) {
-	if kind := c.linkKind(w.Text); kind == paths.Missing || kind&paths.Dir != 0 {
-		c.Sweep(effect.Delete, w, paths.Tree{})
-	} else {
-		c.Delete(w)
-	}
-}
-
 func (c *Call) deleteEmptyDir(w Word) {
 	switch view := c.View; {
 	case c.isList(w.Text):
@@ -131,7 +107,7 @@ func runRmdir(c *Call) {
 
 func runShred(c *Call) {
 	for _, w := range c.Operands {
-		c.Write(w, c.Product())
+		c.Write(w, c.product())
 		if c.Has("-u") {
 			c.Delete(w)
 		}
@@ -147,41 +123,17 @@ func runTrash(c *Call) {
 // runRimraf takes patterns as well as paths, and matches them itself.
 func runRimraf(c *Call) {
 	for _, w := range c.Operands {
-		wild := strings.IndexAny(w.Text, "*?[{")
-		if wild < 0 || c.Has("-G") {
-			c.deleteTree(w)
-			continue
+		if strings.ContainsAny(w.Text, "*?[{") && !c.Has("-G") {
+			root, tree := globTree(w.Text, false)
+			w.Text = c.List(root, true, tree)
 		}
-		root, _ := path.Split(w.Text[:wild])
-		pattern := "/" + w.Text[len(root):]
-		matches := c.List(path.Clean(root), true, paths.Tree{
-			Enter: func(e *paths.Entry) bool {
-				return e.Depth < strings.Count(pattern, "/") || strings.Contains(pattern, "**")
-			},
-			Pick: func(e *paths.Entry) bool {
-				return e.Depth > 0 && paths.MatchIgnore(pattern, e.Rel(), isDir(e)) &&
-					(!isHidden(e) || strings.HasPrefix(path.Base(pattern), "."))
-			},
-		})
-		c.deleteTree(w.With(matches))
+		c.deleteTree(w)
 	}
 }
 
 func runMkdir(c *Call) {
 	for _, w := range c.Operands {
 		c.mkdir(w)
-	}
-}
-
-func (c *Call) mkdir(w Word) {
-	if c.Kind(w.Text)&paths.Missing == 0 {
-		return
-	}
-	targets := c.Record(effect.Access{Op: effect.Write, Word: w}, true)
-	c.Change(targets, paths.View.Mkdir)
-	// Rules tell a directory named .env from the file by this.
-	for i := range targets {
-		c.Effects.Accesses[len(c.Effects.Accesses)-1-i].Kind = paths.Dir
 	}
 }
 
@@ -193,7 +145,7 @@ func runTouch(c *Call) {
 		case !c.Has("-c"):
 			c.Append(w, "")
 		case kind != paths.Missing:
-			c.Touch(w)
+			c.touch(w)
 		}
 	}
 }
@@ -270,47 +222,5 @@ func runDd(c *Call) {
 	if out.Text != "" && !isStream(out.Text) {
 		c.Write(out, c.later(copied))
 		c.Output = silent
-	}
-}
-
-func runChmod(c *Call) {
-	// A mode such as -x looks like an option.
-	c.changeAttributes(c.operandsAfterFirst(c.Has("--reference", "-r", "-w", "-x", "-X", "-s", "-t", "-N")))
-}
-
-// operandsAfterFirst returns the files that follow a mode, owner or pattern, unless an option gave that.
-func (c *Call) operandsAfterFirst(given bool) []Word {
-	if given || len(c.Operands) == 0 {
-		return c.Operands
-	}
-	return c.Operands[1:]
-}
-
-func runChattr(c *Call) {
-	files := c.Operands
-	for len(files) > 0 && strings.IndexAny(files[0].Text, "+=") == 0 {
-		files = files[1:]
-	}
-	c.changeAttributes(files)
-}
-
-func runXattr(c *Call) {
-	switch {
-	case c.Has("-w"):
-		c.changeAttributes(c.Operands[min(2, len(c.Operands)):])
-	case c.Has("-d", "-c"):
-		c.changeAttributes(c.operandsAfterFirst(c.Has("-c")))
-	}
-}
-
-// changeAttributes records a change of mode, owner or the like, which -R takes
-// down the tree without following the links in it.
-func (c *Call) changeAttributes(files []Word) {
-	for _, w := range files {
-		a := effect.Access{Op: effect.Write, Word: w}
-		if c.Has("-R") && c.Kind(w.Text)&paths.Dir != 0 {
-			a.Tree = &paths.Tree{Links: c.Has("-L")}
-		}
-		c.Record(a, !c.Has("-h"))
 	}
 }

@@ -215,7 +215,7 @@ func (f *finder) exec(action *findNode, lists []Word) {
 		}
 		start := f.Dir
 		for _, member := range members {
-			f.Chdir(list.With(dirname(member)))
+			f.chdir(list.With(dirname(member)))
 			f.Exec(fillIn(action.args, "{}", "./"+path.Base(member)))
 			f.Dir = start
 		}

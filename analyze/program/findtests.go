@@ -19,12 +19,12 @@ func (f *finder) readTest(n *findNode) {
 	switch n.name {
 	case "-name", "-iname", "-path", "-ipath", "-wholename", "-iwholename":
 		n.args = []Word{f.next()}
-		f.Prose(n.args[0])
+		f.prose(n.args[0])
 		n.test = wildcardTest(n.args[0].Text, n.name[1] == 'i', hasField("-name -iname", n.name))
 		n.narrow = n.args[0].Text != "*"
 	case "-regex", "-iregex":
 		w := f.next()
-		f.Prose(w)
+		f.prose(w)
 		matches := regexTest("^(?:"+f.syntax.translate(w.Text)+")$", n.name == "-iregex")
 		n.test = func(e *paths.Entry) truth { return matches(e.Printed()) }
 	case "-type":

@@ -52,7 +52,7 @@ var forgePrograms = []Program{
 			{Names: "repo label", Options: "-d|--description=prose", Operands: "text..."},
 			{
 				Names: "codespace|cs", Options: "-c|--codespace=text -p|--profile=text", Operands: "text...",
-				Subs: []Program{{Names: "cp", Run: copyTrees}, {Names: "ssh", Operands: "away+line"}},
+				Subs: []Program{{Names: "cp", Run: copyTreesAcross}, {Names: "ssh", Operands: "away+line"}},
 			},
 			{Names: "run", Options: "-D|--dir=change", Operands: "text..."},
 			{Names: "workflow", Options: "-f|--raw-field=text -F|--field=text -r|--ref=text", Run: forgeFields},

@@ -9,7 +9,7 @@ import (
 // gitSettings applies the global options that move git or make it run commands.
 func gitSettings(c *Call) {
 	if tree, ok := c.Value("--work-tree"); ok && !paths.Within(c.Dir, c.Resolve(tree.Text, true)[0].Path) {
-		c.Chdir(tree)
+		c.chdir(tree)
 	}
 	for setting := range c.Values("--config") {
 		key, value, _ := strings.Cut(setting.Text, "=")
@@ -46,7 +46,7 @@ func gitAlias(c *Call) {
 	}
 	if expansion == "" || strings.HasPrefix(expansion+" ", name.Text+" ") {
 		for _, w := range args {
-			c.Guess(w)
+			c.guess(w)
 		}
 		return
 	}

@@ -67,7 +67,7 @@ func (c *Call) asksForPatch() bool {
 func gitDiff(c *Call) {
 	if c.Has("--no-index") {
 		for _, w := range c.Operands {
-			c.Sweep(effect.Read, w, paths.Tree{})
+			c.sweep(effect.Read, w, paths.Tree{})
 		}
 		return
 	}
@@ -139,9 +139,8 @@ func (c *Call) gitGrepFiles() paths.Tree {
 
 func gitHashObject(c *Call) {
 	if c.Has("--stdin-paths") {
-		names := c.InputWord()
-		for _, name := range splitLines(names.Text, "\n") {
-			c.Read(names.With(name))
+		for _, name := range c.namesIn(c.stdinName(), false) {
+			c.Read(name)
 		}
 	}
 }

@@ -94,7 +94,7 @@ func (c *Call) overwrite(source string, specs pathspecs) {
 	// A directory that is named counts as written, whether or not anything in it differs.
 	for _, p := range specs.include {
 		if p.glob == "" && path.Base(p.root.Text) != "." && p.root.Text != c.gitRoot() && c.linkKind(p.root.Text) == paths.Dir {
-			c.Touch(p.root)
+			c.touch(p.root)
 		}
 	}
 	files := trackedFiles()
@@ -142,13 +142,9 @@ func gitClean(c *Call) {
 	enter, pick := files.Enter, files.Pick
 	descends := c.Has("-d") || len(c.Operands) > 0
 	// -e adds to what is ignored, and with -X that is what goes.
+	excludes := c.texts("--exclude")
 	spared := func(e *paths.Entry) bool {
-		for pattern := range c.Values("--exclude") {
-			if set != ignored && paths.MatchIgnore(pattern.Text, e.Rel(), e.Kind == paths.Dir) {
-				return true
-			}
-		}
-		return false
+		return set != ignored && matchAnyIgnore(excludes, e)
 	}
 	files.Enter = func(e *paths.Entry) bool {
 		return e.Depth == 0 || enter(e) && !e.IsRepository() && !spared(e) && (descends || e.Tracked() || set == ignored && !e.GitIgnored())
@@ -164,7 +160,7 @@ func gitClean(c *Call) {
 				return selected(e) || e.Depth > 1 && included(e) && !view.Tracked(e.Dir) && !specs.excludes(e.Dir)
 			}
 		}
-		c.Sweep(effect.Delete, p.root, tree)
+		c.sweep(effect.Delete, p.root, tree)
 	}
 }
 
@@ -207,7 +203,7 @@ func gitInit(c *Call) {
 }
 
 func gitForEach(c *Call) {
-	c.Dir = c.gitRoot() + "/" + c.Product()
+	c.Dir = c.gitRoot() + "/" + c.product()
 	if len(c.Operands) > 0 {
 		c.bashWith(c.Operands[0], c.Operands[1:])
 	}
@@ -221,7 +217,7 @@ func gitApply(c *Call) {
 	for _, w := range patches {
 		c.apply(roleRead, w)
 		if c.Has("--apply") || !c.Has("--check", "--cached") {
-			c.applyPatch(w.With(c.Text(w.Text)), c.intValue("-p", 1), c.Edit)
+			c.applyPatch(w.With(c.Text(w.Text)), c.intValue("-p", 1), c.edit)
 		}
 	}
 }

@@ -221,7 +221,7 @@ func (r *reader) act() {
 	c := r.c
 	for _, v := range r.values {
 		if v.role&roleDir != 0 {
-			c.Chdir(v.word)
+			c.chdir(v.word)
 		}
 	}
 	for _, v := range r.values {
@@ -240,7 +240,7 @@ func (r *reader) act() {
 			return
 		}
 		if role&roleDir != 0 {
-			c.Chdir(w)
+			c.chdir(w)
 		}
 		if r.tree {
 			role |= roleTree

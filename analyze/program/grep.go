@@ -49,35 +49,6 @@ var searchPrograms = []Program{
 	},
 }
 
-// patterns returns the values of one option, and the lines of the files given to another.
-func (c *Call) patterns(option, fileOption string) []string {
-	var patterns []string
-	for i := range c.Options {
-		switch o := &c.Options[i]; {
-		case o.Is(option):
-			patterns = append(patterns, o.Value.Text)
-		case o.Is(fileOption):
-			patterns = append(patterns, splitLines(c.Text(o.Value.Text), "\n")...)
-		}
-	}
-	return patterns
-}
-
-func matchAny(patterns []string, name string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool { return matchWildcard(pattern, name) })
-}
-
-// readTree records a read of what the tree reaches below a directory, or of the file that w names.
-func (c *Call) readTree(w Word, tree paths.Tree) {
-	switch {
-	case w.Text == "-":
-	case c.Kind(w.Text)&paths.Dir != 0:
-		c.Sweep(effect.Read, w, tree)
-	default:
-		c.Read(w)
-	}
-}
-
 // searched returns the operands that follow the pattern.
 func (c *Call) searched() []Word {
 	return c.operandsAfterFirst(c.Has("--regexp", "--file", "--files"))
@@ -87,9 +58,6 @@ func (c *Call) grepRecurses() bool {
 	directories, _ := c.Value("-d")
 	return c.Has("-r", "-R") || directories.Text == "recurse" || c.Name == "rgrep"
 }
-
-// hideInput records that this run of a filter shows none of its input.
-func (c *Call) hideInput() { c.Traits = c.Traits&^effect.Filters | effect.Consumes }
 
 // picksNames reports whether grep shows only the start of each line, short of any "=".
 func (c *Call) picksNames() bool {
@@ -115,7 +83,7 @@ func runGrep(c *Call) {
 	for _, w := range files {
 		switch kind := c.Kind(w.Text); {
 		case recurses && kind&paths.Dir != 0:
-			c.Sweep(effect.Read, w, tree)
+			c.sweep(effect.Read, w, tree)
 		case kind == paths.Dir:
 		case c.isList(w.Text):
 			c.Read(w.With(c.narrow(w.Text, func(e *paths.Entry) bool { return included(e.Name) })))
@@ -165,17 +133,6 @@ func (c *Call) grepTree() (tree paths.Tree, included func(name string) bool) {
 			return true
 		},
 	}, included
-}
-
-// A nameFilter takes in or leaves out what its pattern matches.
-type nameFilter struct {
-	pattern string
-	include bool
-}
-
-// isSearchable reports whether a search opens the entry: it passes over the links and devices that it finds.
-func isSearchable(e *paths.Entry) bool {
-	return e.Kind&paths.File != 0 || e.Depth == 0 && notDir(e)
 }
 
 // A search is what grep or ripgrep looks for.

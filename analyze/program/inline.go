@@ -5,8 +5,6 @@ import (
 	"path"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/inline"
 	"github.com/bulkhead/bulkhead/paths"
@@ -18,7 +16,7 @@ func (c *Call) runCode(lang inline.Language, code *effect.Source, args []Word, h
 		return
 	}
 	c.Effects.Sources = append(c.Effects.Sources, code)
-	c.Output = (*Call).Product
+	c.Output = (*Call).product
 	host.Args = make([]string, len(args))
 	for i, w := range args {
 		host.Args[i] = w.Text
@@ -51,9 +49,9 @@ func (c *Call) perform(a inline.Action) {
 	case inline.Read:
 		c.Read(w)
 	case inline.ReadTree:
-		c.Sweep(effect.Read, w, paths.Tree{})
+		c.sweep(effect.Read, w, paths.Tree{})
 	case inline.Connect:
-		c.Guess(w)
+		c.guess(w)
 	case inline.LoadEnv:
 		op := effect.Read
 		if script := w.Place.Script(); script != nil && script.Tracked {
@@ -67,13 +65,13 @@ func (c *Call) perform(a inline.Action) {
 	case inline.Append:
 		c.Append(w, a.Text)
 	case inline.Change:
-		c.Touch(w)
+		c.touch(w)
 	case inline.Mkdir:
 		c.mkdir(w)
 	case inline.Delete:
 		c.Delete(w)
 	case inline.DeleteTree:
-		c.Sweep(effect.Delete, w, paths.Tree{})
+		c.sweep(effect.Delete, w, paths.Tree{})
 	case inline.Copy:
 		like("cp", "--")
 	case inline.CopyTree:
@@ -83,7 +81,7 @@ func (c *Call) perform(a inline.Action) {
 	case inline.Link:
 		like("ln", "-s", "--")
 	case inline.Chdir:
-		c.Chdir(w)
+		c.chdir(w)
 	case inline.Shell, inline.Exec:
 		c.startIn(a)
 	case inline.Query:
@@ -104,7 +102,7 @@ func (c *Call) perform(a inline.Action) {
 // startIn runs the command of an action, in its directory.
 func (c *Call) startIn(a inline.Action) {
 	dir := c.Dir
-	c.Chdir(Word{Text: a.Dir})
+	c.chdir(Word{Text: a.Dir})
 	if a.Op == inline.Shell {
 		c.Bash(a.Words[0])
 	} else {
@@ -128,33 +126,18 @@ func (c *Call) fetched() string {
 	return c.Effects.NewHole(effect.Hole{From: &fetcher})
 }
 
-// laterText returns a hole for what a file holds now.
-func (c *Call) laterText(name string) string {
-	now, file := *c, c.Path(name)
-	return c.Effects.NewHole(effect.Hole{Text: func() string { return now.Text(file) }})
-}
-
 // glob returns the paths that match a pattern of doublestar's, outside dependency trees.
 func (c *Call) glob(pattern string, dotfiles bool) []string {
-	root, rest := doublestar.SplitPattern(pattern)
-	unknown := []string{path.Join(root, effect.Unknown)}
 	if !effect.IsKnown(c.Path(pattern)) || c.Is(effect.Remote) {
 		return []string{strings.ReplaceAll(pattern, "*", effect.Unknown)}
 	}
-	dotfiles = dotfiles || strings.HasPrefix(rest, ".") || strings.Contains(rest, "/.")
-	visible := func(e *paths.Entry) bool { return dotfiles || !strings.HasPrefix(e.Name, ".") }
-	levels, spans := strings.Count(rest, "/"), strings.Contains(rest, "**")
-	list := c.List(root, true, paths.Tree{
-		Enter: func(e *paths.Entry) bool {
-			return e.Depth == 0 || visible(e) && (e.Depth <= levels && !spans || spans && !paths.IsDependency(e.Name))
-		},
-		Pick: func(e *paths.Entry) bool {
-			return e.Depth > 0 && visible(e) && doublestar.MatchUnvalidated(strings.TrimSuffix(rest, "/"), e.Rel())
-		},
-	})
-	matches, ok := c.Members(list, MaxValues)
+	root, tree := globTree(pattern, dotfiles)
+	if strings.Contains(pattern, "**") {
+		tree.Enter = both(tree.Enter, func(e *paths.Entry) bool { return e.Depth == 0 || !paths.IsDependency(e.Name) })
+	}
+	matches, ok := c.Members(c.List(root, true, tree), MaxValues)
 	if !ok {
-		return unknown
+		return []string{path.Join(root, effect.Unknown)}
 	}
 	for i := range matches {
 		matches[i] = strings.TrimPrefix(matches[i], "./")

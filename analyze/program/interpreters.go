@@ -109,7 +109,7 @@ var pythonModules = []Program{
 func makeEnvironments(c *Call) {
 	for _, dir := range c.Operands {
 		if c.Has("--clear") {
-			c.Sweep(effect.Delete, dir, paths.Tree{})
+			c.sweep(effect.Delete, dir, paths.Tree{})
 		}
 		c.mkdir(dir)
 	}
@@ -130,7 +130,7 @@ func runNode(c *Call) {
 		if module.Text == "dotenv/config" {
 			c.envFiles = append(c.envFiles, module.With(".env"))
 		} else {
-			c.Guess(module)
+			c.guess(module)
 		}
 	}
 	switch {
@@ -186,7 +186,7 @@ func (c *Call) readInputs(files []Word, inPlace bool) {
 		switch {
 		case file.Text == "-":
 		case inPlace:
-			c.Edit(file)
+			c.edit(file)
 		default:
 			c.Read(file)
 		}
@@ -267,7 +267,7 @@ func awkOutput(c *Call, program string, files []Word) string {
 func runPHP(c *Call) {
 	c.guessAll(c.Operands)
 	if !c.Has("-r", "-f", "-S") && (len(c.Operands) == 0 || c.Dashes == 0) {
-		c.runsUnknown(c.InputWord())
+		c.runsUnknown(c.inputWord())
 	}
 }
 
@@ -285,7 +285,7 @@ func (c *Call) start(lang inline.Language, code []Word, host *inline.Host) {
 	case len(args) > 0 && args[0].Text != "-":
 		c.runScript(lang, args[0], args[1:], host)
 	case !c.Is(effect.DryRun):
-		c.runCode(lang, c.Code(c.InputWord()), args[min(1, len(args)):], host)
+		c.runCode(lang, c.Code(c.inputWord()), args[min(1, len(args)):], host)
 	}
 }
 
@@ -304,6 +304,6 @@ func (c *Call) runScript(lang inline.Language, file Word, args []Word, host *inl
 
 func (c *Call) guessAll(words []Word) {
 	for _, w := range words {
-		c.Guess(w)
+		c.guess(w)
 	}
 }

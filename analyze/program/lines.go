@@ -10,28 +10,6 @@ import (
 	"github.com/bulkhead/bulkhead/analyze/effect"
 )
 
-// contents returns the text of the files one after another, or standard input if there are none.
-func (c *Call) contents(files []Word) string {
-	const mostFiles = 100
-	if len(files) == 0 {
-		return c.Input()
-	}
-	var text strings.Builder
-	for _, w := range files {
-		names, ok := []string{w.Text}, true
-		if c.isList(w.Text) {
-			names, ok = c.Members(w.Text, mostFiles)
-		}
-		for _, name := range names {
-			if !ok || text.Len() > MaxText {
-				return effect.Unknown
-			}
-			text.WriteString(c.Text(name))
-		}
-	}
-	return text.String()
-}
-
 // splitLines returns the lines of text, without their ends.
 func splitLines(text, end string) []string {
 	if text == "" {
@@ -112,8 +90,6 @@ func (c *Call) keepLines(part func(lines []string, count string, n int) []string
 		return part(lines, count, int(n))
 	})
 }
-
-func hasHole(text string) bool { return !effect.IsKnown(text) }
 
 // inputShuffled reports whether an earlier stage put the lines in an order that was not worked out.
 func (c *Call) inputShuffled() bool {

@@ -20,7 +20,7 @@ func TooManyValues() string { return fmt.Sprintf("one expansion has more than %d
 // the program prints it. Nothing is walked until a later command needs the names.
 func (c *Call) List(root string, follow bool, tree paths.Tree) string {
 	if !effect.IsKnown(c.Path(root)) {
-		return root + "/" + c.Product()
+		return root + "/" + c.product()
 	}
 	tree.Root, tree.Name = c.Resolve(root, follow)[0].Path, root
 	return c.Effects.NewHole(effect.Hole{Label: "$(" + c.Name + " …)", From: c.Command, Files: &tree, View: c.View})
@@ -167,12 +167,4 @@ func (c *Call) asWhole(hole string) string {
 		return hole
 	}
 	return c.derive(hole, func(list *effect.Hole) { list.Whole = true })
-}
-
-// both joins two tests, of which the first may be nil.
-func both(first, second func(*paths.Entry) bool) func(*paths.Entry) bool {
-	if first == nil {
-		return second
-	}
-	return func(e *paths.Entry) bool { return first(e) && second(e) }
 }

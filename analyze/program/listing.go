@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"io/fs"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -43,16 +42,6 @@ var listingPrograms = []Program{
 		Names: "realpath grealpath", Operands: "text...", Output: realpathOutput,
 		Options: "-s|--strip|--no-symlinks --relative-to=text --relative-base=text -z|--zero",
 	},
-}
-
-func isHidden(e *paths.Entry) bool { return e.Depth > 0 && strings.HasPrefix(e.Name, ".") }
-
-// orHere returns the words, or the working directory if there are none.
-func (c *Call) orHere(words []Word) []Word {
-	if len(words) == 0 {
-		return []Word{{Text: ".", Place: c.Words[0].Place}}
-	}
-	return words
 }
 
 // listDirs records a listing of each directory. To name a file only asks whether it is there.
@@ -120,8 +109,9 @@ func lsOutput(c *Call) string {
 		if c.Has("-a") {
 			names = []string{".", ".."}
 		}
+		hidden := c.texts("-I", "--hide")
 		for _, e := range c.View.ReadDir(c.Path(dir)) {
-			if (e.Name[0] != '.' || c.Has("-a", "-A")) && !c.anyValueMatches("-I", e.Name) && !c.anyValueMatches("--hide", e.Name) {
+			if (e.Name[0] != '.' || c.Has("-a", "-A")) && !matchAny(hidden, e.Name) {
 				names = append(names, e.Name)
 			}
 		}
@@ -156,95 +146,6 @@ func (c *Call) lsNames(dir string, names []string) []string {
 		}
 	}
 	return names
-}
-
-// anyValueMatches reports whether a wildcard given to the option matches name.
-func (c *Call) anyValueMatches(option, name string) bool {
-	for w := range c.Values(option) {
-		if matchWildcard(w.Text, name) {
-			return true
-		}
-	}
-	return false
-}
-
-func matchWildcard(pattern, name string) bool { return paths.Wildcard(0).Match(pattern, name) }
-
-// printEach prints f of each word on a line. f must cope with holes, but for lists.
-func (c *Call) printEach(words []Word, f func(string) string) string {
-	out := make([]string, len(words))
-	for i, w := range words {
-		if c.holdsList(w.Text) {
-			out[i] = c.Respell(w.Text, f)
-		} else {
-			out[i] = f(w.Text)
-		}
-	}
-	if c.Has("--zero") {
-		return joinLines(out, "\x00")
-	}
-	return joinLines(out, "\n")
-}
-
-func basenameOutput(c *Call) string {
-	names := c.Operands
-	suffix, given := c.Value("-s")
-	if !given && !c.Has("-a") && len(names) == 2 {
-		names, suffix = names[:1], names[1]
-	}
-	return c.printEach(names, func(name string) string {
-		base := path.Base(name)
-		if !effect.IsKnown(base + suffix.Text) {
-			return effect.Unknown
-		}
-		return cmp.Or(strings.TrimSuffix(base, suffix.Text), base)
-	})
-}
-
-func dirnameOutput(c *Call) string { return c.printEach(c.Operands, dirname) }
-
-// dirname differs from [path.Dir] in that it does not clean the path.
-func dirname(name string) string {
-	dir, base := path.Split(strings.TrimRight(name, "/"))
-	switch dir = strings.TrimRight(dir, "/"); {
-	case !effect.IsKnown(base):
-		return effect.Unknown
-	case dir == "" && path.IsAbs(name):
-		return "/"
-	}
-	return cmp.Or(dir, ".")
-}
-
-func readlinkOutput(c *Call) string {
-	if c.Has("-f", "-e", "-m") {
-		return c.printEach(c.Operands, c.realpath)
-	}
-	return c.printEach(c.Operands, func(name string) string {
-		if !effect.IsKnown(c.Path(name)) {
-			return effect.Unknown
-		}
-		target, _ := c.View.Readlink(c.Path(name))
-		return target
-	})
-}
-
-func (c *Call) realpath(name string) string { return c.Resolve(name, true)[0].Path }
-
-func realpathOutput(c *Call) string {
-	return c.printEach(c.Operands, func(name string) string {
-		resolved := c.realpath(name)
-		if c.Has("-s") {
-			resolved = path.Clean(c.Path(name))
-		}
-		if base, ok := c.Value("--relative-to"); ok {
-			rel, err := filepath.Rel(c.realpath(base.Text), resolved)
-			if err != nil {
-				return effect.Unknown
-			}
-			return rel
-		}
-		return resolved
-	})
 }
 
 // Located is the Output of a search for a program: its name, in a directory that is not known.

@@ -181,12 +181,12 @@ func runSocat(c *Call) {
 		case kind == "exec" || kind == "system" || kind == "shell":
 			c.hook(address.With(target))
 		case strings.HasPrefix(kind, "unix"):
-			c.Guess(address.With(target))
+			c.guess(address.With(target))
 		case !hasField("open gopen file create creat", kind):
 		case i == 0 != c.Has("-U") && !strings.HasPrefix(kind, "creat"):
 			c.Read(address.With(target))
 		default:
-			c.Write(address.With(target), c.Product())
+			c.Write(address.With(target), c.product())
 		}
 	}
 }

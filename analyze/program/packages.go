@@ -142,7 +142,7 @@ func runScriptOrTool(c *Call) {
 		return
 	}
 	for _, w := range c.Operands[1:] {
-		c.Guess(w)
+		c.guess(w)
 	}
 }
 

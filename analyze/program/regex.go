@@ -3,6 +3,7 @@ package program
 import (
 	"regexp"
 	"strings"
+	"sync"
 )
 
 // A regexSyntax is one way to write a regular expression.
@@ -119,5 +120,21 @@ func expandAlternatives(pattern string) []string {
 			}
 		}
 		all = next
+	}
+}
+
+// regexTest returns a test that compiles its pattern when first used.
+func regexTest(pattern string, fold bool) func(string) truth {
+	compiled := sync.OnceValue(func() func(string) bool {
+		if re := compileRegex(pattern, fold); re != nil {
+			return re.MatchString
+		}
+		return nil
+	})
+	return func(s string) truth {
+		if matches := compiled(); matches != nil {
+			return truthOf(matches(s))
+		}
+		return maybe
 	}
 }

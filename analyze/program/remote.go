@@ -68,8 +68,8 @@ func isRemotePath(name string) bool {
 	return found && !strings.Contains(host, "/")
 }
 
-// transfer records the local side of a copy between machines. The last operand is the destination.
-func (c *Call) transfer(operands []Word, source role) {
+// copyAcross records the local side of a copy between machines. The last operand is the destination.
+func (c *Call) copyAcross(operands []Word, source role) {
 	if len(operands) < 2 {
 		return
 	}
@@ -98,14 +98,14 @@ func runScp(c *Call) {
 	if c.Has("-r", "-R", "--recursive", "--recurse") {
 		source |= roleTree
 	}
-	c.transfer(c.Operands, source)
+	c.copyAcross(c.Operands, source)
 }
 
-// copyTrees is the Run of a copy between machines that is always recursive.
-func copyTrees(c *Call) { c.transfer(c.Operands, roleRead|roleTree) }
+// copyTreesAcross is the Run of a copy between machines that is always recursive.
+func copyTreesAcross(c *Call) { c.copyAcross(c.Operands, roleRead|roleTree) }
 
 func runSftp(c *Call) {
-	batch := c.InputWord()
+	batch := c.inputWord()
 	if file, ok := c.Value("-b"); ok {
 		c.apply(roleRead, file)
 		batch = file.With(c.Text(file.Text))
@@ -116,5 +116,5 @@ func runSftp(c *Call) {
 			c.apply(roleRead|roleTree, batch.With(strings.Trim(fields[1], `"'`)))
 		}
 	}
-	c.transfer(c.Operands, roleRead)
+	c.copyAcross(c.Operands, roleRead)
 }

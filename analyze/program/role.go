@@ -92,10 +92,10 @@ func (o *operandRoles) at(i, n int) role {
 // apply does to w what its role says, but for starting a command.
 func (c *Call) apply(r role, w Word) {
 	if r&roleProse != 0 {
-		c.Prose(w)
+		c.prose(w)
 	}
 	if r&rolePath != 0 {
-		c.Guess(w)
+		c.guess(w)
 	}
 	if r&roleEnv != 0 {
 		c.Env = append(c.Env, w.Text)
@@ -104,7 +104,7 @@ func (c *Call) apply(r role, w Word) {
 		c.Query(effect.SQL, w)
 	}
 	if r&roleChange != 0 && w.Text != "-" {
-		c.Touch(w)
+		c.touch(w)
 	}
 	if r&roleEnvFile != 0 {
 		c.envFiles = append(c.envFiles, w)
@@ -113,9 +113,9 @@ func (c *Call) apply(r role, w Word) {
 		switch {
 		case r&(roleRead<<op) == 0, w.Text == "-":
 		case r&roleTree != 0:
-			c.Sweep(op, w, paths.Tree{})
+			c.sweep(op, w, paths.Tree{})
 		case op == effect.Write:
-			c.Write(w, c.Product())
+			c.Write(w, c.product())
 		case op == effect.Delete:
 			c.Delete(w)
 		default:

@@ -72,7 +72,7 @@ func (c *Call) rsync(source, dest Word, filters rsyncFilters) {
 	}
 	switch {
 	case sends && isTree:
-		c.Sweep(effect.Read, source, tree)
+		c.sweep(effect.Read, source, tree)
 		if receives {
 			c.placeTree(t, tree, c.Has("--ignore-existing"))
 		}
@@ -82,7 +82,7 @@ func (c *Call) rsync(source, dest Word, filters rsyncFilters) {
 			c.place(t, c.Has("-L"), false)
 		}
 	case receives:
-		c.Touch(t.to)
+		c.touch(t.to)
 	}
 	if sends && c.Has("--remove-source-files") {
 		tree.Pick = both(tree.Pick, notDir)

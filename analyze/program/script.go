@@ -10,8 +10,8 @@ import (
 	"github.com/bulkhead/bulkhead/paths"
 )
 
-// BashFile runs a script file in a new shell, with args as $1 and on.
-func (c *Call) BashFile(file Word, args ...Word) {
+// bashFile runs a script file in a new shell, with args as $1 and on.
+func (c *Call) bashFile(file Word, args ...Word) {
 	c.Traits |= effect.Wraps
 	before := c.View
 	for i, code := range c.Scripts(file, true) {
@@ -122,7 +122,7 @@ func (c *Call) runFile(file Word) bool {
 	line, _, _ := strings.Cut(head, "\n")
 	interpreter, ok := strings.CutPrefix(line, "#!")
 	if !ok || strings.TrimSpace(interpreter) == "" {
-		c.BashFile(file, c.Words[1:]...)
+		c.bashFile(file, c.Words[1:]...)
 		return true
 	}
 	var argv []Word

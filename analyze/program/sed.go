@@ -48,7 +48,7 @@ func runSed(c *Call) {
 	c.Output = func(c *Call) string { return c.sedOutput(script, c.contents(files)) }
 	if executes := c.sedEffects(script, Join(pieces)); !executes {
 		for _, w := range pieces {
-			c.Prose(w)
+			c.prose(w)
 		}
 	}
 	for _, w := range files {
@@ -75,7 +75,7 @@ func (c *Call) sedEffects(script *sedScript, source Word) (executes bool) {
 		case cmd.name == 'r' || cmd.name == 'R':
 			c.Read(source.With(cmd.file))
 		case cmd.file != "":
-			c.Write(source.With(cmd.file), c.Product())
+			c.Write(source.With(cmd.file), c.product())
 		}
 		switch {
 		case cmd.name == 'e' && cmd.text != "":

@@ -29,7 +29,7 @@ func runShell(c *Call) {
 		// It is not followed into the shells that it starts in turn.
 		env := c.Env
 		c.Env = append(slices.Clip(env), "BASH_ENV")
-		c.BashFile(c.Words[0].With(file))
+		c.bashFile(c.Words[0].With(file))
 		c.Env = env
 	}
 	c.ShellOptions = shellOptions(c)
@@ -43,7 +43,7 @@ func runShell(c *Call) {
 			c.Bash(args[0], args[1:]...)
 		}
 	case len(args) > 0 && !c.Has("-s"):
-		c.BashFile(args[0], args[1:]...)
+		c.bashFile(args[0], args[1:]...)
 	default:
 		c.bashInput(slices.Concat(c.Words[:1], args)...)
 	}
@@ -77,7 +77,7 @@ func runForeignShell(c *Call) {
 	case len(c.Operands) > 0:
 		c.Read(c.Operands[0])
 	case c.Stdin != "":
-		code = append(code, c.InputWord())
+		code = append(code, c.inputWord())
 	}
 	for _, w := range code {
 		if !c.tryBash(w) {

@@ -33,7 +33,7 @@ func (c *Call) tryBash(code Word) bool {
 // bashInput runs standard input, if there is any, in a new shell. args starts with $0.
 func (c *Call) bashInput(args ...Word) {
 	if c.Stdin != "" {
-		code := c.InputWord()
+		code := c.inputWord()
 		c.Stdin = ""
 		c.Bash(code, args...)
 	}

@@ -45,7 +45,7 @@ func runCrontab(c *Call) {
 		c.Output = func(*Call) string { return effect.Unknown + "\n" }
 		return
 	}
-	table := c.InputWord()
+	table := c.inputWord()
 	if len(c.Operands) > 0 && c.Operands[0].Text != "-" {
 		file := c.Operands[0]
 		c.Read(file)

@@ -25,13 +25,13 @@ func runTar(c *Call) {
 	case c.Has("-c", "-r", "-u", "-A", "-d"):
 		c.eachTarOperand(func(w Word, excludes []string) { c.pack(w, c.tarTree(excludes), c.Has("--remove-files")) })
 		if !c.Has("-c") && c.archives != nil {
-			c.archives[c.Product()] = append(c.archives[c.Product()], c.archives[c.Text(archive.Text)]...)
+			c.archives[c.product()] = append(c.archives[c.product()], c.archives[c.Text(archive.Text)]...)
 		}
 		if !c.Has("-d") {
 			c.apply(roleWrite, archive)
 		}
 	case c.Has("--delete"):
-		c.Edit(archive)
+		c.edit(archive)
 	case c.Has("-x") && !c.Has("-O", "--to-command"):
 		c.apply(roleRead, archive)
 		x := extraction{strip: c.intValue("--strip-components", 0), keep: c.Has("-k")}
@@ -74,7 +74,7 @@ func (c *Call) eachTarOperand(visit func(name Word, excludes []string)) (exclude
 		case o == nil, o.Is("--add-file"):
 			visit(w, excludes)
 		case o.Is("-C"):
-			c.Chdir(w)
+			c.chdir(w)
 		case o.Is("-T"):
 			for _, name := range linesOf(w, c.Has("--null")) {
 				visit(name, excludes)

@@ -133,14 +133,6 @@ var textPrograms = []Program{
 	{Names: "expr numfmt cal", Operands: "text..."},
 }
 
-// later returns a hole for text that is worked out on demand, on the disk as it is now.
-func (c *Call) later(text func(*Call) string) string {
-	c.Product()
-	now := *c
-	now.Output = text
-	return now.Stdout()
-}
-
 func runTee(c *Call) {
 	for _, w := range c.Operands {
 		if c.Has("-a") {
@@ -182,14 +174,14 @@ func runSplit(c *Call) {
 		prefix = c.Operands[1]
 	}
 	suffix, _ := c.Value("--additional-suffix")
-	c.Write(prefix.With(prefix.Text+"aa"+suffix.Text), c.Product())
+	c.Write(prefix.With(prefix.Text+"aa"+suffix.Text), c.product())
 }
 
 func runDos2unix(c *Call) {
 	for i, w := range c.Operands {
 		switch {
 		case !c.Has("-n"):
-			c.Edit(w)
+			c.edit(w)
 		case i%2 == 0:
 			c.Read(w)
 		default:
@@ -263,12 +255,12 @@ func runYq(c *Call) {
 		return (len(files) == 1 && !c.isFed() || !strings.HasPrefix(name, ".")) && c.Kind(name) == paths.File
 	}
 	if len(files) > 0 && !c.Has("--from-file", "--expression") && !isFile(files[0].Text) {
-		c.Prose(files[0])
+		c.prose(files[0])
 		files = files[1:]
 	}
 	for _, w := range files {
 		if c.Has("-i") {
-			c.Edit(w)
+			c.edit(w)
 		} else {
 			c.apply(roleRead, w)
 		}

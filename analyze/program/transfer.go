@@ -44,7 +44,7 @@ func (c *Call) transfers() []transfer {
 	if !into {
 		// One word with a hole, as from xargs, may be a source and a destination.
 		if len(sources) == 1 && hasHole(sources[0].Text) {
-			sources = []Word{sources[0], sources[0].With(c.Product())}
+			sources = []Word{sources[0], sources[0].With(c.product())}
 		}
 		if len(sources) < 2 {
 			return nil
@@ -97,14 +97,6 @@ func (c *Call) landing(source, dest string) (inside, itself bool) {
 		return true, false
 	}
 	return kind&paths.Dir != 0, kind != paths.Dir
-}
-
-// below returns the word for a path inside dir.
-func below(dir Word, name string) Word {
-	if name = strings.Trim(name, "/"); name == "" {
-		return dir
-	}
-	return dir.With(strings.TrimSuffix(dir.Text, "/") + "/" + name)
 }
 
 // makeWay deals with what is already at dest, and reports whether the transfer goes ahead.
@@ -163,7 +155,7 @@ func (c *Call) writeThroughLinks(t transfer) {
 		return
 	}
 	inSource := func(e *paths.Entry) paths.Kind { return view.Resolve(source+"/"+e.Rel(), false)[0].Kind }
-	c.Sweep(effect.Write, t.to, paths.Tree{
+	c.sweep(effect.Write, t.to, paths.Tree{
 		Deref: true,
 		Enter: func(e *paths.Entry) bool { return inSource(e)&paths.Dir != 0 },
 		Pick:  func(e *paths.Entry) bool { return e.Kind&paths.Link != 0 && inSource(e)&paths.File != 0 },
@@ -175,7 +167,7 @@ func (c *Call) place(t transfer, followFrom, followTo bool) {
 	text, isStream := c.stream(t.from.Text)
 	if isStream || !effect.IsKnown(c.Path(t.from.Text)) {
 		if !isStream {
-			text = c.Product()
+			text = c.product()
 		}
 		c.Write(t.to, text)
 		return
@@ -197,13 +189,13 @@ func (c *Call) mirror(sources, targets []paths.Target) {
 // copyTree records that what the tree reaches is read, and written below the destination.
 // The tree's filters must not depend on where its root is.
 func (c *Call) copyTree(t transfer, tree paths.Tree, keepExisting bool) {
-	c.Sweep(effect.Read, t.from, tree)
+	c.sweep(effect.Read, t.from, tree)
 	c.placeTree(t, tree, keepExisting)
 }
 
 func (c *Call) placeTree(t transfer, tree paths.Tree, keepExisting bool) {
 	if !effect.IsKnown(c.Path(t.from.Text)) || !effect.IsKnown(c.Path(t.to.Text)) {
-		c.Touch(t.to)
+		c.touch(t.to)
 		return
 	}
 	before := c.View
@@ -219,7 +211,7 @@ func (c *Call) placeTree(t transfer, tree paths.Tree, keepExisting bool) {
 	}
 	// Under a new name, a dependency tree still holds only other people's files.
 	if dest.Kind == paths.Missing && paths.IsDependency(path.Base(source.Path)) {
-		c.Touch(t.to)
+		c.touch(t.to)
 		return
 	}
 	copied := func(e *paths.Entry) bool {
@@ -347,7 +339,7 @@ func runDitto(c *Call) {
 		switch {
 		case c.Has("-c"):
 			c.readTree(w, paths.Tree{})
-			c.Write(dest, c.Product())
+			c.Write(dest, c.product())
 		case c.Has("-x"):
 			c.Read(w)
 			c.unpack(w, extraction{dest: dest})

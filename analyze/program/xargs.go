@@ -13,7 +13,7 @@ func (c *Call) takeItems() Word {
 	if file, ok := c.Value("-a"); ok {
 		return file.With(c.Text(file.Text))
 	}
-	input := c.InputWord()
+	input := c.inputWord()
 	c.Stdin = ""
 	return input
 }

@@ -1,0 +1,120 @@
+package program
+
+import (
+	"iter"
+	"strconv"
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+)
+
+// arguments yields the options with their values and, with a nil option, the
+// operands, all in the order that they were given.
+func (c *Call) arguments() iter.Seq2[*effect.Option, Word] {
+	return func(yield func(*effect.Option, Word) bool) {
+		done := 0
+		operandsUpTo := func(end int) bool {
+			for ; done < end; done++ {
+				if !yield(nil, c.Operands[done]) {
+					return false
+				}
+			}
+			return true
+		}
+		for i := range c.Options {
+			if o := &c.Options[i]; !operandsUpTo(o.After) || !yield(o, o.Value) {
+				return
+			}
+		}
+		operandsUpTo(len(c.Operands))
+	}
+}
+
+// afterDashes returns the operands that follow "--".
+func (c *Call) afterDashes() []Word {
+	if c.Dashes < 0 {
+		return nil
+	}
+	return c.Operands[c.Dashes:]
+}
+
+// operandsAfterFirst returns the files that follow a mode, owner or pattern, unless an option gave that.
+func (c *Call) operandsAfterFirst(given bool) []Word {
+	if given || len(c.Operands) == 0 {
+		return c.Operands
+	}
+	return c.Operands[1:]
+}
+
+// orHere returns the words, or the working directory if there are none.
+func (c *Call) orHere(words []Word) []Word {
+	if len(words) == 0 {
+		return []Word{{Text: ".", Place: c.Words[0].Place}}
+	}
+	return words
+}
+
+// count returns how often the option was given.
+func (c *Call) count(option string) (n int) {
+	for i := range c.Options {
+		if c.Options[i].Is(option) {
+			n++
+		}
+	}
+	return n
+}
+
+// intValue returns the option's value as a number, or otherwise if it has none that is known.
+func (c *Call) intValue(option string, otherwise int) int {
+	if w, ok := c.Value(option); ok {
+		if n, err := strconv.Atoi(w.Text); err == nil {
+			return n
+		}
+	}
+	return otherwise
+}
+
+// texts returns the values given to any of the options.
+func (c *Call) texts(options ...string) (texts []string) {
+	for _, option := range options {
+		for w := range c.Values(option) {
+			texts = append(texts, w.Text)
+		}
+	}
+	return texts
+}
+
+// patterns returns the values of one option, and the lines of the files given to another.
+func (c *Call) patterns(option, fileOption string) []string {
+	var patterns []string
+	for i := range c.Options {
+		switch o := &c.Options[i]; {
+		case o.Is(option):
+			patterns = append(patterns, o.Value.Text)
+		case o.Is(fileOption):
+			patterns = append(patterns, splitLines(c.Text(o.Value.Text), "\n")...)
+		}
+	}
+	return patterns
+}
+
+// Join returns the words as one, with spaces between, as ssh and eval do.
+func Join(words []Word) Word {
+	texts := make([]string, len(words))
+	for i, w := range words {
+		texts[i] = w.Text
+	}
+	return Word{Text: strings.Join(texts, " "), Place: Span(words)}
+}
+
+// Span returns the place from the first word to the last in the same source.
+func Span(words []Word) (at effect.Place) {
+	for i, w := range words {
+		if i == 0 {
+			at = w.Place
+		} else if w.Place.Source == at.Source {
+			at.End = max(at.End, w.Place.End)
+		}
+	}
+	return at
+}

@@ -1,0 +1,61 @@
+package program
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+)
+
+// tmuxNext runs the commands that follow a ";", and leaves c only its own operands.
+func tmuxNext(c *Call) {
+	if i := slices.IndexFunc(c.Operands, func(w Word) bool { return w.Text == ";" }); i >= 0 {
+		c.Exec(slices.Concat(c.Words[:1], c.Operands[i+1:]))
+		c.Operands = c.Operands[:i]
+	}
+}
+
+func tmuxStart(c *Call) {
+	if len(c.Operands) == 1 {
+		c.Bash(c.Operands[0])
+		return
+	}
+	c.Exec(c.Operands)
+}
+
+func tmuxSendKeys(c *Call) {
+	var typed strings.Builder
+	for _, key := range c.Operands {
+		switch {
+		case c.Has("-l"):
+			typed.WriteString(key.Text)
+		case key.Text == "Space":
+			typed.WriteByte(' ')
+		case hasField("Enter ENTER enter KPEnter Escape", key.Text), len(key.Text) == len("C-c") && key.Text[1] == '-':
+			typed.WriteByte('\n')
+		default:
+			typed.WriteString(key.Text)
+		}
+	}
+	c.typeKeys(Join(c.Operands).With(typed.String()))
+}
+
+// typeKeys follows text typed into a terminal. What runs there need not be a
+// shell, so text that is not a known command is no gap.
+func (c *Call) typeKeys(keys Word) {
+	if strings.TrimSpace(effect.KnownPrefix(c.Effects.Force(keys.Text))) != "" {
+		c.tryBash(keys)
+	}
+}
+
+func runScreen(c *Call) {
+	switch {
+	case c.Has("-X"):
+		if len(c.Operands) == 2 && c.Operands[0].Text == "stuff" {
+			keys := c.Operands[1]
+			c.typeKeys(keys.With(strings.NewReplacer(`\n`, "\n", `\r`, "\n", "^M", "\n", "\r", "\n").Replace(keys.Text)))
+		}
+	case !c.Has("-r", "-x", "-ls"):
+		c.Exec(c.Operands)
+	}
+}
