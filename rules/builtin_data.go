@@ -57,6 +57,8 @@ var dataRules = []rule{{
 		{program: "prisma", sub: "migrate reset"},
 		{program: "prisma", sub: "db push", flags: "--force-reset|--accept-data-loss"},
 		{program: "supabase", sub: "db reset"},
+		{program: "pg_restore", flags: "-c|--clean", unless: "-f|--file -l|--list"},
+		{program: "mongorestore", flags: "--drop"},
 		{program: "drizzle-kit", sub: "push", flags: "--force"},
 		{program: "typeorm|typeorm-ts-node-*|mikro-orm", sub: "schema:drop|schema:fresh|migration:fresh"},
 		{program: "sequelize|sequelize-cli", sub: "db:drop|db:migrate:undo:all"},

@@ -9,6 +9,7 @@ var projectRules = []rule{{
 	advice: "Check the package with a dry run, and let the user publish it.",
 	forms: []form{
 		{program: "npm|pnpm|yarn|bun|lerna|changeset|deno|jsr|vsce|ovsx", sub: "publish|unpublish"},
+		{program: "npm", sub: "pub|publ|publi|publis"},
 		{program: "yarn", sub: "npm publish"},
 		{program: "cargo", sub: "publish|yank", unless: "-n"},
 		{program: "uv|poetry|pdm|hatch|flit|rye|maturin", sub: "publish"},

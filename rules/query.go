@@ -36,6 +36,7 @@ func statements(q *effect.Query) (all []statement) {
 	sql, mongo := q.Language == effect.SQL, q.Language == effect.Mongo
 	mysql := sql && q.Command != nil && anyOf("mysql*|mariadb*|mycli|clickhouse*", q.Command.Name)
 	var current statement
+	var body string // the $tag$ that will end the block of code that is being read
 	for text := q.Text; text != ""; {
 		size := 1
 		switch c := text[0]; {
@@ -54,6 +55,17 @@ func statements(q *effect.Query) (all []statement) {
 		case c == '\'' || c == '"' || c == '`':
 			size = quotedLength(text, !sql || mysql || current.at(len(current)-1, "E"))
 			current = append(current, text[:1])
+		case sql && !mysql && dollarTag(text) != "":
+			tag := dollarTag(text)
+			switch size = len(tag); {
+			case tag == body:
+				body = ""
+			case body == "" && (current.at(0, "DO") || current.at(0, "CREATE")):
+				body = tag
+			default:
+				size += lengthTo(text[size:], tag)
+				current = append(current, "'")
+			}
 		default:
 			size = max(1, wordLength(text))
 			current = append(current, strings.ToUpper(text[:size]))
@@ -64,6 +76,16 @@ func statements(q *effect.Query) (all []statement) {
 		all = append(all, current)
 	}
 	return all
+}
+
+// dollarTag returns the $tag$ that text starts with, if any. PostgreSQL quotes with it.
+func dollarTag(text string) string {
+	if text[0] == '$' {
+		if end := 1 + wordLength(text[1:]); strings.HasPrefix(text[end:], "$") {
+			return text[:end+1]
+		}
+	}
+	return ""
 }
 
 // lengthTo returns the length of text up to and with end, or all of it.

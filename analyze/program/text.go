@@ -235,7 +235,9 @@ func runDiff(c *Call) {
 
 // runJq reads the files that come before --args.
 func runJq(c *Call) {
-	jqEnvironment(c)
+	if len(c.Operands) > 0 {
+		c.jqFilter(c.Operands[0])
+	}
 	for _, o := range c.Options {
 		if o.Is("--args") && o.After > 1 {
 			for _, w := range c.Operands[1:o.After] {
@@ -267,12 +269,13 @@ func runYq(c *Call) {
 	}
 }
 
-// jqEnvironment follows a filter that is the environment, or one of its variables.
-func jqEnvironment(c *Call) {
-	if len(c.Operands) == 0 {
+// jqFilter knows the filters that show no values, and those that show the environment.
+func (c *Call) jqFilter(filter Word) {
+	last := filter.Text[strings.LastIndexByte(filter.Text, '|')+1:]
+	if hasField("keys keys[] length", strings.TrimSpace(last)) {
+		c.hideInput()
 		return
 	}
-	filter := c.Operands[0]
 	switch object, name, picks := strings.Cut(filter.Text, "."); {
 	case object != "env" && object != "$ENV":
 	case picks:
