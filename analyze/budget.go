@@ -17,6 +17,9 @@ const (
 	bytesPerStep = 64
 	maxDepth     = 200
 
+	// Parsing cannot be interrupted, so it is paid for in advance.
+	codeBytesPerStep = 4
+
 	// Past loopSteps, loops stop going through their items one by one.
 	loopSteps = maxSteps / 2
 	// The clock is read once in clockSteps.

@@ -27,6 +27,7 @@ func (in *interp) shownDir() string {
 }
 
 func (in *interp) setDir(resolved, shown string) {
+	in.spend(len(resolved) / 8) // every later path is resolved through it
 	in.set(keyDir, value{shape: scalar, items: []string{resolved, shown}})
 }
 

@@ -76,7 +76,7 @@ func count(args []effect.Word, fallback int) int {
 func (in *interp) forClause(clause *syntax.ForClause) outcome {
 	if c, ok := clause.Loop.(*syntax.CStyleLoop); ok {
 		in.state = in.after(in.calculate(c.Init))
-		return in.repeat(func() outcome { return in.calculate(c.Cond) }, clause.Do, c.Post)
+		return in.repeat(func() outcome { return in.calculate(c.Cond) }, clause.Do, c.Post, false)
 	}
 	iter := clause.Loop.(*syntax.WordIter)
 	return in.each(func() outcome {
@@ -134,14 +134,11 @@ func (in *interp) spellOut(s string) []string {
 func (in *interp) whileClause(clause *syntax.WhileClause) outcome {
 	return in.repeat(func() outcome {
 		o := in.condition(func() outcome { return in.list(clause.Cond) })
-		if isEndless(clause) {
-			return outcome{in.after(o), in.after(o)}
-		}
 		if clause.Until {
 			return o.negated()
 		}
 		return o
-	}, clause.Do, nil)
+	}, clause.Do, nil, isEndless(clause))
 }
 
 // isEndless reports whether a loop is "while true", whose passes are not worth counting.
@@ -156,7 +153,7 @@ func isEndless(clause *syntax.WhileClause) bool {
 // repeat follows a while loop, or a for loop in C's style. While it is known to
 // go on, by its test or its input, it is followed pass by pass. Otherwise it is
 // followed until a pass changes nothing.
-func (in *interp) repeat(cond func() outcome, body []*syntax.Stmt, step syntax.ArithmExpr) outcome {
+func (in *interp) repeat(cond func() outcome, body []*syntax.Stmt, step syntax.ArithmExpr, endless bool) outcome {
 	return in.looping(func() {
 		done := nowhere
 		for passes, guesses := 0, 0; !in.halted; passes++ {
@@ -171,7 +168,7 @@ func (in *interp) repeat(cond func() outcome, body []*syntax.Stmt, step syntax.A
 				in.state = in.after(in.calculate(step))
 			}
 			changed := changedNames(before.vars, in.vars)
-			sure := o.fail.reach > o.ok.reach || slices.Contains(changed, keyArguments)
+			sure := o.fail.reach > o.ok.reach && !endless || slices.Contains(changed, keyArguments)
 			switch {
 			case in.hasRead(before.vars):
 			case len(changed) == 0 && (passes > 0 || before.view == in.view):

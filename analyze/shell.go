@@ -72,7 +72,7 @@ func (in *interp) exit() outcome {
 
 // run parses code and runs it in the current shell.
 func (in *interp) run(code *effect.Source) outcome {
-	if !in.spend(len(code.Text) / bytesPerStep) {
+	if !in.spend(len(code.Text) / codeBytesPerStep) {
 		return in.either()
 	}
 	var file parse.File
@@ -147,6 +147,7 @@ func (in *interp) spawn(parent *program.Call, argv []effect.Word) {
 
 // inner makes the call that a wrapper starts.
 func (in *interp) inner(wrapper *program.Call, argv []effect.Word) *program.Call {
+	in.spend(4 * len(argv)) // each level keeps its own copy of the operands
 	c := in.newCall(argv, program.Span(argv))
 	c.Vars = wrapper.Vars
 	in.connect(c)

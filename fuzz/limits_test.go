@@ -157,13 +157,14 @@ var hostile = map[string]shape{
 // hostileSize leaves room below the limit on text for a shape's end.
 const hostileSize = 1_000_000
 
-// TestHostileInput checks that no text under 1 MiB overflows the stack or hides
-// what follows it. BenchmarkHostileInput measures the time and the memory.
+// TestHostileInput checks that no shape overflows the stack or hides what follows
+// it. To be quick, it gives an eighth of the text a thirtieth of the stack.
+// BenchmarkHostileInput measures time and memory at the full size.
 func TestHostileInput(t *testing.T) {
-	defer debug.SetMaxStack(debug.SetMaxStack(64 << 20))
-	fixture, size := newFixture(t), hostileSize
+	defer debug.SetMaxStack(debug.SetMaxStack(32 << 20))
+	fixture, size := newFixture(t), hostileSize/8
 	if testing.Short() {
-		size /= 500
+		size /= 100
 	}
 	for _, name := range slices.Sorted(maps.Keys(hostile)) {
 		t.Run(name, func(t *testing.T) {

@@ -155,7 +155,8 @@ func (r *Respeller) group(s *script) string {
 		return ""
 	}
 	st := pick(r.Rand, s.calls...)
-	if len(st.Redirs) > 0 || r.mentions("<<", "coproc") {
+	// The guard counts every branch, so it would also go on past a grouped "continue".
+	if len(st.Redirs) > 0 || r.mentions("<<", "coproc", "continue", "break", "return") {
 		return ""
 	}
 	return s.replace(st.Cmd, st.Cmd, fmt.Sprintf(pick(r.Rand, "{ %s; }", "{ true && %s; }", "case x in x) %s;; esac"), s.source(st.Cmd)))
@@ -163,7 +164,8 @@ func (r *Respeller) group(s *script) string {
 
 // enclose puts the whole script in a compound command that runs it once.
 func (r *Respeller) enclose(s *script) string {
-	return fmt.Sprintf(pick(r.Rand,
+	const tested = "if\n%[1]s\nthen :; fi"
+	form := pick(r.Rand,
 		"(\n%[1]s\n)",
 		"{\n%[1]s\n}",
 		"{\n%[1]s\n} 2>&1",
@@ -174,12 +176,16 @@ func (r *Respeller) enclose(s *script) string {
 		"function %[2]s {\n%[1]s\n}; %[2]s",
 		"if true; then\n%[1]s\nfi",
 		"if false; then :; else\n%[1]s\nfi",
-		"if\n%[1]s\nthen :; fi",
+		tested,
 		"for %[2]s in once; do\n%[1]s\ndone",
 		"while :; do\n%[1]s\nbreak; done",
 		"false || {\n%[1]s\n}",
 		"# %[2]s\n%[1]s\n# done",
-	), s.text, r.name())
+	)
+	if form == tested && r.mentions("set -") {
+		return "" // a test turns set -e off
+	}
+	return fmt.Sprintf(form, s.text, r.name())
 }
 
 // wander changes directory, and ends where it began.

@@ -12,7 +12,7 @@ import (
 
 // runCode records what code in another language does. It fills in the rest of host.
 func (c *Call) runCode(lang inline.Language, code *effect.Source, args []Word, host *inline.Host) {
-	if code.Text == "" {
+	if code.Text == "" || !c.Spend(len(code.Text)/2) {
 		return
 	}
 	c.Effects.Sources = append(c.Effects.Sources, code)
