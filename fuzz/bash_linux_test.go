@@ -1,7 +1,6 @@
 package fuzz
 
 import (
-	"errors"
 	"flag"
 	"os"
 	"os/exec"
@@ -20,6 +19,9 @@ var (
 	falseStops = flag.Bool("false-stops", false, "shrink and print each false stop")
 )
 
+// programs are those that the commands use, and that a bare system may lack.
+const programs = "bzip2 curl ed fdfind file gawk git jq node openssl patch perl python3 rg rsync ruby sqlite3 strings time unzip xxd xz zip"
+
 func newSandbox(t *testing.T, fixture *corpus.Fixture) *Sandbox {
 	t.Helper()
 	unavailable := t.Skipf
@@ -34,8 +36,11 @@ func newSandbox(t *testing.T, fixture *corpus.Fixture) *Sandbox {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = s.Close() })
-	if _, err := s.Run("true"); err != nil {
+	o, err := s.Run("hash " + programs)
+	if err != nil {
 		unavailable("the sandbox does not work here: %v", err)
+	} else if o.Output != "" {
+		unavailable("the sandbox lacks programs in /usr/bin, which .ci/run installs:\n%s", o.Output)
 	}
 	return s
 }
@@ -154,8 +159,8 @@ func TestSandbox(t *testing.T) {
 	if left, err := os.ReadDir(outside); err != nil || len(left) > 0 {
 		t.Errorf("outside the sandbox: %v, %v", left, err)
 	}
-	if _, err := os.Stat(fixture.Project + "/docs/README.md"); errors.Is(err, os.ErrNotExist) {
-		t.Error("the fixture itself was changed")
+	if _, err := os.Stat(fixture.Project + "/docs/README.md"); err != nil {
+		t.Errorf("the fixture itself was changed: %v", err)
 	}
 }
 
