@@ -50,12 +50,11 @@ func (r *Report) remedyFor(f *rules.Finding) remedy {
 	return remedy{fallback: cmp.Or(own, stop)}
 }
 
-// dropsEveryChange reports whether f comes from the likes of git reset --hard,
-// which names no path and so can leave none out.
+// dropsEveryChange reports whether f comes from git reset --hard, which
+// names no path and so can leave none out.
 func dropsEveryChange(f *rules.Finding) bool {
-	a := f.Access
-	return f.Swept && a.Op == effect.Write && a.Command != nil && a.Command.Name == "git" && a.Command.Has("--hard", "--force") &&
-		a.Word.Place == a.Command.Place
+	c := commandOf(f)
+	return c != nil && c.Name == "git" && c.Has("--hard")
 }
 
 // inProse reports whether c is in backticks among other words, where an agent

@@ -8,7 +8,11 @@ func (c *Call) typeGlobs(option string) (globs []string) {
 		globs = append(globs, strings.Fields(fileTypeGlobs(w.Text))...)
 		for added := range c.Values("--type-add") {
 			if glob, ok := strings.CutPrefix(added.Text, w.Text+":"); ok {
-				globs = append(globs, expandAlternatives(glob)...)
+				each, ok := expandAlternatives(glob)
+				if !ok {
+					each = []string{"*"}
+				}
+				globs = append(globs, each...)
 			}
 		}
 	}

@@ -116,7 +116,7 @@ func (c *Call) grepTree() (tree paths.Tree, included func(name string) bool) {
 		return len(filters) == 0 || !filters[0].include
 	}
 	return paths.Tree{
-		Links: c.Has("-R"),
+		Links: c.Has("-R", "-S"),
 		Pick:  func(e *paths.Entry) bool { return isSearchable(e) && included(e.Name) },
 		Enter: func(e *paths.Entry) bool {
 			name := e.Name

@@ -148,7 +148,11 @@ func (c *Call) curlGlob(w Word) (words []Word) {
 	if c.Has("--globoff") {
 		return []Word{w}
 	}
-	for _, name := range expandAlternatives(w.Text) {
+	names, ok := expandAlternatives(w.Text)
+	if !ok {
+		c.Gap(effect.TooMany, w, "the alternatives in one URL come to more than 1 MiB")
+	}
+	for _, name := range names {
 		words = append(words, w.With(name))
 	}
 	return words

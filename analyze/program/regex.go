@@ -101,21 +101,21 @@ func bracketLength(s string) int {
 	return len(s)
 }
 
-// expandAlternatives spells out each {a,b} of a pattern, until the results pass [MaxText] in all.
-func expandAlternatives(pattern string) []string {
-	all := []string{pattern}
+// expandAlternatives spells out each {a,b} of a pattern, unless the results pass [MaxText] in all.
+func expandAlternatives(pattern string) (all []string, ok bool) {
+	all = []string{pattern}
 	for size := 0; ; {
 		var next []string
 		for _, s := range all {
 			before, rest, _ := strings.Cut(s, "{")
 			list, after, closed := strings.Cut(rest, "}")
 			if !closed {
-				return all
+				return all, true
 			}
 			for item := range strings.SplitSeq(list, ",") {
 				next = append(next, before+item+after)
 				if size += len(s); size > MaxText {
-					return all
+					return nil, false
 				}
 			}
 		}

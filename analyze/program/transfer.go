@@ -40,6 +40,10 @@ type transfer struct{ from, to Word }
 // transfers pairs each source among the operands with its destination.
 func (c *Call) transfers() []transfer {
 	sources := c.Operands
+	// BSD's -S takes no suffix, so a file in that place is a source.
+	if w, ok := c.Value("-S"); ok && c.linkKind(w.Text)&paths.Missing == 0 && w.Text != "" {
+		sources = slices.Concat([]Word{w}, sources)
+	}
 	dest, into := c.Value("-t")
 	if !into {
 		// One word with a hole, as from xargs, may be a source and a destination.
