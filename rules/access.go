@@ -151,7 +151,9 @@ func (j *judge) listing(a *effect.Access) {
 func (j *judge) redirection(a *effect.Access) {
 	removes := a.Op == effect.Delete && a.Kind&paths.Link != 0
 	makes := a.Op == effect.Write && a.Kind&paths.Dir == 0 && a.Command != nil && a.Command.Name == "ln"
-	if !removes && !makes {
+	// The guard's files count whether or not they exist, and so does the directory that they would be in.
+	clears := a.Op == effect.Delete && a.Tree != nil && a.Kind == paths.Missing
+	if !removes && !makes && !clears {
 		return
 	}
 	for _, l := range j.set.lists(a) {
@@ -161,7 +163,7 @@ func (j *judge) redirection(a *effect.Access) {
 			if e.exempts || below == a.Path || !paths.Within(below, a.Path) {
 				continue
 			}
-			if makes && e.rule.fixed || removes && a.View.Kind(below) != paths.Missing {
+			if (makes || clears && !e.rule.ask) && e.rule.fixed || removes && a.View.Kind(below) != paths.Missing {
 				j.file(a, below, paths.File|paths.Dir, nil)
 			}
 		}
