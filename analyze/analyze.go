@@ -42,6 +42,7 @@ func Bash(text string, cfg Config) *effect.Effects {
 	if cfg.Disk != nil {
 		in.deadline = cfg.Disk.Deadline
 	}
+	in.fx.Public = [...]string{text, cfg.Dir, cfg.Home}
 	in.view, in.env, in.zsh = cfg.Disk.View(), cfg.Env, cfg.Zsh
 	in.subshell(func() outcome { return in.run(&effect.Source{Text: text}) })
 	return in.fx

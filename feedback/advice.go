@@ -135,7 +135,7 @@ func (r *Report) whatStopped(f *rules.Finding) string {
 	if r.Decision() == rules.Ask {
 		verb = "held"
 	}
-	why := oneLine(r.Effects.Show(f.Reason))
+	why := oneLine(f.Reason)
 	if f.Category.IsPath() && f.Fixed {
 		why = fmt.Sprintf("it would %s %s, and %s", action(f.Access), code(r.path(f.Path)), why)
 	} else if f.Category.IsPath() {

@@ -224,7 +224,10 @@ func (r *Report) spellOut(a *effect.Access) []edit {
 			return nil
 		}
 		if !slices.ContainsFunc(r.Findings, func(f rules.Finding) bool { return f.Access != nil && f.Access.Word.Text == w.Text }) {
-			kept = append(kept, quote(r.Effects.Show(w.Text)))
+			if !r.canSpell(w.Text) {
+				return nil
+			}
+			kept = append(kept, quote(w.Text))
 		}
 	}
 	if kept == nil {

@@ -110,7 +110,7 @@ func group(findings []rules.Finding) [][]*rules.Finding {
 func (p *page) diagnostic(findings []*rules.Finding) {
 	f := findings[0]
 	tint := styleOf(f.Decision)
-	p.line("%s%s", p.paint(tint, fmt.Sprintf("%s[%s]", f.Decision, f.Category)), p.paint(bold, ": "+oneLine(p.Effects.Show(f.Reason))))
+	p.line("%s%s", p.paint(tint, fmt.Sprintf("%s[%s]", f.Decision, f.Category)), p.paint(bold, ": "+oneLine(f.Reason)))
 
 	var label string
 	if f.Access != nil && f.Path != "" {

@@ -18,7 +18,7 @@ const (
 
 // remedyFor decides what the agent was after, and how it can carry on.
 func (r *Report) remedyFor(f *rules.Finding) remedy {
-	own := capital(sentence(oneLine(r.Effects.Show(f.Advice))))
+	own := capital(sentence(oneLine(f.Advice)))
 	stop := stopAndAsk
 	if f.Decision == rules.Ask {
 		stop = noDetour
@@ -131,7 +131,7 @@ func (r *Report) secretRemedy(f *rules.Finding) remedy {
 	}
 	m := remedy{guidance: "Assume that it is there and correct, and carry on; if you need a value from it, ask the user. " +
 		"Do not try to read it another way."}
-	if template, ok := templateOf(f.Path, f.Access.View); ok {
+	if template, ok := templateOf(f.Path, f.Access.View); ok && r.canSpell(template) {
 		const lead = "To see which settings it has, read its template"
 		m.offers = []offer{{lead: lead, command: "cat " + r.word(template)}}
 		alone := !slices.ContainsFunc(r.Findings, func(other rules.Finding) bool { return other.Access != f.Access })
@@ -153,9 +153,6 @@ func onlyLooks(c *effect.Command, w effect.Word) bool {
 
 // templateOf finds the example that projects keep beside a file of secrets.
 func templateOf(file string, disk paths.View) (string, bool) {
-	if !effect.IsKnown(file) {
-		return "", false
-	}
 	stems := []string{file}
 	if dir, name := path.Split(file); strings.HasPrefix(name, ".env.") {
 		stems = append(stems, dir+".env")
@@ -175,8 +172,10 @@ func (r *Report) ownedRemedy(f *rules.Finding, stop string) remedy {
 	dir, name := path.Split(f.Path)
 	command := lockCommand(name)
 	switch {
+	case command != "" && f.Category == rules.ReadOnly && !r.canSpell(dir):
+		return remedy{fallback: "Make the change in the manifest, and run `" + command + "` beside it to update the lock file."}
 	case command != "" && f.Category == rules.ReadOnly:
-		if dir = path.Clean(dir); dir != r.Dir && effect.IsKnown(dir) {
+		if dir = path.Clean(dir); dir != r.Dir {
 			command = "cd " + r.word(dir) + " && " + command
 		}
 		return remedy{
@@ -237,6 +236,9 @@ func lockCommand(name string) string {
 	}
 	return ""
 }
+
+// canSpell reports whether an alternative can name s: all of it is known, and may be shown.
+func (r *Report) canSpell(s string) bool { return r.Effects.Show(s) == s }
 
 // word returns a word of bash that names the file from the call's directory.
 func (r *Report) word(file string) string {

@@ -71,7 +71,7 @@ func (cfg Config) Home() (string, error) {
 // A Guard judges calls against one set of rules. It is safe for concurrent use.
 type Guard struct {
 	rules     *rules.Set
-	dir, home string   // dir has its links resolved
+	dir, home string   // with links resolved
 	existing  []string // dir, if it exists
 	env       []string
 	zsh       bool
@@ -89,6 +89,9 @@ func New(cfg Config) (*Guard, error) {
 	}
 	if g.home, err = cfg.Home(); err != nil {
 		return nil, err
+	}
+	if !paths.Within(g.dir, g.home) { // or else it is resolved already
+		g.home = paths.Real(g.home)
 	}
 	if info, err := os.Stat(g.dir); err == nil && info.IsDir() {
 		g.existing = []string{g.dir}

@@ -101,7 +101,7 @@ func appendShown(shown []Finding, findings []rules.Finding, fx *effect.Effects) 
 		f := Finding{
 			Decision: original.Decision, Category: original.Category,
 			Rule: original.Rule, Source: original.Source,
-			Reason: fx.Show(original.Reason), Path: fx.Show(original.Path),
+			Reason: original.Reason, Path: fx.Show(original.Path),
 			Start: span.Start, End: span.End,
 			Grantable: original.Category.IsPath() && !original.Fixed,
 		}

@@ -13,10 +13,17 @@ func (s *Set) lists(a *effect.Access) [3]*pathList {
 	switch {
 	case a.Op >= effect.Write:
 		return [3]*pathList{s.hidden(), s.own(), s.kept()}
-	case a.Guessed:
+	case a.Guessed, makesHardLink(a):
 		return [3]*pathList{s.hidden(), s.own()}
 	}
 	return [3]*pathList{s.hidden()}
+}
+
+// makesHardLink reports whether a gives its file a second name, by which a later
+// call could change it unseen.
+func makesHardLink(a *effect.Access) bool {
+	c := a.Command
+	return c != nil && (c.Name == "link" || c.Name == "ln" && !c.Has("-s") || c.Name == "cp" && c.Has("-l"))
 }
 
 // access applies every rule about files to a.
@@ -83,7 +90,7 @@ func (j *judge) file(a *effect.Access, file string, kind paths.Kind, swept *path
 func (e *pathEntry) decide(a *effect.Access, kind paths.Kind) Decision {
 	r := e.rule
 	switch {
-	case r.fixed && a.Op < effect.Write:
+	case r.fixed && a.Op < effect.Write && !makesHardLink(a):
 		// A program that is not known may do more than read what it names.
 		if r.ask || a.Command != nil && a.Command.Name == "bulkhead" {
 			return Allow

@@ -56,8 +56,8 @@ func (c Category) IsPath() bool {
 // BuiltIn is the source of every rule that comes from no file.
 const BuiltIn = "built-in"
 
-// A Finding is one reason to stop a call. Its strings may hold holes and values
-// from the environment: pass them through [effect.Effects.Show].
+// A Finding is one reason to stop a call. Its Path may hold holes and values
+// from the environment: pass it through [effect.Effects.Show].
 type Finding struct {
 	Decision Decision
 	Category Category

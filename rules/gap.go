@@ -9,7 +9,7 @@ import (
 
 // gap decides about a part of the call that could not be worked out.
 func (j *judge) gap(g *effect.Gap) {
-	f := Finding{Decision: Ask, Source: BuiltIn, Reason: g.Detail, Advice: g.Hint, Command: g.Command, Gap: g, Place: g.Place}
+	f := Finding{Decision: Ask, Source: BuiltIn, Reason: j.fx.Show(g.Detail), Advice: j.fx.Show(g.Hint), Command: g.Command, Gap: g, Place: g.Place}
 	switch g.Kind {
 	case effect.UnknownProgram, effect.UnknownCode:
 		if comesFrom(g, isDownload) && j.raise(runDownload, f) || isTooling(g.Place) || isSetUp(g) {

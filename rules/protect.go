@@ -14,8 +14,18 @@ var (
 			{program: "pi", sub: "remove|uninstall", operands: "*bulkhead|*bulkhead[.@]*"},
 			{program: "go", sub: "run */bulkhead|*/bulkhead/|*/bulkhead@* trust|allow|uninstall"},
 		},
-		match: []string{"bulkhead trust --yes", "bulkhead --cwd . allow .env", "~/go/bin/bulkhead uninstall pi", "pi remove git:example.com/ada/bulkhead@v1"},
+		match: []string{"bulkhead trust --yes", "bulkhead --cwd . allow .env", "~/go/bin/bulkhead uninstall pi --help=false", "pi remove git:example.com/ada/bulkhead@v1"},
 		pass:  []string{"bulkhead check ls", "bulkhead rules", "bulkhead allow --help", "pi remove npm:themes"},
+	}
+	ownInstall = rule{
+		id:     "guard-install",
+		ask:    true,
+		fixed:  true,
+		reason: "it changes which rules the guard is started with",
+		advice: "Tell the user what you need, and let them run this themselves.",
+		forms:  []form{{program: "bulkhead", sub: "install", flags: "--rules|--no-defaults"}},
+		match:  []string{"bulkhead install codex --no-defaults", "bulkhead --rules /dev/null install claude-code"},
+		pass:   []string{"bulkhead install", "bulkhead install gemini"},
 	}
 	ownFiles = rule{
 		id:       "guard-files",

@@ -14,8 +14,13 @@ type Effects struct {
 	Queries  []Query
 	Gaps     []Gap
 
-	holes  []Hole
-	hidden []hiddenValue
+	// Public is the call's text, its directory and home, whose words may always be shown.
+	Public [3]string
+
+	holes    []Hole
+	hidden   []hiddenValue
+	isHidden map[string]bool
+	mask     *mask // for hidden, once something is shown
 
 	forcing, forced int // how many holes are being worked out, and the bytes that all have come to
 	overflowed      bool

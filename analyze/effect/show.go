@@ -5,24 +5,39 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // A hiddenValue is text that came from the caller's environment.
-type hiddenValue struct{ name, text string }
+type hiddenValue struct {
+	name, text string
+	derived    bool // it was worked out from the variable, and is no part of it
+}
 
-// Values this short are no secret, and would be found all over other text.
-const minHidden = 3
+const (
+	// Values this short are no secret, and would be found all over other text.
+	minHidden = 3
+	// A word that has this many letters in a row in common with a value is taken for a piece of it.
+	minShared = 6
+)
 
-// Hide records that text is, or was made from, the environment variable name.
-func (e *Effects) Hide(name, text string) {
+// Hide records that text is the value of the environment variable name.
+func (e *Effects) Hide(name, text string) { e.hide(hiddenValue{name: name, text: text}) }
+
+func (e *Effects) hide(v hiddenValue) {
 	add := func(piece string) {
-		if v := (hiddenValue{name, piece}); len(piece) >= minHidden && !slices.Contains(e.hidden, v) {
-			e.hidden = append(e.hidden, v)
+		if len(piece) < minHidden || e.isHidden[piece] || strings.TrimFunc(piece, IsHole) == "" {
+			return
 		}
+		if e.isHidden == nil {
+			e.isHidden = make(map[string]bool)
+		}
+		e.isHidden[piece] = true
+		e.hidden, e.mask = append(e.hidden, hiddenValue{v.name, piece, v.derived}), nil
 	}
-	add(text)
+	add(v.text)
 	// Word splitting and path cleaning change a value before anything shows it.
-	for field := range strings.FieldsSeq(text) {
+	for field := range strings.FieldsSeq(v.text) {
 		add(field)
 		add(path.Clean(field))
 	}
@@ -30,26 +45,26 @@ func (e *Effects) Hide(name, text string) {
 
 // HideDerived hides output too, if it was made from input that holds a hidden value.
 func (e *Effects) HideDerived(input, output string) {
+	if len(e.hidden) == 0 {
+		return
+	}
+	input = e.Force(input)
 	for _, v := range e.hidden {
 		if strings.Contains(input, v.text) && !strings.Contains(output, v.text) {
-			e.Hide(v.name, strings.TrimSpace(output))
+			e.hide(hiddenValue{v.name, strings.TrimSpace(output), true})
 			return
 		}
 	}
 }
 
 // Show returns s as it may be shown: each hole by its label, and each value
-// from the environment as $NAME.
+// from the environment, or piece of one, as $NAME.
 func (e *Effects) Show(s string) string {
 	if len(e.hidden) > 0 {
-		longestFirst := slices.SortedStableFunc(slices.Values(e.hidden), func(a, b hiddenValue) int {
-			return cmp.Compare(len(b.text), len(a.text))
-		})
-		var pairs []string
-		for _, v := range longestFirst {
-			pairs = append(pairs, v.text, "$"+v.name)
+		if e.mask == nil {
+			e.mask = newMask(e.hidden, e.Public[:])
 		}
-		s = strings.NewReplacer(pairs...).Replace(s)
+		s = e.mask.apply(s)
 	}
 	return ReplaceHoles(s, func(r rune) string {
 		// Nested code can put a hole in a label; it is not looked up again.
@@ -57,3 +72,58 @@ func (e *Effects) Show(s string) string {
 		return cmp.Or(label, "…")
 	})
 }
+
+// A mask takes hidden values out of text. Bash has more ways to cut and respell
+// a value than are worth following, so it also knows pieces by their letters.
+type mask struct {
+	whole  *strings.Replacer
+	runs   map[string]string // the variable that each run of letters is in, in lower case
+	public map[string]bool   // words that tell nothing new
+}
+
+func newMask(hidden []hiddenValue, public []string) *mask {
+	m := &mask{runs: make(map[string]string), public: make(map[string]bool)}
+	longestFirst := slices.SortedStableFunc(slices.Values(hidden), func(a, b hiddenValue) int {
+		return cmp.Compare(len(b.text), len(a.text))
+	})
+	var pairs []string
+	for _, v := range longestFirst {
+		pairs, public = append(pairs, v.text, "$"+v.name), append(public, v.name)
+		if v.derived || v.name == "PATH" { // whose words are in any script or file name
+			continue
+		}
+		for lower := strings.ToLower(v.text); len(lower) >= minShared; lower = lower[1:] {
+			m.runs[lower[:minShared]] = v.name
+		}
+	}
+	m.whole = strings.NewReplacer(pairs...)
+	for _, text := range public {
+		for word := range strings.FieldsFuncSeq(text, endsWord) {
+			m.public[word] = true
+		}
+	}
+	return m
+}
+
+func (m *mask) apply(s string) string {
+	s = m.whole.Replace(s)
+	var b strings.Builder
+	for word := range strings.FieldsFuncSeq(s, endsWord) {
+		before, after, _ := strings.Cut(s, word)
+		b.WriteString(before)
+		b.WriteString(m.word(word))
+		s = after
+	}
+	return b.String() + s
+}
+
+func (m *mask) word(word string) string {
+	for lower := strings.ToLower(word); len(lower) >= minShared && !m.public[word]; lower = lower[1:] {
+		if name, ok := m.runs[lower[:minShared]]; ok {
+			return "$" + name
+		}
+	}
+	return word
+}
+
+func endsWord(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }

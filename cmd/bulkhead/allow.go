@@ -87,6 +87,8 @@ func grantPattern(arg, dir string, site install.Site) (string, error) {
 	}
 	if below, ok := strings.CutPrefix(pattern, site.Home+"/"); ok {
 		pattern = "~/" + below
+	} else if dir, name := filepath.Split(arg); filepath.IsAbs(dir) && paths.Real(dir) != filepath.Clean(dir) {
+		pattern = filepath.Join(paths.Escape(paths.Real(dir)), name) // findings name their files with links resolved
 	}
 	if strings.TrimSpace(pattern) == "" {
 		return "", errors.New("the pattern is empty")

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -35,9 +34,6 @@ JSON back, in order, and the exit code is 0 whatever the verdicts are.`,
 			if jsonl && len(args) > 0 {
 				return errors.New("--jsonl reads calls from standard input, and takes no command")
 			} else if jsonl {
-				// So little stays alive that the collector would otherwise run every few hundred calls.
-				debug.SetGCPercent(400)
-				debug.SetMemoryLimit(256 << 20)
 				return checkStream(opts, cmd.InOrStdin(), cmd.OutOrStdout())
 			}
 			command, err := commandText(cmd, args)
@@ -78,7 +74,9 @@ func errNotQuoted(cmd *cobra.Command) error {
 // readScript drops the byte order mark and last line break that an editor adds.
 func readScript(r io.Reader) (string, error) {
 	text, err := io.ReadAll(io.LimitReader(r, maxInput))
-	return strings.TrimRight(strings.TrimPrefix(string(text), byteOrderMark), "\r\n"), err
+	// Only one goes, so that text which was cut here is still too long to pass.
+	script := strings.TrimSuffix(strings.TrimPrefix(string(text), byteOrderMark), "\n")
+	return strings.TrimSuffix(script, "\r"), err
 }
 
 const byteOrderMark = "\ufeff"

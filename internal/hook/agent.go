@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/bulkhead/bulkhead/guard"
+	"github.com/bulkhead/bulkhead/paths"
+	"github.com/bulkhead/bulkhead/rules"
 )
 
 // An Agent is a coding agent that starts a hook process before each tool call.
@@ -51,9 +53,22 @@ func (a Agent) startDir(e *event, getenv func(string) string) string {
 	case ClaudeCode:
 		return cmp.Or(getenv("CLAUDE_PROJECT_DIR"), e.Dir)
 	case Codex:
-		return "" // Codex starts its hooks in the session's directory
+		// Codex starts its hooks in the session's directory, which may only hold projects.
+		if here, err := os.Getwd(); err == nil && e.Dir != here && !inProject(here, getenv) && inProject(e.Dir, getenv) {
+			return e.Dir
+		}
+		return ""
 	}
 	return e.Dir
+}
+
+func inProject(dir string, getenv func(string) string) bool {
+	if filepath.IsAbs(dir) {
+		for range paths.Projects(paths.Real(dir), paths.Real(getenv("HOME")), ".git", rules.FileName) {
+			return true
+		}
+	}
+	return false
 }
 
 // canAsk reports whether the agent would put a question to a person.

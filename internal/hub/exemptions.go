@@ -2,6 +2,7 @@ package hub
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,13 +10,18 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
+	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2"
 
 	"github.com/bulkhead/bulkhead/guard"
 )
 
-const maxFileSize = 1 << 20
+const (
+	maxFileSize = 1 << 20
+	lockWait    = 2 * time.Second
+)
 
 var errBroken = errors.New("not a JSON array")
 
@@ -54,7 +60,22 @@ func (h Hub) grants() (grants []guard.Grant, err error) {
 	return grants, err
 }
 
+// lock keeps two guards from losing each other's change, or bringing back a
+// revoked grant. The hub takes no lock, so a failure only leaves things as it has them.
+func (h Hub) lock() (unlock func()) {
+	ctx, cancel := context.WithTimeout(context.Background(), lockWait)
+	defer cancel()
+	// The file is replaced, and the hub would not tidy a lock file away.
+	dir := flock.New(filepath.Dir(h.File), flock.SetFlag(os.O_RDONLY))
+	_, _ = dir.TryLockContext(ctx, 2*time.Millisecond)
+	return func() { _ = dir.Unlock() }
+}
+
 func (h Hub) add(g guard.Grant) error {
+	if err := os.MkdirAll(filepath.Dir(h.File), 0o700); err != nil {
+		return err
+	}
+	defer h.lock()()
 	all, err := h.read()
 	if errors.Is(err, errBroken) {
 		// It granted nothing, but may be worth a look.
@@ -77,6 +98,7 @@ func (h Hub) add(g guard.Grant) error {
 }
 
 func (h Hub) remove(pattern string) (bool, error) {
+	defer h.lock()()
 	all, _ := h.read() // a file that cannot be read holds no grant
 	before := len(all)
 	all = slices.DeleteFunc(all, func(e exemption) bool { return grantOf(e).Pattern == pattern })
@@ -113,9 +135,5 @@ func (h Hub) write(all []exemption) error {
 	if err != nil {
 		return err
 	}
-	dir := filepath.Dir(h.File)
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
-	}
-	return renameio.WriteFile(h.File, append(data, '\n'), 0o600, renameio.WithTempDir(dir))
+	return renameio.WriteFile(h.File, append(data, '\n'), 0o600, renameio.WithTempDir(filepath.Dir(h.File)))
 }

@@ -69,7 +69,9 @@ type Request struct {
 
 const maxInvocation = 500 // characters
 
-// Request returns the message for an escalation.
+func cut(invocation string) string { return fmt.Sprintf("%.*s", maxInvocation, invocation) }
+
+// Request returns the message for an escalation. The hub shows its text as it is.
 func (h Hub) Request(e guard.Escalation) Request {
 	return Request{
 		Type:          "access_request",
@@ -80,7 +82,7 @@ func (h Hub) Request(e guard.Escalation) Request {
 		Tool:          e.Tool,
 		Rule:          e.Rule,
 		Pattern:       e.Pattern,
-		Invocation:    fmt.Sprintf("%.*s", maxInvocation, e.Invocation),
+		Invocation:    cut(guard.Escape(cut(e.Invocation))),
 		Category:      e.Category,
 	}
 }

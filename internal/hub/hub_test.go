@@ -5,7 +5,9 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"unicode/utf8"
@@ -119,5 +121,29 @@ func TestAddSetsABrokenFileAside(t *testing.T) {
 	kept, _ := os.ReadFile(h.File + ".broken")
 	if grants, _ := h.Team().Grants(); len(grants) != 1 || string(kept) != "[broken" {
 		t.Errorf("grants %v, and set aside %q", grants, kept)
+	}
+}
+
+func TestConcurrentGrantsAreAllKept(t *testing.T) {
+	const writers = 8
+	team := Hub{File: filepath.Join(t.TempDir(), "exemptions", "team.json")}.Team()
+	var wg sync.WaitGroup
+	for i := range writers {
+		wg.Go(func() {
+			if err := team.Add(guard.Grant{Pattern: strconv.Itoa(i), Scope: guard.ForSession}); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	wg.Wait()
+	if grants, err := team.Grants(); len(grants) != writers {
+		t.Errorf("got %v, %v; want %d grants", grants, err, writers)
+	}
+}
+
+func TestRequestEscapesTheCommand(t *testing.T) {
+	got := Hub{}.Request(guard.Escalation{Invocation: "cat .env #\r\x1b[2Kls"}).Invocation
+	if want := `cat .env #\r\x1b[2Kls`; got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/google/renameio/v2"
 
@@ -155,7 +156,8 @@ func (x PiExtension) Uninstall() (removed []string, err error) {
 // piPackage returns the clone in which `pi install` built binary, if it did.
 // Any other clone is the user's to edit.
 func piPackage(agentDir, binary string) (root string, ok bool) {
-	return filepath.Dir(filepath.Dir(binary)), paths.Within(binary, agentDir+"/git")
+	// The first test spares a hook the look at the disk.
+	return filepath.Dir(filepath.Dir(binary)), strings.Contains(binary, "/git/") && paths.Within(binary, paths.Real(agentDir)+"/git")
 }
 
 func (e piEntry) ours() bool {
