@@ -72,7 +72,7 @@ func (in *interp) exit() outcome {
 
 // run parses code and runs it in the current shell.
 func (in *interp) run(code *effect.Source) outcome {
-	if !in.spend(len(code.Text) / codeBytesPerStep) {
+	if !in.spend(min(len(code.Text), parse.MaxSize) / codeBytesPerStep) {
 		return in.either()
 	}
 	var file parse.File

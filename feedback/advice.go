@@ -158,7 +158,7 @@ func (r *Report) culprit(f *rules.Finding) string {
 		span, _ := at.Outer()
 		line, column := position(r.Command[:span.Start])
 		return fmt.Sprintf("this call at line %d, column %d", line, column)
-	case words == "" || f.Category == rules.Limit && len(words) > excerptSize:
+	case words == "" || f.Category == rules.Limit && (len(words) > excerptSize || len(words) == 1):
 		return "this call"
 	case at.Script() != nil:
 		return code(words) + " in " + Escape(r.path(at.Script().Path))
@@ -231,6 +231,9 @@ func (r *Report) approval() string {
 func action(a *effect.Access) string {
 	if a.Moved {
 		return "move"
+	}
+	if a.Op == effect.Read && a.Command != nil && a.Command.Name == "ln" {
+		return "link"
 	}
 	return a.Op.String()
 }

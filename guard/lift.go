@@ -9,6 +9,9 @@ import (
 // blocks the verdict. It returns none if a grant cannot lift them all.
 func (g *Guard) GrantsFor(v Verdict) (patterns []string) {
 	blocks := slices.DeleteFunc(slices.Clone(v.Findings), func(f Finding) bool { return f.Decision != Block })
+	if len(blocks) == 0 && v.Decision == Block {
+		blocks = v.Findings // asks that nobody could answer
+	}
 	for _, f := range blocks {
 		if !f.Grantable {
 			return nil

@@ -6,6 +6,7 @@ import { type Context, type Operation, type Reply, version } from "./protocol.ts
 
 const defaultTimeout = 10_000;
 const maxQuoted = 300;
+const maxReply = 256 * 1024 * 1024; // past this, a string that grows would soon crash pi
 
 interface Waiter {
   resolve(reply: Reply): void;
@@ -81,6 +82,7 @@ export class Engine {
     const lines = chunk.split("\n");
     lines[0] = this.#received + lines[0];
     this.#received = lines.pop() ?? "";
+    if (this.#received.length > maxReply) this.#fail("sent a garbled reply, with no end");
     for (const line of lines) {
       const reply = parse(line);
       if (reply?.error) this.#fail("refused the request", reply.error);
@@ -98,6 +100,7 @@ export class Engine {
   #fail(cause: string, output = ""): void {
     this.#running = false;
     this.#child.kill("SIGKILL");
+    this.#child.stdout?.destroy();
     const quoted = output && `: ${JSON.stringify(output.trim().slice(0, maxQuoted))}`;
     const fault = new Error(`its engine, ${this.#binary}, ${cause}${quoted}`);
     while (this.#waiting.length > 0) this.#next()?.reject(fault);

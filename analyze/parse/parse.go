@@ -34,10 +34,10 @@ import (
 	"github.com/bulkhead/bulkhead/analyze/effect"
 )
 
-const (
-	maxSize  = 1 << 20
-	maxDepth = 200
-)
+// MaxSize is the most bytes that are parsed.
+const MaxSize = 1 << 20
+
+const maxDepth = 200
 
 // A File is parsed shell text.
 type File struct {
@@ -118,15 +118,15 @@ type job struct {
 
 // run calls parse with a reader of text, and returns the gravest error.
 func (j *job) run(text string, parse func(*reader) *Error) (err *Error) {
-	if len(text) > maxSize {
-		return &Error{Offset: maxSize, Cause: "the text is longer than 1 MiB", Hint: "split it into smaller commands", Limit: true}
+	if len(text) > MaxSize {
+		return &Error{Offset: MaxSize, Cause: "the text is longer than 1 MiB", Hint: "split it into smaller commands", Limit: true}
 	}
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = &Error{Cause: fmt.Sprint("the parser failed: ", cause), Hint: plainerHint}
 		}
 	}()
-	j.size, j.budget = len(text), 8*len(text)+maxSize
+	j.size, j.budget = len(text), 8*len(text)+MaxSize
 	j.top = reader{job: j, source: readable(text)}
 	err = parse(&j.top)
 	switch {

@@ -148,10 +148,18 @@ func (c *Call) lsNames(dir string, names []string) []string {
 	return names
 }
 
-// Located is the Output of a search for a program: its name, in a directory that is not known.
+// Located is the Output of a search for a program: where PATH has it, or else
+// its name in a directory that is not known.
 func Located(c *Call) string {
 	if len(c.Operands) != 1 {
 		return effect.Unknown
 	}
-	return effect.Unknown + "/" + path.Base(c.Operands[0].Text) + "\n"
+	name := path.Base(c.Operands[0].Text)
+	dirs, _ := c.Getenv("PATH")
+	for dir := range strings.SplitSeq(dirs, ":") {
+		if file := path.Join(dir, name); path.IsAbs(file) && name == c.Operands[0].Text && c.Kind(file) == paths.File {
+			return file + "\n"
+		}
+	}
+	return effect.Unknown + "/" + name + "\n"
 }

@@ -146,7 +146,9 @@ func parseCall(line []byte) (call guard.Call, err error) {
 	}
 	// A struct would take "Command", which is some other field, for "command".
 	var fields map[string]json.RawMessage
-	if err := json.Unmarshal(line, &fields); err != nil {
+	if err := json.Unmarshal(line, &fields); err != nil && json.Valid(line) {
+		return call, errors.New("it is not a JSON object")
+	} else if err != nil {
 		return call, fmt.Errorf("it is not a JSON object (%w)", err)
 	}
 	for _, field := range [...]struct {

@@ -81,7 +81,8 @@ func (h Hook) Judge(in io.Reader) (v guard.Verdict) {
 			v = g.Check(call)
 		}
 	}
-	if v.Decision == guard.Ask && !h.Agent.canAsk(&e, h.Getenv) {
+	// A block too, whose advice may promise a question.
+	if v.Decision != guard.Allow && !h.Agent.canAsk(&e, h.Getenv) {
 		call.Unattended = true
 		v = g.Check(call)
 	}

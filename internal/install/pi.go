@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 
 	"github.com/google/renameio/v2"
 
@@ -27,6 +28,8 @@ const (
 	piMark = "// Written by `bulkhead install pi`.\n"
 	// piBackup ends the name of an entry that was there before.
 	piBackup = ".before-bulkhead"
+	// piMade holds a "../" for each directory above the extension that was made for it.
+	piMade = "bin/.made"
 )
 
 // A PiExtension is one place for the pi extension.
@@ -93,6 +96,11 @@ func (x PiExtension) Current() bool {
 // entry is kept for Uninstall to put back, under the names that it returns.
 func (x PiExtension) Install(binary string) (backups []string, err error) {
 	write := func(name string, data []byte) error { return writePiFile(filepath.Join(x.Dir, name), data) }
+	if !exists(x.Dir) {
+		if err := write(piMade, []byte(missingAbove(x.Dir))); err != nil {
+			return nil, err
+		}
+	}
 	if err := eachPiSource(write); err != nil {
 		return nil, err
 	}
@@ -140,17 +148,28 @@ func (x PiExtension) Uninstall() (removed []string, err error) {
 		}
 		removed = append(removed, entry)
 	}
+	made, _ := os.ReadFile(filepath.Join(x.Dir, piMade)) // without it, they stay
 	if err := errors.Join(os.RemoveAll(x.Dir+"/pi"), os.RemoveAll(x.Dir+"/bin")); err != nil {
 		return removed, err
 	}
 	// Directories go only if that has left them empty.
 	for _, entry := range removed {
-		_ = os.Remove(filepath.Dir(entry))
+		_ = syscall.Rmdir(filepath.Dir(entry))
 	}
-	if os.Remove(x.Dir) == nil || len(removed) > 0 {
-		_ = os.Remove(filepath.Dir(x.Dir))
+	dir := x.Dir
+	for range 1 + bytes.Count(made, []byte("../")) {
+		_ = syscall.Rmdir(dir)
+		dir = filepath.Dir(dir)
 	}
 	return removed, nil
+}
+
+// missingAbove returns the way up from dir through the directories that do not exist.
+func missingAbove(dir string) (up string) {
+	for above := filepath.Dir(dir); !exists(above) && above != filepath.Dir(above); above = filepath.Dir(above) {
+		up += "../"
+	}
+	return up
 }
 
 // piPackage returns the clone in which `pi install` built binary, if it did.

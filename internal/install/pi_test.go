@@ -43,6 +43,11 @@ func TestPiInstallThenUninstall(t *testing.T) {
 			exports:   map[string]string{"extensions/bulkhead/index.ts": "./pi/damage-control-continue/index.ts"},
 		},
 		{
+			name:      "before pi has ever run",
+			extension: func(dir string) PiExtension { return Pi(dir+"/.pi/agent", false) },
+			exports:   map[string]string{".pi/agent/extensions/bulkhead/index.ts": "./pi/damage-control-continue/index.ts"},
+		},
+		{
 			name:      "hard stop beside another extension",
 			extension: func(dir string) PiExtension { return Pi(dir, true) },
 			existing:  []string{"extensions/other.ts"},

@@ -11,6 +11,8 @@ const (
 		`|(?:[\w.-]*[_-])?(?:pass|pwd|pat|auth|sig|dsn)|[\w.-]*[_-]key|(?-i:KEY))`
 	// value is a shell word, or the rest of one. A quote may be left open by a cut.
 	value = `(?:\\"[^"]*"|"(?:[^"\\]|\\.)*"?|\$?'[^']*'?|[^\s"'\\;&|)]|\\.)(?:"[^"\s]+"|'[^'\s]+'|\\[^"]|[^\s"'\\;&|})])*`
+	// readsPassword marks a command whose input is a credential.
+	readsPassword = `(?:--password-stdin|--with-token|sudo\s+-S|chpasswd)`
 	// sameCommand reaches from a program's name to one of its later words.
 	sameCommand = `\b(?:[^;&|\n]|\\\n)*?\s`
 )
@@ -22,7 +24,10 @@ var credentials = sync.OnceValue(func() (all []*regexp.Regexp) {
 
 		// URLs: a password, or a token in the user's place.
 		`(://[^\s/:@"']*:)[^\s/"']+(?P<after>@)`,
+		`(://[^\s/:@"']*:)\d*[^\s\d/"'@][^\s"'@]*(?P<after>@)`, // with a slash in it, and no port
 		`(://)[\w-]{20,}(?P<after>@)`,
+		`(https?://)[\w.-]+(?P<after>@)`,
+		`([?&](?:key|code|session\w*)=)[^\s"'&#]+`,
 		`(hooks\.slack\.com/services/|discord\.com/api/webhooks/)[\w/-]+`,
 
 		// Headers.
@@ -41,7 +46,11 @@ var credentials = sync.OnceValue(func() (all []*regexp.Regexp) {
 		`(\b(?:sshpass|login|mongo\w*)` + sameCommand + `-p\s*)` + value,
 		`(\b(?:redis|valkey)-cli` + sameCommand + `-a\s*)` + value,
 		`(\b(?:zip|unzip|sqlcmd)` + sameCommand + `-P\s*)` + value,
-		`(\b(?:echo|printf)\s+)[^|;\n]+(?P<after>\|[^|;\n]*(?:--password-stdin|--with-token|sudo\s+-S))`,
+		`(\bopenssl` + sameCommand + `-[kK]\s+)` + value,
+		`(\bcurl` + sameCommand + `(?:-b|--cookie)\s+)` + value,
+		`(\b(?:redis|valkey)-cli` + sameCommand + `(?i:auth)\s+|\bvault\s+login\s+|--from-literal[= ][\w.-]+=)` + value,
+		`(\b(?:echo|printf)\s+)[^|;\n]+(?P<after>\|[^|;\n]*` + readsPassword + `)`,
+		`(` + readsPassword + `[^|;&\n<]*<<<\s*)` + value,
 
 		// Tokens that their issuers mark.
 		`(\b(?:gh[pousr]_|github_pat_|glpat-|xox[a-z]-|sk-|[sr]k_(?:live|test)_|whsec_|npm_|pypi-|hf_|dop_v1_|AIza|ya29\.|SG\.))[\w.-]{16,}`,

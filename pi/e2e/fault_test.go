@@ -37,6 +37,7 @@ func TestEngineFaults(t *testing.T) {
 	for _, tt := range []struct{ name, script, cause string }{
 		{"crashed", "read line; echo 'out of memory' >&2; exit 7", `code 7: "out of memory"`},
 		{"garbled", "read line; echo allow; read line", "garbled"},
+		{"endless", "read line; cat /dev/zero", "garbled"},
 		{"no verdict", `read line; echo '{"version":1}'; read line`, "garbled"},
 		{"another version", `read line; echo '{"version":2,"decision":"allow"}'; read line`, "garbled"},
 	} {
