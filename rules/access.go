@@ -159,7 +159,7 @@ func (j *judge) redirection(a *effect.Access) {
 	removes := a.Op == effect.Delete && a.Kind&paths.Link != 0
 	makes := a.Op == effect.Write && a.Kind&paths.Dir == 0 && a.Command != nil && a.Command.Name == "ln"
 	// The guard's files count whether or not they exist, and so does the directory that they would be in.
-	clears := a.Op == effect.Delete && a.Tree != nil && a.Kind == paths.Missing
+	clears := a.Op == effect.Delete && (a.Tree != nil || a.Moved) && a.Kind == paths.Missing
 	if !removes && !makes && !clears {
 		return
 	}
