@@ -27,23 +27,25 @@ func (d *Disk) linkedTerms(s *PatternSet) *linkedTerms {
 	}
 	l := s.linked.Load()
 	if l == nil || !l.settled || slices.ContainsFunc(l.stamps, d.outdates) {
-		l = d.findLinked(s)
+		l = d.findLinked(s, l != nil) // a hook makes one call, and needs no stamps
 		s.linked.Store(l)
 	}
 	d.linked = append(d.linked, l)
 	return l
 }
 
-func (d *Disk) findLinked(s *PatternSet) *linkedTerms {
-	l, start := &linkedTerms{set: s, settled: true}, time.Now()
+func (d *Disk) findLinked(s *PatternSet, stamped bool) *linkedTerms {
+	l, start := &linkedTerms{set: s, settled: stamped}, time.Now()
 
 	// A disk of its own ends up holding exactly the look-ups that matter. Those on
-	// the way to home and the project do not: the patterns were anchored there.
-	looked := &Disk{Real: d.Real, nodes: make(map[string]node, len(s.written.terms)/2)}
+	// the way to home and the project do not, as the patterns were anchored there,
+	// and /proc is never a link.
+	looked := &Disk{Real: d.Real}
+	sure := append(slices.Clip(d.Real), "/proc")
 	if home := looked.View().Resolve(d.Home, true)[0]; home.Path == d.Home && home.Kind == Dir {
-		looked.Real = append(slices.Clip(d.Real), d.Home)
+		sure = append(sure, d.Home)
 	}
-	clear(looked.nodes)
+	looked.Real, looked.nodes = sure, make(map[string]node, len(s.written.terms)/2)
 
 	for i := range s.written.terms {
 		t := &s.written.terms[i]
@@ -58,7 +60,7 @@ func (d *Disk) findLinked(s *PatternSet) *linkedTerms {
 		}
 	}
 	for path := range looked.nodes {
-		if dir := parent(path); indexStamp(l.stamps, dir) < 0 {
+		if dir := parent(path); stamped && indexStamp(l.stamps, dir) < 0 {
 			now := stampOf(dir)
 			l.stamps, l.settled = append(l.stamps, now), l.settled && now.settledBy(start)
 		}

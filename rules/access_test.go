@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
+	"strings"
 	"testing"
 )
 
@@ -159,4 +161,28 @@ func TestSweepReportsAFewFilesOfEveryRule(t *testing.T) {
 	if counts["*.pem"] != maxPerRule || counts["*.key"] != 1 {
 		t.Errorf("findings by rule: %v", counts)
 	}
+}
+
+// Once a covered directory has been reported, a sweep passes over its plain files, and no others.
+func TestSweepOfACoveredDirectory(t *testing.T) {
+	s := withRules(t, "readOnlyPaths: [gen/, node_modules/]\nzeroAccessPaths: ['*.key', node_modules/a/token]", map[string]string{
+		"gen/a/1": "", "gen/b/1": "", "gen/b/z.key": "", "src/gen/1": "", "src/main.go": "",
+		"node_modules/a/token": "", "node_modules/b/test.key": "",
+	})
+	set := s.load()
+	for command, want := range map[string][]string{
+		"chmod -R u+w .":                        {FileName, "gen", "gen/b/z.key", "node_modules", "node_modules/a/token", "src/gen"},
+		"find gen src -name 1 | xargs truncate": {"gen/a/1", "gen/b/1", "src/gen/1"},
+		"grep -r x src":                         nil,
+	} {
+		fx, disk := s.analyze(set, command)
+		var got []string
+		for _, f := range set.Judge(fx, disk, nil) {
+			got = append(got, strings.TrimPrefix(f.Path, s.Dir+"/"))
+		}
+		if slices.Sort(got); !slices.Equal(got, want) {
+			t.Errorf("%s: got %q, want %q", command, got, want)
+		}
+	}
+	s.expect(verdicts{"chmod -R u+w gen/a": "block gen/"}, "gen/a/other")
 }

@@ -102,11 +102,11 @@ func (b *bench) extension() (figures []figure, err error) {
 		cmd.Stderr = os.Stderr
 		out, ran := cmd.Output() // it also fails if it misses the target
 		_, table, _ := strings.Cut(string(out), "\n")
-		var ours, peer time.Duration
+		var ours, peer int
 		if _, err := fmt.Sscanf(table, "bulkhead %d µs a call\ncc-safety-net %d µs a call", &ours, &peer); err != nil {
 			return nil, fmt.Errorf("pi/bench.ts, which needs Node 22.18, gave no figures: %w", errors.Join(ran, err))
 		}
-		figures, most = append(figures, timed(in.name, ours*time.Microsecond, peerName, peer*time.Microsecond, most)), 0
+		figures, most = append(figures, timed(in.name, time.Duration(ours)*time.Microsecond, peerName, time.Duration(peer)*time.Microsecond, most)), 0
 	}
 	return figures, nil
 }
