@@ -1,6 +1,7 @@
 package inline
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -62,6 +63,12 @@ func (c *call) given(i int, keywords ...string) (value, bool) {
 	}
 	return value{items: c.args}.field(keywords...)
 }
+
+// rest returns the arguments after the first.
+func (c *call) rest() []value { return c.args[min(1, len(c.args)):] }
+
+// last returns the last argument, where a callback goes.
+func (c *call) last() value { return c.arg(max(len(c.args)-1, 0)) }
 
 // path returns the first argument, which names a file.
 func (c *call) path() value {
@@ -139,6 +146,9 @@ func (p *process) symbol(name string, start int) value {
 	}
 	if e := p.library["="+name]; e != nil {
 		return p.perform(e, nil, start)
+	}
+	if name == environ || slices.Contains(kindNames[:], name) && !p.library.has(name) {
+		return value{} // a variable that happens to be named like a part of the library's tables
 	}
 	return symbolValue(name)
 }

@@ -17,14 +17,14 @@ func access(c *call) value {
 		c.op = DeleteTree
 	}
 	c.report(Action{Op: c.op, Text: effect.Unknown}, file)
-	return c.unlisted(value{}, c.args[min(1, len(c.args)):])
+	return c.unlisted(value{}, c.rest())
 }
 
 // accessText is access for a method that many objects have, where only a string
 // says that a file is meant.
 func accessText(c *call) value {
 	receiver := c.arg(0)
-	c.args = c.args[1:]
+	c.args = c.rest()
 	for _, file := range flatten([]value{c.path()}) {
 		if file.isText() && !isNumber(file) {
 			c.report(Action{Op: c.op, Text: effect.Unknown}, file)
@@ -46,7 +46,7 @@ func accessAll(c *call) value {
 
 // changeMode is accessAll for a function that takes a mode first.
 func changeMode(c *call) value {
-	c.args = c.args[min(1, len(c.args)):]
+	c.args = c.rest()
 	return accessAll(c)
 }
 
@@ -77,7 +77,7 @@ func readFile(c *call) value {
 	}
 	c.act(Read, file)
 	content := c.content(file)
-	c.unlisted(content, c.args[min(1, len(c.args)):])
+	c.unlisted(content, c.rest())
 	return content
 }
 
@@ -101,7 +101,7 @@ func writeFile(c *call) value {
 
 // writeOpenFile adds the other arguments to the open file that the first is.
 func writeOpenFile(c *call) value {
-	c.put(Append, c.arg(0), c.join(listValue(flatten(c.args[1:])...), textValue("")))
+	c.put(Append, c.arg(0), c.join(listValue(flatten(c.rest())...), textValue("")))
 	return c.arg(0)
 }
 
@@ -126,7 +126,7 @@ func open(c *call) value {
 		return value{}
 	}
 	opened := c.openAs(file, letters)
-	if last := c.arg(len(c.args) - min(1, len(c.args))); last.kind == codeKind {
+	if last := c.last(); last.kind == codeKind {
 		return c.apply(last.code, []value{opened})
 	}
 	return opened
@@ -209,7 +209,7 @@ func globFiles(c *call) value {
 		pattern = c.each(pattern, func(s string) string { return strings.ReplaceAll(s, "**", "*") })
 	}
 	list := c.glob(pattern, c.hasOption("include_hidden", "dot"))
-	if last := c.arg(max(len(c.args)-1, 0)); last.kind == codeKind {
+	if last := c.last(); last.kind == codeKind {
 		c.apply(last.code, list.items)
 	}
 	return list

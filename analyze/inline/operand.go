@@ -298,6 +298,7 @@ func (p *process) subscript(v value, start int) value {
 	})
 	key, known := index.only()
 	n, err := strconv.Atoi(key)
+	isIndex := err == nil && n >= 0
 	switch {
 	case v.name == environ && p.text() == "=":
 		p.pos++
@@ -311,11 +312,11 @@ func (p *process) subscript(v value, start int) value {
 		return p.member(v, key, start)
 	case v.kind != listKind:
 		return value{texts: derived(v).texts}
-	case sliced && err == nil && n <= len(v.items) && !v.found:
+	case sliced && isIndex && n <= len(v.items) && !v.found:
 		return value{kind: listKind, items: v.items[n:], from: v.from}
 	case sliced:
 		return v
-	case err == nil:
+	case isIndex:
 		return p.item(v, n)
 	case known:
 		item, _ := v.field(key)

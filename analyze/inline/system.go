@@ -77,7 +77,7 @@ func tempName(c *call) value {
 		dir = tempDir(c)
 	}
 	name := c.concat(asText(dir), textValue("/tmp"+effect.Unknown))
-	if last := c.arg(max(len(c.args)-1, 0)); last.kind == codeKind {
+	if last := c.last(); last.kind == codeKind {
 		c.apply(last.code, []value{name})
 	}
 	return name
@@ -183,7 +183,7 @@ func spawn(c *call) value {
 
 // replaceProcess is spawn for the exec family, which names the program twice.
 func replaceProcess(c *call) value {
-	c.args = c.args[min(1, len(c.args)):]
+	c.args = c.rest()
 	return spawn(c)
 }
 

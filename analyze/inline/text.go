@@ -38,7 +38,7 @@ var commonMethods = []entry{
 
 // same returns its first argument, as far as naming a file goes.
 func same(c *call) value {
-	c.unlisted(value{}, c.args[min(1, len(c.args)):])
+	c.unlisted(value{}, c.rest())
 	return c.arg(0)
 }
 
@@ -94,7 +94,7 @@ func splitLines(c *call) value {
 func join(c *call) value {
 	list, separator := c.arg(0), c.arg(1)
 	if c.lang == Python || c.lang == Perl {
-		list, separator = listValue(flatten(c.args[min(1, len(c.args)):])...), c.arg(0)
+		list, separator = listValue(flatten(c.rest())...), c.arg(0)
 		if c.lang == Python && c.arg(1).kind != listKind {
 			list = c.arg(1)
 		}
@@ -114,7 +114,7 @@ func (p *process) join(list, separator value) value {
 	return out
 }
 
-func format(c *call) value { return c.format(c.arg(0), c.args[min(1, len(c.args)):]) }
+func format(c *call) value { return c.format(c.arg(0), c.rest()) }
 
 // format fills in the %s or {} of a template.
 func (p *process) format(template value, args []value) value {
@@ -159,7 +159,7 @@ func cutField(template string) (before, field, rest string, found bool) {
 
 func extend(c *call) value {
 	out := c.arg(0)
-	for _, arg := range c.args[1:] {
+	for _, arg := range c.rest() {
 		out = c.concat(out, arg)
 	}
 	return out
