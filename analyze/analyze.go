@@ -56,9 +56,10 @@ type interp struct {
 	fx    *effect.Effects
 	world program.World
 
-	choices  choices
-	revealed []effect.Word  // the variables that the current command's words show
-	captures []*effect.Pipe // the substitutions in those words
+	choices     choices
+	lastSawItem bool           // the latest command to end expanded a loop's item
+	revealed    []effect.Word  // the variables that the current command's words show
+	captures    []*effect.Pipe // the substitutions in those words
 
 	outside   map[string]string // the hole that stands for each variable that is not known
 	fallbacks map[rune]string   // what a hole comes to if no variable is set beyond the known ones
@@ -79,10 +80,12 @@ type frame struct {
 	zsh    bool
 	streams
 
-	shell    *shell
-	function *activation
-	loop     *loop
-	forked   bool // in a pipeline or the background, since the function began
-	tested   bool // the status is looked at, so set -e does not apply
-	lastWord bool // the source uses $_
+	shell     *shell
+	function  *activation
+	loop      *loop
+	script    *runningScript
+	iterating bool // in a loop, even one that break cannot leave from here
+	forked    bool // in a pipeline or the background, since the function began
+	tested    bool // the status is looked at, so set -e does not apply
+	lastWord  bool // the source uses $_
 }

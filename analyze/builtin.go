@@ -68,7 +68,7 @@ func findBuiltin(name string) func(*interp, *program.Call) outcome {
 	case "break", "continue":
 		return func(in *interp, c *program.Call) outcome { return in.leaveLoop(c.Name == "continue", c.Operands) }
 	case "return":
-		return func(in *interp, _ *program.Call) outcome { return in.leaveFunction() }
+		return func(in *interp, c *program.Call) outcome { return in.leaveFunction(c.Operands) }
 	case "exit", "logout":
 		return func(in *interp, _ *program.Call) outcome { return in.exit() }
 	}
@@ -83,6 +83,9 @@ func (in *interp) setBuiltin(c *program.Call) outcome {
 	}
 	for len(args) > 0 {
 		flags := args[0].Text
+		if flags == "-" && len(args) == 1 {
+			break // it only turns off -x and -v
+		}
 		if flags == "--" || !isFlag(flags) {
 			if flags == "--" || flags == "-" {
 				args = args[1:]
@@ -200,10 +203,10 @@ func (in *interp) sourceFile(c *program.Call) outcome {
 	i, _ := in.choose(len(scripts))
 	return in.within(c, func() outcome {
 		return in.activate(new(activation), func() outcome {
-			in.shadow("BASH_SOURCE")
+			in.shadow(in.function, "BASH_SOURCE")
 			in.set("BASH_SOURCE", text(file.Text))
 			if len(args) > 0 {
-				in.shadow(keyArguments)
+				in.shadow(in.function, keyArguments)
 				in.setArguments(args)
 			}
 			return in.run(scripts[i])

@@ -46,7 +46,14 @@ func (in *interp) cd(c *program.Call) outcome {
 		to = in.searchCDPath(c, in.chooseText(in.spellOut(c.Operands[0].Text)))
 	}
 	from := in.shownDir()
+	if c.Has("-n") {
+		return in.either() // it only adds to the stack
+	}
+	stayed := in.state
 	o := in.enter(c, to)
+	if len(c.Operands) > 1 {
+		o.fail = stayed // as with an unquoted name that has a space in it
+	}
 	if c.Name == "pushd" {
 		stack := append(slices.Clip(in.pick(keyDirStack).items), from)
 		o.ok.vars = o.ok.vars.with(keyDirStack, binding{array(stack)})

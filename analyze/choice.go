@@ -43,11 +43,11 @@ func (in *interp) each(run func() outcome) outcome {
 	start, outer := in.state, in.choices
 	in.choices = choices{product: 1, assumed: outer.assumed}
 	result := run()
-	for picks := advance(in.choices.picks); len(picks) > 0 && !in.halted; picks = advance(in.choices.picks) {
+	for picks := advance(in.choices.picks); len(picks) > 0 && !in.halted && !in.hurried(); picks = advance(in.choices.picks) {
 		in.state, in.choices = start, choices{picks: picks, product: 1, assumed: outer.assumed}
 		result = in.joinOutcomes(result, run())
 	}
-	in.choices = outer
+	in.lastSawItem, in.choices = in.choices.sawItem, outer
 	return result
 }
 
@@ -68,7 +68,7 @@ func advance(picks []pick) []pick {
 func (in *interp) choose(count int) (index int, ok bool) {
 	c := &in.choices
 	switch {
-	case count == 1:
+	case count == 1, in.hurried():
 		return 0, true
 	case c.loose && c.product > 1 && c.product*count > looseCombinations:
 		return 0, false

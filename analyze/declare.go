@@ -122,7 +122,7 @@ func isFlag(s string) bool { return len(s) > 1 && (s[0] == '-' || s[0] == '+') }
 // introduce declares one name, around the assignment that gives it a value.
 func (in *interp) introduce(name string, d declaration, assigned bool, assign func()) {
 	// An assignment may use the outer value: local dir=$dir.
-	fresh := d.local && in.shadow(name)
+	fresh := d.local && in.shadow(in.scope(), name)
 	switch {
 	case d.shape != inherited && (fresh || !in.pick(name).isArray()):
 		in.set(name, value{shape: d.shape})
@@ -138,6 +138,9 @@ func (in *interp) changeAttrs(name string, d declaration) {
 	if d.add == 0 && d.remove == 0 {
 		return
 	}
+	if d.add&exported != 0 {
+		in.fx.Use(name, effect.Place{})
+	}
 	b := slices.Clone(in.vars.get(name).values())
 	for i := range b {
 		b[i].attrs = (b[i].attrs | d.add) &^ d.remove
@@ -149,8 +152,8 @@ func (in *interp) unset(c *program.Call) outcome {
 	for _, w := range c.Operands {
 		t := in.target(w)
 		switch {
-		case c.Has("-f"), !c.Has("-v") && in.vars.get(t.name) == nil && in.vars.get(keyFunction+t.name) != nil:
-			in.set(keyFunction+t.name, value{})
+		case c.Has("-f"), !c.Has("-v") && in.vars.get(w.Text) == nil && in.vars.get(keyFunction+w.Text) != nil:
+			in.set(keyFunction+w.Text, value{})
 		case t.hasKey && t.key != "@" && t.key != "*":
 			in.set(t.name, in.own(t.name).without(t.key))
 		case c.Has("-n"):

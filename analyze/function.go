@@ -14,6 +14,8 @@ import (
 type function struct {
 	body   *syntax.Stmt
 	source *effect.Source
+
+	hurriedCalls int
 }
 
 // An activation is one call of a function, or one sourced file.
@@ -23,7 +25,7 @@ type activation struct {
 	args     []effect.Word
 	shell    *shell
 	forked   bool // its caller was in a pipeline or the background
-	returned state
+	returned outcome
 	shadowed []shadow
 }
 
@@ -33,11 +35,15 @@ type shadow struct {
 	binding binding
 }
 
-// maxRecursion is how deep a function is followed into itself with new arguments.
-const maxRecursion = 8
+const (
+	// maxRecursion is how deep a function is followed into itself with new arguments.
+	maxRecursion = 8
+	// maxHurriedCalls is how often a function is followed in code that is only skimmed.
+	maxHurriedCalls = 4
+)
 
 func (in *interp) define(decl *syntax.FuncDecl) outcome {
-	in.set(keyFunction+decl.Name.Value, value{shape: scalar, function: &function{decl.Body, in.source}})
+	in.set(keyFunction+decl.Name.Value, value{shape: scalar, function: &function{body: decl.Body, source: in.source}})
 	// The shell itself calls this one, for any program that is not installed. Like a trap, it counts where it is set.
 	if strings.HasPrefix(decl.Name.Value, "command_not_found_handle") {
 		return in.background(func() outcome {
@@ -53,11 +59,17 @@ func (in *interp) call(f *function, c *program.Call) outcome {
 	c.Name, c.Operands = c.Words[0].Text, c.Words[1:]
 	// Its name is no program's, and its arguments mean what its body makes of them.
 	c.Traits |= effect.Wraps | effect.Function
+	if in.hurried() {
+		if f.hurriedCalls++; f.hurriedCalls > maxHurriedCalls {
+			return in.either()
+		}
+	}
 	args, depth, forked := c.Operands, 0, in.forked
 	for a := in.function; a != nil; a = a.outer {
 		if a.function == f {
 			if slices.EqualFunc(a.args, args, func(v, w effect.Word) bool { return v.Text == w.Text }) || depth > maxRecursion {
-				if forked {
+				// One that calls itself for each item of a list is going down a tree, which ends.
+				if forked && (!in.iterating || depth == 0 && effect.IsKnown(program.Join(args).Text)) {
 					c.Traits |= effect.ForksItself
 				}
 				return in.either()
@@ -72,7 +84,7 @@ func (in *interp) call(f *function, c *program.Call) outcome {
 	source, loop := in.source, in.loop
 	in.source, in.loop = f.source, nil
 	o := in.activate(&activation{function: f, args: args}, func() outcome {
-		in.shadow(keyArguments)
+		in.shadow(in.function, keyArguments)
 		in.setArguments(args)
 		return in.stmt(f.body)
 	})
@@ -82,16 +94,24 @@ func (in *interp) call(f *function, c *program.Call) outcome {
 
 // activate runs something that return leaves.
 func (in *interp) activate(a *activation, run func() outcome) outcome {
-	a.outer, a.shell, a.forked, a.returned = in.function, in.shell, in.forked, nowhere
+	a.outer, a.shell, a.forked, a.returned = in.function, in.shell, in.forked, outcome{nowhere, nowhere}
 	in.function, in.forked = a, false
 	o := run()
 	in.function, in.forked = a.outer, a.forked
-	return unshadow(in.joinOutcomes(o, outcome{a.returned, a.returned}), a.shadowed)
+	return unshadow(in.joinOutcomes(o, a.returned), a.shadowed)
 }
 
-// shadow makes a name local to the function in hand.
-func (in *interp) shadow(name string) (first bool) {
+// scope returns the call that a local variable belongs to. A sourced file has no locals of its own.
+func (in *interp) scope() *activation {
 	a := in.function
+	for a != nil && a.function == nil {
+		a = a.outer
+	}
+	return a
+}
+
+// shadow makes a name local to an activation, if there is one.
+func (in *interp) shadow(a *activation, name string) (first bool) {
 	if a == nil || a.shell != in.shell || !in.spend(len(a.shadowed)/bytesPerStep) || slices.ContainsFunc(a.shadowed, func(s shadow) bool { return s.name == name }) {
 		return false
 	}
@@ -112,14 +132,20 @@ func unshadow(o outcome, shadowed []shadow) outcome {
 }
 
 // leaveFunction is return.
-func (in *interp) leaveFunction() outcome {
+func (in *interp) leaveFunction(args []effect.Word) outcome {
 	switch a := in.function; {
 	case a == nil:
 		return in.either()
 	case a.shell != in.shell:
 		return in.exit()
 	default:
-		a.returned = in.join(a.returned, in.state)
+		succeeds := maybe
+		if status := count(args, -1); status >= 0 {
+			succeeds = truthOf(uint8(status) == 0)
+		}
+		// A function that is given a loop's item may be a test of it.
+		in.choices.sawItem = in.attrs(keyArguments)&loopItem != 0
+		a.returned = in.joinOutcomes(a.returned, in.verdict(succeeds))
 		return outcome{nowhere, nowhere}
 	}
 }

@@ -33,9 +33,10 @@ const noItem = "…"
 // looping runs a whole loop, and adds the states in which it was broken.
 func (in *interp) looping(run func()) outcome {
 	l := &loop{outer: in.loop, broken: nowhere, resumed: nowhere}
-	in.loop = l
+	iterating := in.iterating
+	in.loop, in.iterating = l, true
 	run()
-	in.loop = l.outer
+	in.loop, in.iterating = l.outer, iterating
 	in.state = in.join(in.state, l.broken)
 	return in.either()
 }
@@ -98,7 +99,9 @@ func (in *interp) forClause(clause *syntax.ForClause) outcome {
 					// Any item may be picked, whatever an earlier pick would have led to.
 					in.loop.resumed = in.state
 				}
-				in.pass(clause.Do)
+				if in.pass(clause.Do); in.hurried() {
+					break
+				}
 			}
 		})
 	})
@@ -170,6 +173,8 @@ func (in *interp) repeat(cond func() outcome, body []*syntax.Stmt, step syntax.A
 			changed := changedNames(before.vars, in.vars)
 			sure := o.fail.reach > o.ok.reach && !endless || slices.Contains(changed, keyArguments)
 			switch {
+			case in.hurried():
+				guesses = exactPasses + 1
 			case in.hasRead(before.vars):
 			case len(changed) == 0 && (passes > 0 || before.view == in.view):
 				guesses = exactPasses + 1

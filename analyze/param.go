@@ -23,6 +23,7 @@ type parameter struct {
 func (e *expansion) param(pe *syntax.ParamExp, ctx context) {
 	in := e.in
 	p := in.parameter(pe)
+	in.fx.Use(p.name, e.at)
 	if e.mode == asValue && e.keepUnsettled(pe, p) {
 		return
 	}
@@ -67,6 +68,9 @@ func (in *interp) parameter(pe *syntax.ParamExp) parameter {
 		return p
 	case !effect.IsKnown(p.items[0]):
 		return parameter{items: []string{effect.Unknown}}
+	}
+	if !strings.Contains(p.items[0], "[") {
+		return in.fetch(target{name: p.items[0]}) // it may be an argument too
 	}
 	return in.fetch(in.target(effect.Word{Text: p.items[0], Place: in.place(pe)}))
 }

@@ -85,6 +85,10 @@ func (in *interp) redirect(redirs []*syntax.Redirect, c *program.Call) redirecti
 	if len(redirs) == 0 {
 		return r
 	}
+	// A file's name is never mere text, though the command's arguments may be.
+	loose := in.choices.loose
+	in.choices.loose = false
+	defer func() { in.choices.loose = loose }()
 	opener := c
 	if c == nil {
 		opener = in.newCall(nil, effect.Place{})

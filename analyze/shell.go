@@ -75,6 +75,12 @@ func (in *interp) run(code *effect.Source) outcome {
 	if !in.spend(min(len(code.Text), parse.MaxSize) / codeBytesPerStep) {
 		return in.either()
 	}
+	if code.File != "" {
+		if in.reenters(code) {
+			return in.either()
+		}
+		defer in.openScript(code)()
+	}
 	var file parse.File
 	if in.zsh {
 		file = parse.Zsh(code.Text)
@@ -159,6 +165,9 @@ func (in *interp) interpret(c *program.Call, code *effect.Source, args []effect.
 	in.child(c, func() outcome {
 		in.keepExported()
 		in.zsh = c.Name == "zsh"
+		if c.Name != "bash" {
+			in.setOption("expand_aliases", true) // as POSIX asks
+		}
 		for _, name := range c.ShellOptions {
 			in.setOption(name, true)
 		}

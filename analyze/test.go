@@ -33,7 +33,7 @@ func (t truth) not() truth { return yes - t }
 // counts, whatever the result, with one exception: a loop's item takes only the
 // branch that it matches, or a loop that skips README.md would be said to delete it.
 func (in *interp) verdict(t truth) outcome {
-	if t != maybe && in.choices.sawItem {
+	if t != maybe && in.choices.sawItem && in.iterating {
 		return in.decided(t == yes)
 	}
 	return in.expected(t)

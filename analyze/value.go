@@ -39,7 +39,7 @@ const (
 	integer
 	lowercase
 	uppercase
-	loopItem // set by for or read, to one item of a known list
+	loopItem // one item of a known list, set by for or read, or made from one
 )
 
 func text(s string) value { return value{shape: scalar, items: []string{s}} }
@@ -125,7 +125,7 @@ func (v value) put(key, item string) value {
 // without returns the array with one element removed.
 func (v value) without(key string) value {
 	if i := v.index(key); i >= 0 {
-		v.keys = slices.Delete(v.allKeys(), i, i+1)
+		v.shape, v.keys = max(v.shape, indexed), slices.Delete(v.allKeys(), i, i+1)
 		v.items, v.used = slices.Delete(slices.Clone(v.items), i, i+1), nil
 	}
 	return v

@@ -56,6 +56,7 @@ func (in *interp) referent(name string) string {
 			break
 		}
 		name = v.first()
+		in.fx.Use(name, effect.Place{})
 	}
 	return name
 }
@@ -70,6 +71,9 @@ type target struct {
 // target reads a name that is only known at run time, such as 'a[$i]'.
 func (in *interp) target(w effect.Word) target {
 	name, subscript, ok := strings.Cut(w.Text, "[")
+	if !syntax.ValidName(name) {
+		return target{} // bash refuses it, and it might be one of the table's own names
+	}
 	if !ok {
 		return target{name: name}
 	}
@@ -121,6 +125,10 @@ func (in *interp) assign(a *syntax.Assign, attrs attr) {
 			in.spend(len(old) / (bytesPerStep * bytesPerStep))
 		}
 		v = in.updated(t, s)
+		// One word is no prose, and most values are one word.
+		if a.Value != nil && strings.Contains(s, " ") {
+			in.fx.Keep(t.name, in.place(a.Value))
+		}
 	}
 	// The copy is as secret as what it was made from, but making it shows nothing.
 	if len(in.revealed) > from && in.spend(len(v.origins)) {
@@ -132,6 +140,9 @@ func (in *interp) assign(a *syntax.Assign, attrs attr) {
 		v.origins = slices.Compact(v.origins)
 	}
 	in.revealed = in.revealed[:from]
+	if in.choices.sawItem {
+		attrs |= loopItem
+	}
 	in.store(t.name, v, attrs)
 }
 
@@ -203,6 +214,9 @@ func (in *interp) store(name string, v value, attrs attr) {
 	if _, ok := in.environ(name); ok || in.surely("allexport") {
 		v.attrs |= exported
 	}
+	if v.attrs&exported != 0 {
+		in.fx.Use(name, effect.Place{})
+	}
 	in.set(name, v)
 }
 
@@ -226,6 +240,9 @@ func (in *interp) setArguments(args []effect.Word) {
 		items[i] = w.Text
 	}
 	v := array(items)
+	if in.choices.sawItem {
+		v.attrs = loopItem
+	}
 	for _, w := range in.revealed {
 		if slices.ContainsFunc(args, func(arg effect.Word) bool { return arg.Place.Contains(w.Place.Span) }) {
 			v.origins = append(v.origins, w.Text)

@@ -21,6 +21,9 @@ func (j *judge) gap(g *effect.Gap) {
 		}
 		f.Reason = cmp.Or(f.Reason, "what it would run cannot be worked out")
 	case effect.BadSyntax:
+		if isMadeByTooling(g.Place) {
+			return
+		}
 		f.Category, f.Rule = Syntax, "syntax"
 		if !isSettled(g.Place) {
 			f.Decision = Block
@@ -34,6 +37,12 @@ func (j *judge) gap(g *effect.Gap) {
 		f.Category, f.Rule = Limit, "value-limit"
 	}
 	j.add(f)
+}
+
+// isMadeByTooling reports whether the place is in code that a tracked script
+// puts together. A syntax error there mostly comes of a value that it never has.
+func isMadeByTooling(p effect.Place) bool {
+	return isTooling(p) && (p.Source.File == "" || p.Script().Generated)
 }
 
 func isDownload(c *effect.Command) bool { return c.Is(effect.Downloads) }

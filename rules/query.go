@@ -133,7 +133,7 @@ func sqlRule(s statement) string {
 	}
 	for i, token := range s {
 		switch {
-		case token == "DROP" && s.isName(i+1):
+		case token == "DROP" && s.isName(i+1) && !s.at(i-2, "ON", "COMMIT"):
 			if !s.at(0, "ALTER") || !anyOf("CONSTRAINT|DEFAULT|NOT|INDEX|KEY|PRIMARY|FOREIGN|CHECK|IDENTITY|EXPRESSION", s[i+1]) {
 				return sqlDrop
 			}

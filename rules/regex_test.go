@@ -134,3 +134,16 @@ func TestRunawayRegexBlocks(t *testing.T) {
 		t.Errorf("got %+v, want one block for the limit", found)
 	}
 }
+
+func TestProseInVariablesAndNestedCode(t *testing.T) {
+	withRules(t, "bashToolPatterns: [{pattern: 'wipe all'}]", nil).expect(verdicts{
+		`m='never wipe all'; git commit -m "$m"`:                  "",
+		"m=$(cat <<E\nnever wipe all\nE\n); git commit -m \"$m\"": "",
+		`bash -c "git commit -m \"never wipe all\""`:              "",
+
+		`m='wipe all'`:                        "block wipe all",
+		`m='wipe all'; echo "$m" | send`:      "block wipe all",
+		`m='wipe all'; echo "$m"; send <<<$m`: "block wipe all",
+		`m='wipe all'; echo "$m"; export m`:   "block wipe all",
+	})
+}

@@ -22,6 +22,8 @@ type Effects struct {
 	isHidden map[string]bool
 	mask     *mask // for hidden, once something is shown
 
+	kept map[string]*keptText // by variable
+
 	forcing, forced int // how many holes are being worked out, and the bytes that all have come to
 	overflowed      bool
 }

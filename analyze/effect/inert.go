@@ -22,7 +22,7 @@ type mark struct {
 func (e *Effects) LiveText() map[*Source]string {
 	marks := make(map[*Source][]mark)
 	add := func(p Place, inert bool) {
-		for ok := p.Source != nil; ok; p, ok = p.up() {
+		for p, ok := p.unquoted(), p.Source != nil; ok; p, ok = p.up() {
 			marks[p.Source] = append(marks[p.Source], mark{p.Span, inert})
 			if p.Source.Parent.Source == nil {
 				break
@@ -37,7 +37,11 @@ func (e *Effects) LiveText() map[*Source]string {
 			add(Place{s, span}, false)
 		}
 	}
-	prose := e.proseWords()
+	kept := e.keptProse()
+	prose := e.proseWords(kept)
+	for _, at := range kept {
+		add(at, true)
+	}
 	for _, c := range e.Commands {
 		if c.Is(Wraps) {
 			continue
@@ -56,8 +60,8 @@ func (e *Effects) LiveText() map[*Source]string {
 }
 
 // proseWords returns, by source, the spans of the words that are prose or are
-// printed straight to the agent or a file, in order.
-func (e *Effects) proseWords() map[*Source][]Span {
+// printed straight to the agent or a file, and of the kept ones, in order.
+func (e *Effects) proseWords(kept []Place) map[*Source][]Span {
 	prose := make(map[*Source][]Span)
 	for _, c := range e.Commands {
 		printed := c.Is(Prints) && c.onlyData(nil)
@@ -66,6 +70,9 @@ func (e *Effects) proseWords() map[*Source][]Span {
 				prose[w.Place.Source] = append(prose[w.Place.Source], w.Place.Span)
 			}
 		}
+	}
+	for _, at := range kept {
+		prose[at.Source] = append(prose[at.Source], at.Span)
 	}
 	for _, spans := range prose {
 		slices.SortFunc(spans, func(a, b Span) int { return cmp.Compare(a.End, b.End) })

@@ -19,9 +19,10 @@ type Source struct {
 
 // A Script is a file that the call runs as code.
 type Script struct {
-	Path     string
-	Tracked  bool // git tracks it, so it is the project's own tooling
-	Modified bool // it differs from git's index, or this call changed it
+	Path      string
+	Tracked   bool // git tracks it, so it is the project's own tooling
+	Modified  bool // it differs from git's index, or this call changed it
+	Generated bool // a tracked script wrote it, so it counts as tracked and modified
 }
 
 // A Span is a range of byte offsets.
@@ -62,6 +63,15 @@ func (p Place) Outer() (span Span, exact bool) {
 		exact = exact && found
 	}
 	return p.Span, exact
+}
+
+// unquoted returns p without its double quotes if it is in nested code, whose
+// holder may have a backslash before each.
+func (p Place) unquoted() Place {
+	if raw := p.Raw(); len(raw) > 2 && raw[0] == '"' && raw[len(raw)-1] == '"' && p.Source.Parent.Source != nil {
+		p.Span = Span{p.Start + 1, p.End - 1}
+	}
+	return p
 }
 
 // maxSearched is the longest holder that is searched for each piece of code in

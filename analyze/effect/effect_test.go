@@ -1,0 +1,81 @@
+package effect_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/bulkhead/bulkhead/analyze"
+	"github.com/bulkhead/bulkhead/analyze/effect"
+)
+
+func TestShow(t *testing.T) {
+	var fx effect.Effects
+	fx.Hide("SHORT", "ab")
+	fx.Hide("TOKEN", "hunter2")
+	fx.Hide("LONG", "hunter2-extended")
+	fx.Hide("WORDS", "first /a//second")
+	fx.HideDerived("x hunter2", "HUNTER2\n")
+	named := fx.NewHole(effect.Hole{Label: "$name"})
+	for text, want := range map[string]string{
+		"ab hunter2.txt":             "ab $TOKEN.txt",
+		"hunter2-extended":           "$LONG",
+		"/a/second":                  "$WORDS",
+		"HUNTER2":                    "$TOKEN",
+		named + "/" + effect.Unknown: "$name/…",
+		fx.NewHole(effect.Hole{Label: "$(< " + named + ")"}): "$(< …)",
+	} {
+		if got := fx.Show(text); got != want {
+			t.Errorf("Show(%q) = %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestForceWorksOutAHoleOnce(t *testing.T) {
+	var fx effect.Effects
+	var hole string
+	calls := 0
+	hole = fx.NewHole(effect.Hole{Label: "$loop", Text: func() string {
+		calls++
+		return "a" + hole
+	}})
+	if got := fx.Show(fx.Force(hole)); got != "a$loop" || calls != 1 {
+		t.Errorf("a hole that holds itself came to %q in %d calls, want a$loop in 1", got, calls)
+	}
+}
+
+func TestLiveText(t *testing.T) {
+	for text, want := range map[string]string{
+		"ls # note":                "ls ______",
+		"grep word file":           "grep ____ file",
+		`echo "a $(id) b"`:         "echo ___$(id)___",
+		"echo word | send":         "echo word | send",
+		"cat > f <<E\na\nb\nE":     "cat > f <<E\n_\n_\nE",
+		"sh -c 'echo word; id'":    "sh -c 'echo ____; id'",
+		`m='a b'; echo "$m"`:       "m=_____; echo _$m_",
+		`m='a b'; echo $m; run $m`: "m='a b'; echo $m; run $m",
+	} {
+		fx := analyze.Bash(text, analyze.Config{})
+		if got := strings.ReplaceAll(fx.LiveText()[fx.Sources[0]], string(effect.Blank), "_"); got != want {
+			t.Errorf("live text of %q is %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestOuter(t *testing.T) {
+	for _, c := range []struct {
+		text, want string
+		exact      bool
+	}{
+		{"cat file", "file", true},
+		{`sh -c 'sh -c "cat file"'`, "file", true},
+		{`sh -c "echo \"a\"; cat file"`, "file", true},
+		{`sh -c "echo \"file\"; cat file"`, `"echo \"file\"; cat file"`, false},
+		{`code='cat file'; eval "$code"`, `"$code"`, false},
+	} {
+		fx := analyze.Bash(c.text, analyze.Config{})
+		span, exact := fx.Accesses[0].Word.Place.Outer()
+		if got := c.text[span.Start:span.End]; got != c.want || exact != c.exact {
+			t.Errorf("in %q the file is at %q (exact: %v), want %q (%v)", c.text, got, exact, c.want, c.exact)
+		}
+	}
+}
