@@ -143,6 +143,10 @@ func (in *interp) dispatch(c *program.Call) outcome {
 func (in *interp) expandAlias(code string, c *program.Call) outcome {
 	c.Name = c.Words[0].Text
 	c.Traits |= effect.Wraps | effect.Function
+	// Some versions of bash run the body's lines as commands.
+	if _, rest, ok := strings.Cut(code, "<<"); ok && strings.Contains(rest, "\n") {
+		in.gap(effect.Gap{Kind: effect.BadSyntax, Detail: "an alias holds a here-document", Hint: "make it a function", Place: c.Place})
+	}
 	for _, w := range c.Words[1:] {
 		code += " " + program.Quote(w.Text)
 	}

@@ -16,9 +16,6 @@ func (in *interp) list(stmts []*syntax.Stmt) outcome {
 			in.state = in.after(o)
 		}
 		o = in.stmt(st)
-		if o.ok != o.fail && o.ok.reach == live && in.exitsOnFailure(st) {
-			o.fail = o.fail.atMost(unlikely)
-		}
 	}
 	return o
 }
@@ -26,7 +23,7 @@ func (in *interp) list(stmts []*syntax.Stmt) outcome {
 // exitsOnFailure reports whether set -e ends the shell if st fails.
 func (in *interp) exitsOnFailure(st *syntax.Stmt) bool {
 	_, simple := st.Cmd.(*syntax.CallExpr)
-	return simple && !st.Negated && !in.tested && in.surely("errexit")
+	return simple && !in.tested && in.surely("errexit")
 }
 
 func (in *interp) stmt(st *syntax.Stmt) outcome {
@@ -43,7 +40,11 @@ func (in *interp) stmt(st *syntax.Stmt) outcome {
 	case st.Negated:
 		return in.condition(func() outcome { return in.redirected(st) }).negated()
 	}
-	return in.redirected(st)
+	o := in.redirected(st)
+	if o.ok != o.fail && o.ok.reach == live && in.exitsOnFailure(st) {
+		o.fail = o.fail.atMost(unlikely)
+	}
+	return o
 }
 
 // redirected runs a statement's command with its redirections.
