@@ -50,7 +50,7 @@ func (in *interp) simple(st *syntax.Stmt, call *syntax.CallExpr) outcome {
 	}
 	if len(words) == 1 && words[0].Text == "exec" {
 		// Its redirections last, and a file gets whatever is printed from here on.
-		r.streams.inputs = in.inputs
+		r.streams.inputs, r.streams.outputs = in.inputs, in.outputs
 		if r.moved {
 			o.ok.out = o.ok.out.then(effect.Unknown)
 			o.fail = o.ok

@@ -13,8 +13,9 @@ import (
 
 // streams are a shell's open descriptors.
 type streams struct {
-	inputs *descriptor
-	sink   sink // standard output
+	inputs  *descriptor
+	sink    sink    // standard output
+	outputs *outlet // the other descriptors that are open for writing
 }
 
 // A descriptor is an input under its number. A newer one hides an older.
@@ -37,6 +38,38 @@ type input struct {
 type sink struct {
 	pipe *effect.Pipe
 	kept bool // something may read the text
+}
+
+// An outlet is a sink under its number. A newer one hides an older.
+type outlet struct {
+	number string
+	sink   sink
+	older  *outlet
+}
+
+// sinkAt returns where a descriptor leads. One that the call has not opened leads to the agent.
+func (in *interp) sinkAt(number string) sink {
+	if number == "1" {
+		return in.sink
+	}
+	for o := in.outputs; o != nil && in.spend(1); o = o.older {
+		if o.number == number {
+			return o.sink
+		}
+	}
+	return sink{}
+}
+
+// duplicate points one descriptor where another leads. Text follows it only if
+// that is where standard output already goes.
+func (in *interp) duplicate(number, from string, r *redirection) {
+	switch to := in.sinkAt(from); {
+	case to == in.sinkAt(number):
+	case number == "1":
+		in.sink, r.moved, r.files = sink{pipe: to.pipe}, true, nil
+	default:
+		in.outputs = &outlet{number, to, in.outputs}
+	}
 }
 
 func sinkTo(pipe *effect.Pipe) sink { return sink{pipe, true} }
@@ -115,8 +148,13 @@ func (in *interp) redirectOne(redir *syntax.Redirect, c *program.Call, r *redire
 		in.open(cmp.Or(number, "0"), &input{text: in.literal(redir.Word) + "\n", here: in.place(redir.Word)})
 		return
 	}
-	if lit := redir.Word.Lit(); number == "2" && (lit == "/dev/null" || lit == "1" && redir.Op == syntax.DplOut) {
-		return // by far the most common, and of no consequence
+	// These two are by far the most common, and need no expansion.
+	switch lit := redir.Word.Lit(); {
+	case number == "2" && lit == "/dev/null":
+		return
+	case number == "2" && lit == "1" && redir.Op == syntax.DplOut:
+		in.duplicate(number, lit, r)
+		return
 	}
 	for _, w := range in.fields([]*syntax.Word{redir.Word}) {
 		c.View = in.view
@@ -124,16 +162,14 @@ func (in *interp) redirectOne(redir *syntax.Redirect, c *program.Call, r *redire
 		case redir.Op == syntax.DplIn:
 			in.open(cmp.Or(number, "0"), in.input(w.Text))
 		case redir.Op == syntax.DplOut && isDescriptor:
-			if cmp.Or(number, "1") == "1" && w.Text != "1" {
-				in.sink, r.moved, r.files = sink{}, true, nil
-			}
+			in.duplicate(cmp.Or(number, "1"), w.Text, r)
 		case redir.Op == syntax.RdrIn:
 			in.open(cmp.Or(number, "0"), in.readFile(c, w))
 		case redir.Op == syntax.RdrInOut:
 			in.open(cmp.Or(number, "0"), in.readFile(c, w))
 			c.Append(w, "")
 		default:
-			in.writeFile(c, w, redir.Op, cmp.Or(number, "1") == "1", r)
+			in.writeFile(c, w, redir.Op, cmp.Or(number, "1"), r)
 		}
 		in.view = c.View
 	}
@@ -155,7 +191,7 @@ func (in *interp) readFile(c *program.Call, w effect.Word) *input {
 	})}
 }
 
-func (in *interp) writeFile(c *program.Call, w effect.Word, op syntax.RedirOperator, isStdout bool, r *redirection) {
+func (in *interp) writeFile(c *program.Call, w effect.Word, op syntax.RedirOperator, number string, r *redirection) {
 	files := c.Record(effect.Access{Op: effect.Write, Word: w}, true)
 	change := paths.View.Write
 	// Under noclobber, > leaves a file's text as it is.
@@ -163,14 +199,19 @@ func (in *interp) writeFile(c *program.Call, w effect.Word, op syntax.RedirOpera
 		change = paths.View.Append
 	}
 	content := effect.Unknown
-	if isStdout {
+	if number == "1" {
 		content = ""
 	}
 	c.Change(files, func(v paths.View, path string) paths.View { return change(v, path, content) })
 	switch {
-	case !isStdout, w.Text == "/dev/stdout", w.Text == "/dev/fd/1":
-	case w.Text == "/dev/stderr", w.Text == "/dev/tty", w.Text == "/dev/fd/2":
-		in.sink, r.moved, r.files = sink{}, true, nil
+	case w.Text == "/dev/stdout":
+		in.duplicate(number, "1", r)
+	case w.Text == "/dev/stderr":
+		in.duplicate(number, "2", r)
+	case w.Text == "/dev/tty", strings.HasPrefix(w.Text, "/dev/fd/") && in.world.Descriptors[w.Text] == "":
+		in.duplicate(number, strings.TrimPrefix(w.Text, "/dev/fd/"), r)
+	case number != "1":
+		in.outputs = &outlet{number, sink{pipe: new(effect.Pipe)}, in.outputs}
 	default:
 		in.sink, r.moved, r.files = sink{new(effect.Pipe), len(files) > 0}, true, files
 	}

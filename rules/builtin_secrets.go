@@ -18,7 +18,7 @@ var secretRules = []rule{{
 	reason: "it shows the whole environment, with any secrets in it",
 	advice: "List the names with compgen -e, or print just the variable that you need.",
 	match:  []string{"env", "printenv | grep TOKEN", "export -p", "set"},
-	pass:   []string{"env CI=1 make", "printenv HOME", "set -e", "compgen -e", "env | wc -l"},
+	pass:   []string{"env CI=1 make", "printenv HOME", "set -e", "compgen -e", "env | wc -l", "exec 5>log; set >&5"},
 }, {
 	id:     showSecretVariable,
 	ask:    true,
