@@ -32,7 +32,7 @@ func (r *Report) remedyFor(f *rules.Finding) remedy {
 		return remedy{fallback: cmp.Or(own, "Write it in plainer bash, and try again.")}
 	case f.Category == rules.Unresolved:
 		return remedy{offers: readFirst(r.downloadBehind(f)), fallback: cmp.Or(own, "Spell out the program and its paths, so that they can be checked.")}
-	case f.Fixed:
+	case f.Fixed && !f.Swept:
 		return remedy{fallback: cmp.Or(own, stop)}
 	case r.inProse(commandOf(f)):
 		return remedy{

@@ -86,6 +86,7 @@ func TestGrants(t *testing.T) {
 		{"cat certs/server.pem", "*.pem", Allow, []string{"server.pem"}},
 		{"cat certs/server.pem", "certs/server.pem", Allow, []string{"server.pem"}},
 		{"cat certs/server.pem", "certs/", Block, nil},
+		{"cat certs/server.pem", "*er*", Allow, []string{"server.pem"}},
 		{"cat .env ~/.ssh/id_ed25519", ".env", Block, []string{".env"}},
 		{"grep -r x .", ".env", Block, []string{".env"}},
 		{"git reset --hard", "*", Block, nil},
@@ -165,6 +166,17 @@ func TestHomeThatIsALink(t *testing.T) {
 	}
 }
 
+func TestSweepingUpTheRulesGetsAnAlternative(t *testing.T) {
+	g := demoGuard(t)
+	file := filepath.Join(g.Root(), rules.FileName)
+	if err := errors.Join(os.Mkdir(filepath.Dir(file), 0o700), os.WriteFile(file, nil, 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff([]string{"git clean -nd"}, g.Check(Call{Command: "git clean -fd"}).Alternatives); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestCrashBlocks(t *testing.T) {
 	v, explanation := new(Guard).Explain(Call{Command: "cat x"}, false) // it has no rules to consult
 	if v.Decision != Block || v.Findings[0].Category != rules.Error || !strings.Contains(explanation, "the guard crashed: runtime error") {
@@ -214,5 +226,21 @@ func BenchmarkCheck(b *testing.B) {
 				g.Check(Call{Command: command})
 			}
 		})
+	}
+}
+
+func TestGrantsForPrefersTheUsersEntry(t *testing.T) {
+	home, project := demo.New(t)
+	file := filepath.Join(home, "rules.yaml")
+	if err := os.WriteFile(file, []byte("zeroAccessPaths: ['.env*', 'certs/']"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	g, err := New(Config{Dir: project, Env: []string{"HOME=" + home}, RulesFiles: []string{file}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	// The directory's entry would leave the built-in one standing.
+	if diff := cmp.Diff([]string{".env*", "*.pem"}, g.GrantsFor(g.Check(Call{Command: "cat .env certs/server.pem"}))); diff != "" {
+		t.Error(diff)
 	}
 }

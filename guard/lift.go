@@ -1,8 +1,11 @@
 package guard
 
 import (
+	"math"
 	"slices"
 	"strings"
+
+	"github.com/bulkhead/bulkhead/rules"
 )
 
 // GrantsFor returns rule entries that, once granted, lift every finding that
@@ -24,11 +27,17 @@ func (g *Guard) GrantsFor(v Verdict) (patterns []string) {
 }
 
 // entriesFor returns the rule entries that lift the findings about one file,
-// which several rules may protect: a single entry if it can, and a plain name
-// before a wildcard.
+// which several rules may protect: a single entry if it can, the user's own
+// before a built-in one, and a plain name before a wildcard.
 func (g *Guard) entriesFor(path string, findings []Finding) (entries []string) {
 	findings = slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return f.Path != path })
-	slices.SortStableFunc(findings, func(a, b Finding) int { return strings.Count(a.Rule, "*") - strings.Count(b.Rule, "*") })
+	rank := func(f Finding) int {
+		if f.Source == rules.BuiltIn {
+			return math.MaxInt16 + strings.Count(f.Rule, "*")
+		}
+		return strings.Count(f.Rule, "*")
+	}
+	slices.SortStableFunc(findings, func(a, b Finding) int { return rank(a) - rank(b) })
 	for _, f := range findings {
 		if !slices.ContainsFunc(findings, func(other Finding) bool { return !g.Lifts(f.Rule, other) }) {
 			return []string{f.Rule}

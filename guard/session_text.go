@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead/bulkhead/paths"
+	"github.com/bulkhead/bulkhead/rules"
 )
 
 // What a dialog, a notice or the footer has room for.
@@ -87,6 +88,8 @@ func (h Host) describe(findings []Finding) (lines []string) {
 		if f.Path != "" {
 			topic = f.Access + " " + h.shortPath(f.Path)
 			line = "It would " + topic + ": " + f.Reason
+		} else if rest, ok := strings.CutPrefix(line, "it "); ok && f.Source == rules.BuiltIn {
+			line = "It " + rest
 		}
 		if slices.Contains(said, topic) {
 			continue

@@ -128,7 +128,9 @@ func (s *Set) Lifts(pattern string, f *Finding) bool {
 	if !lifts || f.Category != ZeroAccess || granted == f.Path {
 		return lifts
 	}
-	lifts = false
+	// A wildcard can match both the file and a directory above it.
+	file := &paths.Entry{Dir: path.Dir(f.Path), Name: path.Base(f.Path), Kind: paths.File}
+	lifts = len(paths.NewPatternSet([]paths.Pattern{grant}).On(nil).MatchEntry(nil, file)) > 0
 	s.covering(s.hidden(), nil, f.Path, kind, func(e *pathEntry, matched string) {
 		lifts = lifts || e.text == f.Rule && paths.Within(granted, matched)
 	})
