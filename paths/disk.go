@@ -34,7 +34,7 @@ var (
 // A nil *Disk is an empty disk.
 type Disk struct {
 	// Refuse reports whether a file, given by each of its names, must not be opened.
-	Refuse func(path string) bool
+	Refuse func(d *Disk, path string) bool
 	// Deadline, if set, ends any walk that passes it.
 	Deadline time.Time
 	// Real lists directories known to exist and to have no link in their path.
@@ -80,7 +80,7 @@ func (d *Disk) Err() error {
 	return d.err
 }
 
-func (d *Disk) refuses(path string) bool { return d.Refuse != nil && d.Refuse(path) }
+func (d *Disk) refuses(path string) bool { return d.Refuse != nil && d.Refuse(d, path) }
 
 func (d *Disk) fail(err error) {
 	if d.err == nil {

@@ -116,7 +116,7 @@ func TestChanged(t *testing.T) {
 
 func TestReadFileErrors(t *testing.T) {
 	f := newFixture(t, "secret=S", "link -> secret", "plain=12345", "named-secret -> plain", "pipe|", "dir/")
-	v := (&Disk{Refuse: func(path string) bool { return strings.HasSuffix(path, "secret") }}).View()
+	v := (&Disk{Refuse: func(_ *Disk, path string) bool { return strings.HasSuffix(path, "secret") }}).View()
 	v = f.play(v, "cp secret copy", "hardlink secret hard", "cp pipe pipe2", "append plain 6")
 	for name, want := range map[string]error{
 		"secret": ErrRefused, "link": ErrRefused, "named-secret": ErrRefused, "copy": ErrRefused, "hard": ErrRefused,

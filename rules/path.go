@@ -103,8 +103,8 @@ func (s *Set) holds(e *pathEntry, file, matched string) bool {
 func isPackageTree(name string) bool { return name != ".cache" && paths.IsDependency(name) }
 
 // Secret reports whether the file at path is zero-access, and so must not be opened.
-func (s *Set) Secret(path string) (secret bool) {
-	s.covering(s.hidden(), nil, path, paths.File, func(e *pathEntry, _ string) {
+func (s *Set) Secret(disk *paths.Disk, path string) (secret bool) {
+	s.covering(s.hidden(), disk, path, paths.File, func(e *pathEntry, _ string) {
 		secret = secret || e.rule.category == ZeroAccess
 	})
 	return secret

@@ -87,9 +87,18 @@ func spell(list effect.Hole, path string) string {
 	return list.Spell(path)
 }
 
-// Members returns the paths that a list stands for, unless there are more than limit.
+// Members returns the paths that a list stands for, unless there are more than
+// limit, or many files would have to be opened to tell.
 func (w *World) Members(hole string, limit int) (members []string, ok bool) {
 	list, _ := w.Effects.Files(hole)
+	if list.Files.Confirm != nil {
+		const mostOpened = 1000
+		candidates, tree := list, *list.Files
+		candidates.Files, tree.Confirm = &tree, nil
+		if _, few := listed(candidates, max(limit, mostOpened)); !few {
+			return nil, false
+		}
+	}
 	members, ok = listed(list, limit)
 	for i := range members {
 		members[i] = spell(list, members[i])

@@ -21,6 +21,7 @@ var sweeping = []struct {
 	{"rg TODO packages", guard.Allow},
 	{"find packages -name '*.go' | xargs wc -l", guard.Allow},
 	{`for f in $(find packages -name '*.py'); do black "$f"; done`, guard.Allow},
+	{`for f in $(grep -rl TODO packages); do sed -i s/TODO/DONE/ "$f"; done`, guard.Allow},
 	{"find packages -name '*.orig' -delete", guard.Allow},
 	{"tar czf /tmp/all.tgz .", guard.Block},
 	{"cp -r packages /tmp/packages", guard.Allow},
