@@ -8,6 +8,7 @@ import (
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/program"
+	"github.com/bulkhead/bulkhead/paths"
 )
 
 // A step is about the time and memory of one word.
@@ -60,6 +61,11 @@ func (in *interp) keep(s string) string {
 		return ""
 	}
 	return s
+}
+
+// match matches text against a pattern, and counts the work. Nothing matches once the analysis has stopped.
+func (in *interp) match(pattern, s string) bool {
+	return in.spend(len(s)/bytesPerStep) && paths.Extended.Match(pattern, s)
 }
 
 // descend enters one more level of nesting, and reports whether that is allowed.

@@ -1,7 +1,6 @@
 package analyze
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
@@ -212,28 +211,6 @@ func (in *interp) sourceFile(c *program.Call) outcome {
 			return in.run(scripts[i])
 		})
 	})
-}
-
-// trap counts a handler whether or not its signal comes. It runs when the shell
-// ends; one that can run at any command runs where it is set as well.
-func (in *interp) trap(c *program.Call) outcome {
-	if len(c.Operands) < 2 || c.Has("-p", "-l") || c.Operands[0].Text == "-" {
-		return in.either()
-	}
-	handler := c.Code(c.Operands[0])
-	c.Traits |= effect.Wraps
-	only := func(signals ...string) bool {
-		return !slices.ContainsFunc(c.Operands[1:], func(w effect.Word) bool { return !slices.Contains(signals, strings.ToUpper(w.Text)) })
-	}
-	if !only("RETURN") {
-		in.shell.addTrap(trap{handler, in.vars})
-	}
-	if slices.ContainsFunc(c.Operands[1:], func(w effect.Word) bool {
-		return slices.Contains([]string{"ERR", "DEBUG", "RETURN"}, strings.ToUpper(w.Text))
-	}) {
-		return in.background(func() outcome { return in.run(handler) })
-	}
-	return in.either()
 }
 
 func (in *interp) alias(c *program.Call) outcome {

@@ -32,6 +32,9 @@ func (in *interp) glob(pattern, literal string, at effect.Place) []string {
 	in.noteListing(segments, at)
 	matches := g.match(segments)
 	for skip := range strings.SplitSeq(ignored, ":") {
+		if skip == "" || !in.spend(1+len(matches)/4) {
+			continue
+		}
 		matches = slices.DeleteFunc(matches, func(m string) bool { return (paths.Extended | paths.Pathname).Match(skip, m) })
 	}
 	if len(matches) == 0 && (!in.option("nullglob") || !effect.IsKnown(g.dir+literal)) {

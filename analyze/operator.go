@@ -53,7 +53,7 @@ func (in *interp) changer(pe *syntax.ParamExp) func(string) string {
 	pattern := in.pattern(pe.Exp.Word)
 	switch op {
 	case syntax.RemSmallPrefix, syntax.RemLargePrefix, syntax.RemSmallSuffix, syntax.RemLargeSuffix:
-		return func(s string) string { return trim(s, pattern, op) }
+		return func(s string) string { return in.trim(s, pattern, op) }
 	case syntax.UpperFirst, syntax.UpperAll:
 		return recaser(unicode.ToUpper, pattern, op == syntax.UpperAll)
 	case syntax.LowerFirst, syntax.LowerAll:
@@ -95,7 +95,7 @@ func recaser(to func(rune) rune, pattern string, all bool) func(string) string {
 }
 
 // trim is ${s#pattern} and its kin.
-func trim(s, pattern string, op syntax.ParExpOperator) string {
+func (in *interp) trim(s, pattern string, op syntax.ParExpOperator) string {
 	prefix := op == syntax.RemSmallPrefix || op == syntax.RemLargePrefix
 	longest := op == syntax.RemLargePrefix || op == syntax.RemLargeSuffix
 	switch {
@@ -110,14 +110,14 @@ func trim(s, pattern string, op syntax.ParExpOperator) string {
 		if prefix == longest {
 			n = len(s) - n
 		}
-		if n < len(s) && !utf8.RuneStart(s[n]) {
+		if !startsRune(s, n) {
 			continue
 		}
 		cut, kept := s[n:], s[:n]
 		if prefix {
 			cut, kept = kept, cut
 		}
-		if paths.Extended.Match(pattern, cut) {
+		if in.match(pattern, cut) {
 			// A short match may end anywhere inside unknown text.
 			if !longest && !effect.IsKnown(cut) && prefix {
 				return effect.Unknown + kept
@@ -144,7 +144,7 @@ func (in *interp) replacer(r *syntax.Replace) func(string) string {
 		}
 		var b strings.Builder
 		for b.Len() <= program.MaxText && in.spend(1) {
-			start, end := search(s, pattern, anchor)
+			start, end := in.search(s, pattern, anchor)
 			if start < 0 {
 				break
 			}
@@ -168,7 +168,7 @@ func (in *interp) replacer(r *syntax.Replace) func(string) string {
 }
 
 // search returns the leftmost, longest match, or -1. Only an anchored one may be empty.
-func search(s, pattern string, anchor byte) (start, end int) {
+func (in *interp) search(s, pattern string, anchor byte) (start, end int) {
 	if anchor == 0 && !isPattern(pattern) {
 		literal := unescape(pattern)
 		if start = strings.Index(s, literal); literal == "" {
@@ -176,16 +176,25 @@ func search(s, pattern string, anchor byte) (start, end int) {
 		}
 		return start, start + len(literal)
 	}
+	longest := len(s)
+	if anchor != '%' && !strings.ContainsAny(pattern, "*(") {
+		longest = utf8.UTFMax * len(pattern)
+	}
+	open := pattern + "*"
 	for start := 0; start <= len(s) && (start == 0 || anchor != '#'); start++ {
-		for end := len(s); end >= start && (end == len(s) || anchor != '%'); end-- {
-			whole := (start == len(s) || utf8.RuneStart(s[start])) && (end == len(s) || utf8.RuneStart(s[end]))
-			if whole && (end > start || anchor != 0) && paths.Extended.Match(pattern, s[start:end]) {
+		if !startsRune(s, start) || !in.match(open, s[start:]) {
+			continue
+		}
+		for end := min(start+longest, len(s)); end >= start && (end == len(s) || anchor != '%'); end-- {
+			if startsRune(s, end) && (end > start || anchor != 0) && in.match(pattern, s[start:end]) {
 				return start, end
 			}
 		}
 	}
 	return -1, -1
 }
+
+func startsRune(s string, i int) bool { return i == len(s) || utf8.RuneStart(s[i]) }
 
 // bounds evaluates a slice's numbers, and returns a function that gives its range within n items.
 func (in *interp) bounds(s *syntax.Slice) func(n int) (from, to int, ok bool) {

@@ -16,37 +16,6 @@ type shell struct {
 	trapped map[string]bool // the text of each trap
 }
 
-// A trap is a handler to run when the shell ends.
-type trap struct {
-	handler *effect.Source
-	vars    *table // when it was set
-}
-
-func (s *shell) addTrap(t trap) {
-	if s.trapped == nil {
-		s.trapped = make(map[string]bool)
-	}
-	if !s.trapped[t.handler.Text] {
-		s.trapped[t.handler.Text] = true
-		s.traps = append(s.traps, t)
-	}
-}
-
-// runTrap runs a handler with the variables that the shell ends with. One that
-// had been given a value when the trap was set cannot still be without one.
-func (in *interp) runTrap(t trap) {
-	end := in.state
-	t.vars.differences(end.vars, func(name string) {
-		isInherited := func(v value) bool { return v.shape == inherited }
-		if in.spend(1) && name[0] != ' ' && !slices.ContainsFunc(t.vars.get(name).values(), isInherited) {
-			if set := slices.DeleteFunc(slices.Clone(end.vars.get(name)), isInherited); len(set) > 0 {
-				in.vars = in.vars.with(name, set)
-			}
-		}
-	})
-	in.state = in.join(end, in.after(in.run(t.handler)))
-}
-
 // subshell runs something in a process of its own: only its output and its
 // changes to the disk outlive it.
 func (in *interp) subshell(run func() outcome) outcome {

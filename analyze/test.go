@@ -78,7 +78,7 @@ func (in *interp) matches(pattern, s string) truth {
 	case !effect.IsKnown(pattern) || !effect.IsKnown(s) || in.vars.get(keyOption+"nocasematch") != nil:
 		return maybe
 	}
-	return truthOf(paths.Extended.Match(pattern, s))
+	return truthOf(in.match(pattern, s))
 }
 
 func (in *interp) testClause(clause *syntax.TestClause) outcome {

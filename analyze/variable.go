@@ -244,7 +244,7 @@ func (in *interp) setArguments(args []effect.Word) {
 		v.attrs = loopItem
 	}
 	for _, w := range in.revealed {
-		if slices.ContainsFunc(args, func(arg effect.Word) bool { return arg.Place.Contains(w.Place.Span) }) {
+		if in.spend(len(args)/bytesPerStep) && slices.ContainsFunc(args, func(arg effect.Word) bool { return arg.Place.Contains(w.Place.Span) }) {
 			v.origins = append(v.origins, w.Text)
 		}
 	}

@@ -213,7 +213,7 @@ func (e *expansion) result(s string, ctx context) {
 		return
 	}
 	ifs := e.in.ifs()
-	for s != "" && len(e.fields) <= program.MaxValues {
+	for s != "" && len(e.fields) <= program.MaxValues && e.in.spend(len(ifs)/bytesPerStep) {
 		field, rest, hard := cutField(s, ifs)
 		if field != "" || hard {
 			e.add(field, false)

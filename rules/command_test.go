@@ -63,7 +63,8 @@ commands:
 
 func TestQueries(t *testing.T) {
 	newSite(t, map[string]string{"wipe.sql": "\\set ON_ERROR_STOP on\nBEGIN;\nTRUNCATE a;"}).expect(verdicts{
-		"psql -f wipe.sql": "block sql-truncate",
+		"psql -f wipe.sql":                                                    "block sql-truncate",
+		`psql -c "SELECT truncate FROM a"`:                                    "",
 		`psql -c "CREATE TEMP TABLE a ON COMMIT DROP AS SELECT 1"`:            "",
 		`psql -c "DELETE FROM a USING (SELECT 1 WHERE true) b"`:               "block sql-delete-all",
 		`psql -c "WITH d AS (DELETE FROM a RETURNING *) SELECT 1 WHERE b"`:    "block sql-delete-all",

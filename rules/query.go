@@ -28,7 +28,7 @@ func (s statement) has(tokens ...string) bool {
 
 // isName reports whether the token at i could be a name.
 func (s statement) isName(i int) bool {
-	return i < len(s) && (isWordByte(s[i][0]) || s[i][0] >= 0x80 || strings.ContainsAny(s[i], "\"`["))
+	return i < len(s) && s[i] != "FROM" && (isWordByte(s[i][0]) || s[i][0] >= 0x80 || strings.ContainsAny(s[i], "\"`["))
 }
 
 // statements splits a query into statements, leaving out comments and what is in strings.

@@ -112,13 +112,3 @@ func (c *Command) Value(name string) (value Word, ok bool) {
 	}
 	return value, ok
 }
-
-// Under reports whether the command was started, at any remove, by the program.
-func (c *Command) Under(name string) bool {
-	for p := c.Parent; p != nil; p = p.Parent {
-		if p.Name == name {
-			return true
-		}
-	}
-	return false
-}
