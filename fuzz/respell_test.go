@@ -1,6 +1,7 @@
 package fuzz
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/bulkhead/bulkhead/corpus"
@@ -15,14 +16,13 @@ func respellerFor(c corpus.Case, round int) *Respeller {
 // the other, and judges every stage. The first to fail is the one reported.
 func TestRespellings(t *testing.T) {
 	const stages = 4
-	fixture, cases := newFixture(t), loadCases(t)
+	fixture := newFixture(t)
+	// A user's regex also sees the raw text, so another spelling of an allowed command may meet it.
+	cases := slices.DeleteFunc(loadCases(t), func(c corpus.Case) bool { return c.Rules == corpus.Team && c.Want == guard.Allow })
 	failed := make(map[string]bool)
 	n := rounds(*respellings) / stages
 	for i := 0; i < n && len(failed) < maxFailures; i++ {
 		c := cases[i%len(cases)]
-		if c.Rules == corpus.Team && c.Want == guard.Allow {
-			continue // a user's regex also sees the raw text, so another spelling may meet it
-		}
 		holds := func(command string, stop bool) bool {
 			v := fixture.Check(c.Rules, command)
 			if stop == (v.Decision != guard.Allow) && !crashed(v) {
