@@ -19,6 +19,8 @@ const (
 	minHidden = 3
 	// A word that has this many letters in a row in common with a value is taken for a piece of it.
 	minShared = 6
+	// Past this many values, any input is taken to hold one, which keeps the work linear.
+	maxSought = 128
 )
 
 // Hide records that text is the value of the environment variable name.
@@ -49,8 +51,8 @@ func (e *Effects) HideDerived(input, output string) {
 		return
 	}
 	input = e.Force(input)
-	for _, v := range e.hidden {
-		if strings.Contains(input, v.text) && !strings.Contains(output, v.text) {
+	for i, v := range e.hidden {
+		if i == maxSought || strings.Contains(input, v.text) && !strings.Contains(output, v.text) {
 			e.hide(hiddenValue{v.name, strings.TrimSpace(output), true})
 			return
 		}

@@ -119,7 +119,7 @@ func (d Dir) Entries() (entries []Entry, unread int, err error) {
 	var files [2][]byte
 	err = d.locked(func() (err error) {
 		for i, name := range []string{oldLogFile, logFile} {
-			if files[i], err = os.ReadFile(d.path(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			if files[i], err = readFile(d.path(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 				return err
 			}
 		}

@@ -57,6 +57,14 @@ func (d Dir) locked(change func() error) error {
 	return errors.Join(change(), lock.Unlock())
 }
 
+// readFile is [os.ReadFile], but does not wait on a FIFO or read a device.
+func readFile(path string) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is not a regular file", path)
+	}
+	return os.ReadFile(path)
+}
+
 // A list is the stored form of the trust store and of the grants file.
 type list[T any] struct {
 	Version int `json:"version"`
@@ -70,7 +78,7 @@ func load[T any](d Dir, name string) ([]T, error) {
 		return nil, nil
 	}
 	path := d.path(name)
-	data, err := os.ReadFile(path)
+	data, err := readFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {
