@@ -21,6 +21,8 @@ const (
 	minShared = 6
 	// Past this many values, any input is taken to hold one, which keeps the work linear.
 	maxSought = 128
+	// Past this many, derived text is a file's content or the like, and is hidden only as a whole.
+	maxPieces = 10_000
 )
 
 // Hide records that text is the value of the environment variable name.
@@ -40,6 +42,9 @@ func (e *Effects) hide(v hiddenValue) {
 	add(v.text)
 	// Word splitting and path cleaning change a value before anything shows it.
 	for field := range strings.FieldsSeq(v.text) {
+		if v.derived && len(e.hidden) > maxPieces {
+			return
+		}
 		add(field)
 		add(path.Clean(field))
 	}
