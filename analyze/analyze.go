@@ -45,6 +45,12 @@ func Bash(text string, cfg Config) *effect.Effects {
 	in.fx.Public = [...]string{text, cfg.Dir, cfg.Home}
 	in.view, in.env, in.zsh = cfg.Disk.View(), cfg.Env, cfg.Zsh
 	in.subshell(func() outcome { return in.run(&effect.Source{Text: text}) })
+	// Only now is it known where each command's output ends up.
+	for i := range in.fx.Accesses {
+		if a := &in.fx.Accesses[i]; a.Op == effect.Load && a.Command.Is(effect.PrintsLoads) && a.Command.Shown() {
+			a.Op = effect.Read
+		}
+	}
 	return in.fx
 }
 

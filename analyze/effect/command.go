@@ -55,6 +55,7 @@ const (
 	Consumes                      // takes its input as data, and does not show it
 	Downloads                     // fetches content from the network
 	ShowsEnv                      // prints the whole environment
+	PrintsLoads                   // prints the files that it loads
 	SetsUpEnv                     // prints shell set-up that is meant for eval
 	Discards                      // overwrites or removes uncommitted work in named paths
 	Function                      // a shell function or alias, whose name says nothing

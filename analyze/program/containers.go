@@ -159,16 +159,12 @@ func composeConfig(c *Call) {
 	}
 }
 
-// kubeCreate loads the files of a secret, or reads them if it prints the result.
-// In a pipeline, that is a leak only if it comes out at the end.
+// kubeCreate loads the files of a secret, and may print the result.
 func kubeCreate(c *Call) {
-	use := roleLoad
-	if printed := c.Has("--output") && c.Has("--from-file"); printed && c.Out == nil {
-		use = roleRead
-	} else if printed && len(c.Operands) > 0 && c.Operands[0].Text == "secret" {
-		c.Traits |= effect.ShowsEnv
+	if c.Has("--output") {
+		c.Traits |= effect.PrintsLoads
 	}
 	for file := range c.Values("--from-file") {
-		c.apply(use, file.With(file.Text[strings.IndexByte(file.Text, '=')+1:]))
+		c.apply(roleLoad, file.With(file.Text[strings.IndexByte(file.Text, '=')+1:]))
 	}
 }
