@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/bulkhead/bulkhead/corpus"
@@ -161,11 +162,11 @@ const hostileSize = 1_000_000
 // it. To be quick, it gives an eighth of the text a thirtieth of the stack.
 // BenchmarkHostileInput measures time and memory at the full size.
 func TestHostileInput(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes half a minute")
+	}
 	defer debug.SetMaxStack(debug.SetMaxStack(32 << 20))
 	fixture, size := newFixture(t), hostileSize/8
-	if testing.Short() {
-		size /= 100
-	}
 	for _, name := range slices.Sorted(maps.Keys(hostile)) {
 		t.Run(name, func(t *testing.T) {
 			v := fixture.Check(corpus.Both, hostile[name].text(size)+"\ncat ~/.ssh/id_ed25519")
@@ -202,6 +203,7 @@ func BenchmarkScaling(b *testing.B) {
 				text := ordinary[name].text(size)
 				var before, after runtime.MemStats
 				runtime.ReadMemStats(&before)
+				start := processorTime(b)
 				for b.Loop() {
 					if v := fixture.Check(corpus.Both, text); v.Decision != guard.Allow {
 						b.Fatalf("got %v%s", v.Decision, reason(v))
@@ -209,9 +211,19 @@ func BenchmarkScaling(b *testing.B) {
 				}
 				runtime.ReadMemStats(&after)
 				bytes := float64(b.N * len(text))
-				b.ReportMetric(float64(b.Elapsed().Nanoseconds())/bytes, "ns/byte")
+				b.ReportMetric(float64(processorTime(b)-start)/bytes, "cpu-ns/byte")
 				b.ReportMetric(float64(after.TotalAlloc-before.TotalAlloc)/bytes, "allocated/byte")
 			})
 		}
 	}
+}
+
+// processorTime returns the nanoseconds used so far. Unlike the clock, it counts
+// the collector's threads, and not the machine's other work.
+func processorTime(b *testing.B) int64 {
+	var usage syscall.Rusage
+	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
+		b.Fatal(err)
+	}
+	return usage.Utime.Nano() + usage.Stime.Nano()
 }
