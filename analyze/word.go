@@ -67,7 +67,7 @@ func (in *interp) fields(words []*syntax.Word) []effect.Word {
 		for _, s := range e.fields {
 			out = append(out, effect.Word{Text: s, Place: at})
 		}
-		if !in.spend(len(e.fields)) {
+		if !in.spend(2 * len(e.fields)) {
 			return nil
 		}
 	}

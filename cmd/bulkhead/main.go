@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"strings"
 
 	"github.com/bulkhead/bulkhead/guard"
@@ -23,8 +24,12 @@ type exitCode int
 
 func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
 
+// softMemory is where the collector stops letting the heap double, which only a hostile call reaches.
+const softMemory = 256 << 20
+
 func main() {
 	growStack(0)
+	debug.SetMemoryLimit(softMemory)
 	err := newRootCommand(os.Args[1:]).Execute()
 	if err == nil {
 		return
