@@ -6,35 +6,31 @@ import (
 	"github.com/bulkhead/bulkhead/analyze/effect"
 )
 
-// pipeline is replayed for each directory that it may start in, and for each
-// text that a stage may print: head -1 of them all together would lose some.
 func (in *interp) pipeline(cmd *syntax.BinaryCmd) outcome {
+	links := chain(cmd, make([]*syntax.BinaryCmd, 0, 8))
 	return in.each(func() outcome {
-		in.dir()
-		return in.stages(cmd)
+		streams, forked := in.streams, in.forked
+		defer func() { in.streams, in.forked = streams, forked }()
+		in.forked = true
+		in.dir() // all stages start in the same one
+		return in.stages(links[0].X, links, 1)
 	})
 }
 
-// piped returns one of the texts that a stage may print, or if there are many, all together.
-func (in *interp) piped(printed *output) string {
+// stages runs a stage and those that follow it. They are replayed for each of a
+// few texts that it may print, since head -1 of them all together would lose some.
+func (in *interp) stages(stage *syntax.Stmt, links []*syntax.BinaryCmd, replays int) outcome {
 	const mostReplays = 8
-	if _, forks := printed.measures(); forks == 0 || (forks+1)*in.choices.product > mostReplays {
-		return printed.merged()
-	}
-	return in.chooseText(printed.texts())
-}
-
-func (in *interp) stages(cmd *syntax.BinaryCmd) outcome {
-	links := chain(cmd, make([]*syntax.BinaryCmd, 0, 8))
-	streams, forked := in.streams, in.forked
-	defer func() { in.streams, in.forked = streams, forked }()
-	in.forked = true
-
-	stage := links[0].X
-	for _, link := range links {
+	for i, link := range links {
 		pipe := new(effect.Pipe)
 		printed := in.capture(pipe, func() outcome { return in.stmt(stage) })
-		in.feed(&input{text: in.piped(printed), pipe: pipe})
+		if _, forks := printed.measures(); forks > 0 && (forks+1)*replays <= mostReplays {
+			return in.each(func() outcome {
+				in.feed(&input{text: in.chooseText(printed.texts()), pipe: pipe})
+				return in.stages(link.Y, links[i+1:], (forks+1)*replays)
+			})
+		}
+		in.feed(&input{text: printed.merged(), pipe: pipe})
 		stage = link.Y
 	}
 	if in.zsh || in.vars != nil && in.surely("lastpipe") {
