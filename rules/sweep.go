@@ -136,13 +136,14 @@ func (s *sweep) want(e *paths.Entry) bool {
 // skip keeps the walk out of a dependency tree, unless a rule lies below that,
 // or covers it and may yet matter.
 func (s *sweep) skip(e *paths.Entry) bool {
-	if e.Depth > 0 && !paths.IsDependency(e.Name) {
+	s.moveTo(e)
+	blocks := func(f Finding) bool { return f.Access == s.access && f.Decision == Block }
+	switch {
+	case s.covered && !slices.ContainsFunc(s.judge.findings, blocks):
+		return false
+	case !s.covered && e.Depth > 0 && !paths.IsDependency(e.Name):
 		return false
 	}
 	dir := e.Path()
-	if !s.judge.set.passes(dir, paths.IsDependency) || s.want(e) {
-		return false
-	}
-	blocks := func(f Finding) bool { return f.Access == s.access && f.Decision == Block }
-	return (!s.covered || slices.ContainsFunc(s.judge.findings, blocks)) && !s.anchoredBelow(dir)
+	return s.judge.set.passes(dir, paths.IsDependency) && !s.want(e) && !s.anchoredBelow(dir)
 }
