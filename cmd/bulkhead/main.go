@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead/bulkhead/guard"
+	_ "github.com/bulkhead/bulkhead/internal/warm"
 )
 
 // The exit codes that are common to all commands.
@@ -19,7 +20,6 @@ const (
 	exitAsk   exitCode = 3
 )
 
-// An exitCode is an error that ends the program with that code and no message.
 type exitCode int
 
 func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
@@ -28,7 +28,6 @@ func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
 const softMemory = 256 << 20
 
 func main() {
-	growStack(0)
 	debug.SetMemoryLimit(softMemory)
 	err := newRootCommand(os.Args[1:]).Execute()
 	if err == nil {
@@ -44,14 +43,4 @@ func main() {
 		fmt.Fprintln(os.Stderr, "bulkhead:", strings.Join(lines, "\n"))
 	}
 	os.Exit(int(code))
-}
-
-// growStack makes the stack as large as an ordinary call needs, while it is
-// still cheap to copy. Doubling it step by step from deep in the analysis costs
-// a hook more than the analysis does, since each copy looks up every frame.
-//
-//go:noinline
-func growStack(at int) byte {
-	var room [24 << 10]byte
-	return room[at]
 }

@@ -20,7 +20,6 @@ import (
 
 const (
 	streamBuffer = 64 << 10
-	streamMemory = 192 << 20 // where the collector starts to work harder again
 	maxProjects  = 64
 	maxWorkers   = 8
 )
@@ -46,7 +45,6 @@ func checkStream(opts *options, in io.Reader, out io.Writer) error {
 	}
 	// Calls leave nothing behind, so the heap is tiny and the collector would run all the time.
 	debug.SetGCPercent(400)
-	debug.SetMemoryLimit(streamMemory)
 
 	s := &stream{opts: opts, projects: projects}
 	if _, err := s.projectAt(""); err != nil {
