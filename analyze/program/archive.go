@@ -155,7 +155,11 @@ func coversMember(patterns []string, name string) bool {
 
 // isExcluded applies tar's patterns, which match from the start of any component.
 func isExcluded(patterns []string, name string) bool {
-	for more := len(patterns) > 0 && !slices.ContainsFunc(patterns, hasHole); more; _, name, more = strings.Cut(name, "/") {
+	// Most names lack the literal end of every pattern, which is quick to see.
+	possible := slices.ContainsFunc(patterns, func(p string) bool {
+		return strings.Contains(name, p[strings.LastIndexAny(p, `*?]\`)+1:])
+	})
+	for more := possible && !slices.ContainsFunc(patterns, hasHole); more; _, name, more = strings.Cut(name, "/") {
 		if coversMember(patterns, name) {
 			return true
 		}

@@ -78,8 +78,9 @@ func (c *Call) isInstalled(file string) bool {
 		base = path.Dir(base)
 	}
 	below := strings.TrimPrefix(strings.TrimPrefix(file, base), "/")
-	if rest, inHome := strings.CutPrefix(file, c.Home+"/"); inHome {
-		if len(base) <= len(c.Home) && strings.HasPrefix(rest, ".") && strings.Contains(rest, "/") {
+	home := c.homeAbove(file)
+	if rest, inHome := strings.CutPrefix(file, home+"/"); inHome {
+		if len(base) <= len(home) && strings.HasPrefix(rest, ".") && strings.Contains(rest, "/") {
 			return true
 		}
 	} else if paths.IsSystem(file) && (base != c.Start || base == "/") {
@@ -91,6 +92,17 @@ func (c *Call) isInstalled(file string) bool {
 		}
 	}
 	return false
+}
+
+// homeAbove returns the home directory that holds file, or else the user's.
+// Under sudo or a scratch HOME, PATH still leads to the tools of another.
+func (c *Call) homeAbove(file string) string {
+	for dir := file; dir != "/" && dir != "." && !paths.Within(file, c.Home); dir = path.Dir(dir) {
+		if above := path.Dir(dir); dir == "/root" || above == "/home" || above == "/Users" {
+			return dir
+		}
+	}
+	return c.Home
 }
 
 // runFile runs the program at a path through its interpreter, if it is a script
