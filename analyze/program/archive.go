@@ -155,16 +155,23 @@ func coversMember(patterns []string, name string) bool {
 
 // isExcluded applies tar's patterns, which match from the start of any component.
 func isExcluded(patterns []string, name string) bool {
-	// Most names lack the literal end of every pattern, which is quick to see.
-	possible := slices.ContainsFunc(patterns, func(p string) bool {
-		return strings.Contains(name, p[strings.LastIndexAny(p, `*?]\`)+1:])
-	})
+	possible := slices.ContainsFunc(patterns, func(p string) bool { return mayMatchWithin(p, name) })
 	for more := possible && !slices.ContainsFunc(patterns, hasHole); more; _, name, more = strings.Cut(name, "/") {
 		if coversMember(patterns, name) {
 			return true
 		}
 	}
 	return false
+}
+
+// mayMatchWithin is a quick test that most names fail: it looks for the
+// pattern's first literal text.
+func mayMatchWithin(pattern, name string) bool {
+	literal := strings.TrimLeft(pattern, "*?")
+	if end := strings.IndexAny(literal, `*?[\`); end >= 0 {
+		literal = literal[:end]
+	}
+	return strings.Contains(name, literal)
 }
 
 // archiveMembers returns what an archive holds, if this call made it or it is small.

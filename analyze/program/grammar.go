@@ -133,7 +133,8 @@ func (r *reader) long(w Word) {
 			spec, listed = single, true
 		}
 	}
-	if !listed && (name == "--help" && (!attached || !isOff(value)) || name == "--version" && len(r.c.Words) == 2) {
+	switchedOff := attached && isOff(value)
+	if !listed && (name == "--help" && !switchedOff || name == "--version" && len(r.c.Words) == 2) {
 		r.c.Traits |= effect.DryRun
 		// BSD programs take it for a file once they have seen an operand.
 		r.help = r.help || len(r.c.Operands) == 0
