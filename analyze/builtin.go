@@ -134,9 +134,10 @@ func (in *interp) getopts(c *program.Call) outcome {
 	}
 	values := binding{text("")}
 	for _, arg := range in.lookup(keyArguments).items {
-		if !strings.HasPrefix(arg, "-") {
-			values = values.union(binding{text(arg)})
+		if isFlag(arg) {
+			arg = arg[2:] // -fVALUE
 		}
+		values = values.union(binding{text(arg)})
 	}
 	in.assignText(in.target(c.Operands[1]), effect.Unknown, 0)
 	in.assignText(target{name: "OPTIND"}, effect.Unknown, 0)

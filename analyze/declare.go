@@ -73,8 +73,17 @@ func (in *interp) declare(c *program.Call, assigns []*syntax.Assign) outcome {
 			}
 		})
 	}
-	for _, a := range assigns {
-		in.introduce(a.Name.Value, d, true, func() { in.assign(a, d.add) })
+	// All values are expanded before any is assigned: local a=x b=$a gives b the old a.
+	made := make([]shadow, len(assigns))
+	for i, a := range assigns {
+		name := a.Name.Value
+		old := in.vars.get(name)
+		in.introduce(name, d, true, func() { in.assign(a, d.add) })
+		made[i] = shadow{name, in.vars.get(name)}
+		in.vars = in.vars.with(name, old)
+	}
+	for _, m := range made {
+		in.vars = in.vars.with(m.name, m.binding)
 	}
 	return in.either()
 }

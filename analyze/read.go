@@ -140,6 +140,9 @@ func (in *interp) mapfile(c *program.Call) outcome {
 				items = append(items, record)
 			}
 		}
+		if skip, ok := c.Value("-s"); ok && effect.IsKnown(from.text) {
+			items = items[min(max(count([]effect.Word{skip}, 0), 0), len(items)):]
+		}
 	}
 	name := "MAPFILE"
 	if len(c.Operands) > 0 {

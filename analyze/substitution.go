@@ -14,6 +14,9 @@ func (in *interp) substitute(subst *syntax.CmdSubst) string {
 	pipe := &effect.Pipe{Capture: in.place(subst)}
 	in.captures = append(in.captures, pipe)
 	printed := in.capture(pipe, func() outcome {
+		if in.surely("errexit") && !in.surely("inherit_errexit") {
+			in.setOption("errexit", false)
+		}
 		if !isFileSubstitution(subst.Stmts) {
 			return in.list(subst.Stmts)
 		}

@@ -28,12 +28,23 @@ func (in *interp) trap(c *program.Call) outcome {
 		if signal != "RETURN" {
 			in.shell.addTrap(trap{handler, in.vars})
 		}
-		anyTime = anyTime || signal == "ERR" || signal == "DEBUG" || signal == "RETURN"
+		anyTime = anyTime || signal == "ERR" && !in.awaitsVariable(handler.Text) || signal == "DEBUG" || signal == "RETURN"
 	}
 	if anyTime {
 		return in.background(func() outcome { return in.run(handler) })
 	}
 	return in.either()
+}
+
+// awaitsVariable reports whether a handler uses a variable that is yet to be
+// set, as when a clean-up is arranged before the directory is made.
+func (in *interp) awaitsVariable(handler string) bool {
+	return slices.ContainsFunc(strings.Split(handler, "$")[1:], func(rest string) bool {
+		rest = strings.TrimPrefix(rest, "{")
+		name := rest[:nameLength(rest)]
+		_, inherited := in.environ(name)
+		return name != "" && !inherited && in.vars.get(name) == nil
+	})
 }
 
 func (s *shell) addTrap(t trap) {
