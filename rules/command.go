@@ -65,7 +65,4 @@ func (j *judge) command(c *effect.Command) {
 	if showsSecretVariable(c) {
 		j.raise(showSecretVariable, Finding{Command: c, Place: c.Place})
 	}
-	if c.Is(effect.Remote) && c.Name == "rm" {
-		j.remoteRemove(c)
-	}
 }

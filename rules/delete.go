@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -118,19 +119,19 @@ func (j *judge) unknownDelete(a *effect.Access) {
 	})
 }
 
-// remoteRemove judges an rm on another machine by its words, as that disk cannot be seen.
-func (j *judge) remoteRemove(c *effect.Command) {
-	if !isRecursive(c) {
-		return
-	}
-	about := Finding{Command: c, Place: c.Place}
-	for _, w := range c.Operands {
-		target := path.Clean(w.Text)
-		if strings.HasPrefix(target, "/tmp/") || strings.HasPrefix(target, "/var/tmp/") {
-			continue
+// remote judges a change on another machine by its words, as that disk cannot be seen.
+func (j *judge) remote(a *effect.Access) {
+	about := Finding{Command: a.Command, Place: cmp.Or(a.Command.Place, a.Word.Place)}
+	target, forced := path.Clean(a.Word.Text), isForcedRemove(a.Command)
+	switch {
+	case a.Op == effect.Write:
+		if isDisk(target) {
+			j.raise(writeDisk, about)
 		}
+	case !a.Whole && !forced, a.Command.Name == "git":
+	case !strings.HasPrefix(target, "/tmp/") && !strings.HasPrefix(target, "/var/tmp/"):
 		vital := (target == "/*" || target == "~" || j.set.isVital(target)) && j.raise(deleteRoot, about)
-		if stopped := isForcedRemove(c) && j.raise(forceRemove, about) || vital; !stopped && !j.set.isDisposable(target) {
+		if stopped := forced && j.raise(forceRemove, about) || vital; !stopped && !j.set.isDisposable(target) {
 			j.raise(deleteTree, about)
 		}
 	}

@@ -48,6 +48,9 @@ func (s *Set) Judge(fx *effect.Effects, disk *paths.Disk, granted func(*Finding)
 		}
 		j.access(&fx.Accesses[i])
 	}
+	for i := range fx.Remote {
+		j.remote(&fx.Remote[i])
+	}
 	j.phrases()
 	j.regexes()
 	j.diskLimit()

@@ -169,6 +169,9 @@ func isFiltered(s statement) bool {
 
 func wipesMongo(s statement) bool {
 	for i, token := range s {
+		if s.at(i, "RUNCOMMAND", "(", "{", "DROPDATABASE") || s.at(i, "RUNCOMMAND", "(", "{", "DROP") {
+			return true
+		}
 		if !s.at(i-1, ".", token, "(") {
 			continue
 		}

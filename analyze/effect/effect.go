@@ -11,6 +11,7 @@ type Effects struct {
 	Sources  []*Source // the call's own text first, then nested code
 	Commands []*Command
 	Accesses []Access
+	Remote   []Access // changes on other machines, with only Op, Whole, Word and Command set
 	Queries  []Query
 	Gaps     []Gap
 

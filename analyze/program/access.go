@@ -88,13 +88,17 @@ func (c *Call) Record(a effect.Access, follow bool) []paths.Target {
 	if isStream(name) {
 		name = c.reopened(name)
 	}
-	if name == "" || isStream(name) || c.Is(effect.Remote) || c.Is(effect.DryRun) && a.Op >= effect.Write {
+	if name == "" || isStream(name) || c.Is(effect.DryRun) && a.Op >= effect.Write {
 		return nil
 	}
 	if !c.Spend(accessSteps + len(name)/16) {
 		return nil
 	}
 	a.Command = c.Command
+	if c.Is(effect.Remote) {
+		c.recordRemote(a)
+		return nil
+	}
 	if list, ok := c.Effects.Files(name); ok && c.leadsToMembers(list) {
 		tree := *list.Files
 		tree.Deref = follow
@@ -122,6 +126,16 @@ func (c *Call) Record(a effect.Access, follow bool) []paths.Target {
 		c.Effects.Accesses = append(c.Effects.Accesses, a)
 	}
 	return targets
+}
+
+// recordRemote notes a change on another machine, for the rules that hold on any.
+func (c *Call) recordRemote(a effect.Access) {
+	if list, ok := c.Effects.Files(a.Word.Text); ok {
+		a.Word.Text, a.Whole = list.Files.Name, list.Whole
+	}
+	if a.Op >= effect.Write && !a.Moved {
+		c.Effects.Remote = append(c.Effects.Remote, effect.Access{Op: a.Op, Whole: a.Whole, Word: a.Word, Command: a.Command})
+	}
 }
 
 // Change applies a change to the disk at each target. Where there are several,
