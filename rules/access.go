@@ -78,12 +78,20 @@ func (j *judge) file(a *effect.Access, file string, kind paths.Kind, swept *path
 			if swept != nil && e.isName() && (j.set.passes(path.Dir(matched), paths.IsDependency) || e.isGentle() && swept.Tracked()) {
 				return
 			}
+			if e.rule.category == NoDelete && j.isNew(a, file) {
+				return
+			}
 			if decision := e.decide(a, kind); decision != Allow {
 				blocked = j.stopPath(e, decision, a, file, swept != nil) && decision == Block || blocked
 			}
 		})
 	}
 	return blocked
+}
+
+// isNew reports whether the call itself made the file, so that deleting it loses nothing.
+func (j *judge) isNew(a *effect.Access, file string) bool {
+	return j.disk != nil && effect.IsKnown(file) && a.View.Changed(file) && j.disk.View().Resolve(file, false)[0].Kind == paths.Missing
 }
 
 // decide says what the entry makes of an access to a file that it covers.
