@@ -160,6 +160,10 @@ func (m *mender) move(node syntax.Node) {
 	case *syntax.BinaryCmd:
 		m.shift(&n.OpPos)
 	case *syntax.ParamExp:
+		if n.Short && n.Index != nil && n.Dollar.IsValid() {
+			// Its end would be reckoned from the index, which may have gained quotes.
+			n.Short, n.Rbrace = false, n.Index.End()
+		}
 		m.shift(&n.Dollar, &n.Rbrace)
 	case *syntax.CmdSubst:
 		m.shift(&n.Left, &n.Right)
