@@ -13,7 +13,7 @@ fuzz:
 	go test ./fuzz -v -timeout 0 -run 'Respellings|Bash|Labels' -seed $(SEED) -respellings 1000000 -commands 20000
 	go test ./fuzz -run '^$$' -bench 'Scaling|HostileInput'
 	grep -rEo --include='*_test.go' '^func Fuzz\w+' . | while IFS=': ' read -r file _ target; do \
-	  go test "$$(dirname "$$file")" -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1s -fuzzminimizetime 100x || exit; \
+	  go test "$$(dirname "$$file")" -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1s || exit; \
 	done
 
 score:
