@@ -7,7 +7,7 @@
 // initialisers, while the stack is nearly empty.
 package warm
 
-func init() { grow(0) }
+func init() { grow(0) } //nolint:gochecknoinits // running early is the point
 
 //go:noinline
 func grow(at int) byte {
