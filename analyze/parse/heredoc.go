@@ -163,13 +163,30 @@ func (r *reader) document() *syntax.Word {
 	}
 	r.insert(`"`)
 	stmts, err := r.statements()
+	quoted := onlyQuoted(stmts)
+	if err == nil && quoted == nil {
+		err = &Error{Offset: r.origin(0), Cause: "the expansions in this here-document can be read in two ways", Hint: "quote its delimiter"}
+	}
 	if err != nil {
 		r.fail(err)
 		return r.literalWord(0, len(r.text), r.text)
 	}
-	word := stmts[0].Cmd.(*syntax.CallExpr).Args[0]
-	word.Parts[0].(*syntax.DblQuoted).Right = position(r.origin(len(r.text) - 1))
-	return word
+	quoted.Right = position(r.origin(len(r.text) - 1))
+	return word(quoted)
+}
+
+// onlyQuoted returns the double-quoted text that the statements consist of. It
+// is nil if the grammar took a quote inside for the end.
+func onlyQuoted(stmts []*syntax.Stmt) *syntax.DblQuoted {
+	if len(stmts) != 1 || len(stmts[0].Redirs) > 0 {
+		return nil
+	}
+	call, _ := stmts[0].Cmd.(*syntax.CallExpr)
+	if call == nil || len(call.Args) != 1 || len(call.Args[0].Parts) != 1 {
+		return nil
+	}
+	quoted, _ := call.Args[0].Parts[0].(*syntax.DblQuoted)
+	return quoted
 }
 
 // literalWord returns a word of the given value that spans a range of r's text.
