@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -62,6 +63,30 @@ func newBench(scratch string, cpu bool) (*bench, error) {
 		}
 	}
 	return b, err
+}
+
+// use replaces the corpus with an even sample of the calls in a file.
+func (b *bench) use(file string) error {
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return err
+	}
+	b.allowed, b.mixed = input{name: "given commands, allowed"}, input{name: "given commands, with advice"}
+	lines := slices.Collect(bytes.Lines(data))
+	for i := 0; i < len(lines); i += max(1, len(lines)/manyCalls) {
+		var call guard.Call
+		if err := json.Unmarshal(lines[i], &call); err != nil {
+			return fmt.Errorf("%s:%d: %w", file, i+1, err)
+		}
+		b.mixed.commands = append(b.mixed.commands, call.Command)
+		if b.small.Check(corpus.BuiltIn, call.Command).Decision == guard.Allow {
+			b.allowed.commands = append(b.allowed.commands, call.Command)
+		}
+	}
+	if len(b.allowed.commands) == 0 {
+		return fmt.Errorf("%s has no command that is allowed", file)
+	}
+	return nil
 }
 
 // longScript returns harmless bash, ten lines for each step.

@@ -36,8 +36,9 @@ var rows = []row{
 
 func main() {
 	cpu := flag.Bool("cpu", false, "time processes by the CPU that they use, which a busy machine disturbs less")
+	calls := flag.String("calls", "", "time the commands in this `file`, one {\"command\": …} on each line, and not the corpus")
 	flag.Parse()
-	held, err := run(flag.Args(), *cpu)
+	held, err := run(flag.Args(), *cpu, *calls)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(2)
@@ -47,7 +48,7 @@ func main() {
 	}
 }
 
-func run(names []string, cpu bool) (held bool, err error) {
+func run(names []string, cpu bool, calls string) (held bool, err error) {
 	chosen, err := choose(names)
 	if err != nil {
 		return false, err
@@ -58,6 +59,9 @@ func run(names []string, cpu bool) (held bool, err error) {
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
 	b, err := newBench(scratch, cpu)
+	if err == nil && calls != "" {
+		err = b.use(calls)
+	}
 	if err != nil {
 		return false, err
 	}
