@@ -167,6 +167,8 @@ func (m *mender) move(node syntax.Node) {
 		m.shift(&n.Dollar, &n.Rbrace)
 	case *syntax.CmdSubst:
 		m.shift(&n.Left, &n.Right)
+	case *syntax.ProcSubst:
+		m.shift(&n.OpPos, &n.Rparen)
 	case *syntax.Subshell:
 		m.shift(&n.Lparen, &n.Rparen)
 	case *syntax.Block:
