@@ -33,6 +33,8 @@ func (m *mender) reduce(node syntax.Node) {
 		if lit, ok := n.Args[0].Parts[0].(*syntax.Lit); ok && len(lit.Value) > 1 {
 			lit.Value = strings.TrimPrefix(lit.Value, "=")
 		}
+	case *syntax.CallArithm:
+		m.hide(int(n.Pos().Offset()), "a function that is called here can run code", "work the number out in a command of its own")
 	case *syntax.Assign:
 		n.Index = reduceIndex(n.Index)
 	case *syntax.Word:
