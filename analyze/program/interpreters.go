@@ -248,20 +248,16 @@ func awkOutput(c *Call, program string, files []Word) string {
 	if !prints || err != nil || n < 0 || len(separator.Text) > 1 || c.Has("-v") {
 		return effect.Unknown
 	}
-	lines := splitLines(c.contents(files), "\n")
-	for i, line := range lines {
-		lines[i] = c.mapText(line, func(line string) string {
-			fields := strings.Fields(line)
-			if strings.TrimSpace(separator.Text) != "" {
-				fields = strings.Split(line, separator.Text)
-			}
-			if fields = append([]string{line}, fields...); n < len(fields) {
-				return fields[n]
-			}
-			return ""
-		})
-	}
-	return joinLines(lines, "\n")
+	return c.mapLinesOf(files, func(line string) string {
+		fields := strings.Fields(line)
+		if strings.TrimSpace(separator.Text) != "" {
+			fields = strings.Split(line, separator.Text)
+		}
+		if fields = append([]string{line}, fields...); n < len(fields) {
+			return fields[n]
+		}
+		return ""
+	})
 }
 
 func runPHP(c *Call) {

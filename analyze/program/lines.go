@@ -39,13 +39,15 @@ func (c *Call) filterLines(f func(lines []string) []string) string {
 }
 
 // mapLines prints f of each line of the operands.
-func (c *Call) mapLines(f func(line string) string) string {
-	return c.filterLines(func(lines []string) []string {
-		for i, line := range lines {
-			lines[i] = c.mapText(line, f)
-		}
-		return lines
-	})
+func (c *Call) mapLines(f func(line string) string) string { return c.mapLinesOf(c.Operands, f) }
+
+// mapLinesOf prints f of each line of the files.
+func (c *Call) mapLinesOf(files []Word, f func(line string) string) string {
+	lines := splitLines(c.contents(files), c.lineEnd())
+	for i, line := range lines {
+		lines[i] = c.mapText(line, f)
+	}
+	return joinLines(lines, c.lineEnd())
 }
 
 // mapText applies f to known text, or in time to each member of a list.
