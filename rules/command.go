@@ -1,39 +1,29 @@
 package rules
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/bulkhead/bulkhead/analyze/effect"
-	"github.com/bulkhead/bulkhead/paths"
+	"github.com/bulkhead/bulkhead/analyze/names"
 )
 
-// A formIndex finds the forms of a program. They are chained in one slice,
-// because a hook builds the index anew for every call.
+// A formIndex finds the forms that a program could have.
 type formIndex struct {
-	forms    []indexedForm
-	first    map[string]int // by program: one more than the index of its first form
-	wildcard []indexedForm
+	byName   names.Index[ruleForm]
+	wildcard []ruleForm // those whose program is a wildcard
 }
 
-type indexedForm struct {
-	rule    *rule
-	form    *form
-	program string
-	next    int // one more than the index of the program's next form
+type ruleForm struct {
+	rule *rule
+	form *form
 }
 
 func newFormIndex(rules []*rule) formIndex {
-	x := formIndex{forms: make([]indexedForm, 0, 4*len(rules)), first: make(map[string]int, 3*len(rules))}
-	for _, r := range slices.Backward(rules) {
+	x := formIndex{byName: names.New[ruleForm](4 * len(rules))}
+	for _, r := range rules {
 		for i := range r.forms {
-			for program := range strings.SplitSeq(r.forms[i].program, "|") {
-				if isWildcard(program) {
-					x.wildcard = append(x.wildcard, indexedForm{r, &r.forms[i], program, 0})
-					continue
-				}
-				x.forms = append(x.forms, indexedForm{r, &r.forms[i], program, x.first[program]})
-				x.first[program] = len(x.forms)
+			if f := &r.forms[i]; isWildcard(f.program) {
+				x.wildcard = append(x.wildcard, ruleForm{r, f})
+			} else {
+				x.byName.Add(f.program, '|', ruleForm{r, f})
 			}
 		}
 	}
@@ -48,16 +38,16 @@ func (j *judge) command(c *effect.Command) {
 	if c.Is(effect.Function | effect.DryRun) {
 		return
 	}
-	x := &j.set.forms
-	for i := x.first[c.Name]; i != 0; i = x.forms[i-1].next {
-		if e := &x.forms[i-1]; e.form.matches(c) {
+	try := func(e ruleForm) {
+		if e.form.matches(c) {
 			j.stopCommand(e.rule, c)
 		}
 	}
-	for i := range x.wildcard {
-		if e := &x.wildcard[i]; paths.Wildcard(0).Match(e.program, c.Name) && e.form.matches(c) {
-			j.stopCommand(e.rule, c)
-		}
+	for e := range j.set.forms.byName.Candidates(c.Name) {
+		try(e)
+	}
+	for _, e := range j.set.forms.wildcard {
+		try(e)
 	}
 	if c.Is(effect.ShowsEnv) && c.Shown() {
 		j.raise(showEnvironment, Finding{Command: c, Place: c.Place})

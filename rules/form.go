@@ -33,8 +33,11 @@ func (f *form) inherit(shared *form) {
 	f.flags, f.operands, f.unless = cmp.Or(f.flags, shared.flags), cmp.Or(f.operands, shared.operands), cmp.Or(f.unless, shared.unless)
 }
 
-// matches reports whether c, whose program is known to match, has the form.
+// matches reports whether c has the form.
 func (f *form) matches(c *effect.Command) bool {
+	if !anyOf(f.program, c.Name) {
+		return false
+	}
 	used, ok := matchSub(f.sub, c, 0)
 	if !ok {
 		return false

@@ -101,7 +101,7 @@ func programsLike(name string, piped bool) string {
 }
 
 func (j *judge) matchesStage(s *stage, c *effect.Command) bool {
-	if !anyOf(s.program, c.Name) || c.Is(effect.Function) || !s.matches(c) {
+	if c.Is(effect.Function) || !s.matches(c) {
 		return false
 	}
 	if s.from == nil {

@@ -3,8 +3,8 @@ package program
 // diskPrograms format and partition disks. Their entries let rules tell a look from a change.
 var diskPrograms = []Program{
 	{
-		Names: `mkfs mkfs.ext* mkfs.xfs mkfs.btrfs mkfs.vfat mkfs.fat mkfs.msdos mkfs.exfat mkfs.ntfs mkfs.f2fs
-			mke2fs mkswap newfs newfs_apfs newfs_hfs newfs_msdos`,
+		Names: "mkfs mkfs.ext* mkfs.xfs mkfs.btrfs mkfs.vfat mkfs.fat mkfs.msdos mkfs.exfat mkfs.ntfs mkfs.f2fs " +
+			"mke2fs mkswap newfs newfs_apfs newfs_hfs newfs_msdos",
 		Options: "-t|--type=text -L|--label=text -b=text -U=text -O=text -E=text -m=text -d=read+tree", Operands: "write",
 	},
 	{Names: "fdisk sfdisk cfdisk gdisk", Options: "-l|--list:dry -d|--dump:dry -n|--no-act:dry -t|--type=text", Operands: "write"},

@@ -14,6 +14,16 @@ func TestEntriesAreWellFormed(t *testing.T) {
 	checkEntries(t, "", all)
 }
 
+func TestEveryNameIsFound(t *testing.T) {
+	for p := range All {
+		for name := range strings.FieldsSeq(p.Names) {
+			if name = strings.Replace(name, "*", "3.12", 1); Lookup(name) != p {
+				t.Errorf("Lookup(%q) is not the entry of %q", name, p.Names)
+			}
+		}
+	}
+}
+
 func checkEntries(t *testing.T, parent string, entries []Program) {
 	t.Helper()
 	seen := make(map[string]bool)

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/analyze/names"
 )
 
 // A Program describes a program or one of its subcommands.
@@ -89,23 +90,27 @@ func silent(*Call) string { return "" }
 
 // Lookup returns the entry for a program's name, or nil.
 func Lookup(name string) *Program {
-	if p := byName()[name]; p != nil {
+	if p := named(name); p != nil {
 		return p
 	}
-	if stem := strings.TrimRight(name, "0123456789."); stem != "" {
-		return byName()[stem+"*"]
+	return named(strings.TrimRight(name, "0123456789.") + "*")
+}
+
+func named(name string) *Program {
+	for p := range byName().Candidates(name) {
+		if hasField(p.Names, name) {
+			return p
+		}
 	}
 	return nil
 }
 
-var byName = sync.OnceValue(func() map[string]*Program {
-	index := make(map[string]*Program, 512)
+var byName = sync.OnceValue(func() *names.Index[*Program] {
+	index := names.New[*Program](1000)
 	for entry := range All {
-		for name := range strings.FieldsSeq(entry.Names) {
-			index[name] = entry
-		}
+		index.Add(entry.Names, ' ', entry)
 	}
-	return index
+	return &index
 })
 
 // sub returns the entry and the first spelling of the subcommand, or nil.

@@ -9,8 +9,13 @@ package warm
 
 func init() { grow(0) } //nolint:gochecknoinits // running early is the point
 
+// grow needs a large frame, but touches none of it if at is 0.
+//
 //go:noinline
 func grow(at int) byte {
+	if at == 0 {
+		return 0
+	}
 	var room [24 << 10]byte
 	return room[at]
 }
