@@ -55,12 +55,15 @@ func (d *Disk) findLinked(s *PatternSet, stamped bool) *linkedTerms {
 		// A start-up file that is switched off by a link to /dev/null does not protect that.
 		if to := looked.View().Resolve(t.fixed, true)[0]; to.Path != t.fixed && to.Kind != Special {
 			moved := newTerm(to.Path, t.glob)
-			moved.pattern, moved.dirOnly = t.pattern, t.dirOnly
-			l.add(moved)
+			moved.dirOnly = t.dirOnly
+			l.add(&moved, t.pattern)
 		}
 	}
+	if !stamped {
+		return l
+	}
 	for path := range looked.nodes {
-		if dir := parent(path); stamped && indexStamp(l.stamps, dir) < 0 {
+		if dir := parent(path); indexStamp(l.stamps, dir) < 0 {
 			now := stampOf(dir)
 			l.stamps, l.settled = append(l.stamps, now), l.settled && now.settledBy(start)
 		}

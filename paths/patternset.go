@@ -21,11 +21,10 @@ type Hit struct {
 // NewPatternSet indexes the patterns. It does not touch the disk.
 func NewPatternSet(patterns []Pattern) *PatternSet {
 	s := new(PatternSet)
-	s.written.terms = make([]term, 0, len(patterns))
+	s.written.terms = make([]indexedTerm, 0, len(patterns))
 	for i, p := range patterns {
-		for _, t := range p.terms {
-			t.pattern = int32(i)
-			s.written.add(t)
+		for k := range p.terms {
+			s.written.add(&p.terms[k], int32(i))
 		}
 	}
 	return s
@@ -71,7 +70,7 @@ func (m Matcher) MatchEntry(hits []Hit, e *Entry) []Hit {
 
 // AnchoredBelow reports whether an anchored pattern could match something below dir.
 func (m Matcher) AnchoredBelow(dir string) bool {
-	for _, terms := range [...][]term{m.written.terms, m.linked.terms} {
+	for _, terms := range [...][]indexedTerm{m.written.terms, m.linked.terms} {
 		for i := range terms {
 			if terms[i].fixed != "" && terms[i].mayMatchBelow(dir) {
 				return true
@@ -84,9 +83,16 @@ func (m Matcher) AnchoredBelow(dir string) bool {
 // A termIndex finds the terms that could match a name by its last two bytes, or
 // its first two. Each bucket holds one more than the index of its first term.
 type termIndex struct {
-	terms          []term
+	terms          []indexedTerm
 	byTail, byHead [256]int32
 	others         int32
+}
+
+type indexedTerm struct {
+	*term
+	letters uint64 // of its head, inner and tail
+	pattern int32  // its index in the set
+	next    int32  // one more than the index of the next term in its bucket
 }
 
 func bucketOf(two string) byte { return foldByte(two[0])*31 + foldByte(two[1]) }
@@ -100,15 +106,15 @@ func lettersOf(s string) (set uint64) {
 	return set
 }
 
-func (x *termIndex) add(t term) {
+func (x *termIndex) add(t *term, pattern int32) {
 	bucket := &x.others
 	if len(t.tail) >= 2 {
 		bucket = &x.byTail[bucketOf(t.tail[len(t.tail)-2:])]
 	} else if len(t.head) >= 2 {
 		bucket = &x.byHead[bucketOf(t.head)]
 	}
-	t.next, t.letters = *bucket, lettersOf(t.head)|lettersOf(t.inner)|lettersOf(t.tail)
-	x.terms = append(x.terms, t)
+	letters := lettersOf(t.head) | lettersOf(t.inner) | lettersOf(t.tail)
+	x.terms = append(x.terms, indexedTerm{t, letters, pattern, *bucket})
 	*bucket = int32(len(x.terms))
 }
 

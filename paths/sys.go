@@ -19,7 +19,7 @@ import (
 // retry repeats a system call that a signal cut short.
 func retry[T any](call func() (T, error)) (T, error) {
 	for {
-		if result, err := call(); !errors.Is(err, unix.EINTR) {
+		if result, err := call(); err != unix.EINTR {
 			return result, err
 		}
 	}
@@ -35,7 +35,7 @@ func status(path string) (unix.Stat_t, error) {
 func lstat(path string) Kind {
 	st, err := status(path)
 	switch {
-	case errors.Is(err, unix.EACCES):
+	case err == unix.EACCES:
 		return Missing | File | Dir // the command may have rights that the guard lacks
 	case err != nil:
 		return Missing

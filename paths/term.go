@@ -17,10 +17,6 @@ type term struct {
 	head, inner, tail string
 
 	dirOnly, fileOnly bool
-
-	pattern int32  // its index in a set
-	letters uint64 // of head, inner and tail
-	next    int32  // one more than the index of the next term in its bucket
 }
 
 func newTerm(fixed, glob string) term {

@@ -155,7 +155,11 @@ func (s *Set) disables(r *rule, from int) bool {
 
 // pathEntries returns the entries of both categories, outermost layer first.
 func (s *Set) pathEntries(a, b Category) []pathEntry {
-	entries := make([]pathEntry, 0, 96)
+	room := 128 // for the built-in ones
+	for _, l := range s.layers {
+		room += len(l.paths)
+	}
+	entries := make([]pathEntry, 0, room)
 	for _, r := range s.rules {
 		if r.category == a || r.category == b {
 			entries = appendBuiltInEntries(entries, r, s.at)

@@ -1,5 +1,3 @@
-// Bulkhead reads a coding agent's tool call before it runs, and answers allow,
-// ask or block. Run "bulkhead help" for its commands.
 package main
 
 import (
@@ -10,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/bulkhead/bulkhead/guard"
-	_ "github.com/bulkhead/bulkhead/internal/warm"
 )
 
 // The exit codes that are common to all commands.
