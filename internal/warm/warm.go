@@ -1,20 +1,21 @@
-// Package warm grows the main stack once, to what an ordinary call needs. It is
-// imported for that effect alone.
-//
-// Each doubling of a stack looks up every frame on it, in tables that a new
-// process has yet to page in. That would cost a hook more than its analysis
-// does. This package imports nothing, so it runs before most other
-// initialisers, while the stack is nearly empty.
+// Package warm gets ready the memory that an ordinary call needs, as first
+// touches of memory would cost a hook more than its analysis does. It is
+// imported for that effect alone, and imports so little that it runs before
+// the libraries' initialisers.
 package warm
 
-func init() { grow(0) } //nolint:gochecknoinits // running early is the point
+func init() { //nolint:gochecknoinits // running early is the point
+	growStack(0)
+	faultInHeap()
+}
 
-// grow needs a large frame, but touches none of it if at is 0.
+// growStack grows the stack in one step, while it is nearly empty. Each later
+// doubling would look up every frame on it, in tables that have yet to be paged in.
 //
 //go:noinline
-func grow(at int) byte {
+func growStack(at int) byte {
 	if at == 0 {
-		return 0
+		return 0 // the frame is reserved, and none of it touched
 	}
 	var room [24 << 10]byte
 	return room[at]
