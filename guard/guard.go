@@ -131,6 +131,9 @@ type Call struct {
 	Grants []string `json:"-"`
 	// Unattended says that nobody can be asked, so an ask becomes a block.
 	Unattended bool `json:"-"`
+	// Batch, if not 0, is shared by calls that were all made before any was
+	// checked. It spares them some looks at the disk.
+	Batch int64 `json:"-"`
 	// Origin names the file that Command comes from, for [Guard.Explain].
 	Origin string `json:"-"`
 }

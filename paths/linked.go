@@ -3,6 +3,7 @@ package paths
 import (
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 )
 
@@ -15,7 +16,8 @@ type linkedTerms struct {
 	termIndex
 	set     *PatternSet
 	stamps  []stamp
-	settled bool // whether any change is sure to show in a stamp
+	settled bool         // whether any change is sure to show in a stamp
+	batch   atomic.Int64 // the last for which they were found to hold
 }
 
 // linkedTerms returns those of the set, as they are when this disk is first asked.
@@ -26,12 +28,18 @@ func (d *Disk) linkedTerms(s *PatternSet) *linkedTerms {
 		}
 	}
 	l := s.linked.Load()
-	if l == nil || !l.settled || slices.ContainsFunc(l.stamps, d.outdates) {
+	if l == nil || !l.holdOn(d) {
 		l = d.findLinked(s, l != nil) // a hook makes one call, and needs no stamps
 		s.linked.Store(l)
 	}
+	l.batch.Store(d.Batch)
 	d.linked = append(d.linked, l)
 	return l
+}
+
+// holdOn reports whether the links are sure to be as they were.
+func (l *linkedTerms) holdOn(d *Disk) bool {
+	return d.Batch != 0 && d.Batch == l.batch.Load() || l.settled && !slices.ContainsFunc(l.stamps, d.outdates)
 }
 
 func (d *Disk) findLinked(s *PatternSet, stamped bool) *linkedTerms {

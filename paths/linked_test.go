@@ -53,3 +53,15 @@ func TestLinksAreNeverStale(t *testing.T) {
 		}
 	}
 }
+
+func TestLinksAreSoughtOnceInABatch(t *testing.T) {
+	f := newFixture(t, "kept/token")
+	s := newSet(t, Anchors{Home: f.home}, "~/.netrc")
+	covered := func(batch int64) bool {
+		return len(s.On(&Disk{Home: f.home, Batch: batch}).Match(nil, f.path("kept/token"), File)) > 0
+	}
+	check(t, "before", covered(1), false)
+	f.make("~/.netrc -> " + f.path("kept/token"))
+	check(t, "in the same batch", covered(1), false)
+	check(t, "in the next", covered(2), true)
+}

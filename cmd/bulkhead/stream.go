@@ -27,7 +27,7 @@ const (
 // A stream answers the calls of check --jsonl, in batches: all the lines that have come in so far.
 type stream struct {
 	opts  *options
-	batch int // counts the batches
+	batch int64 // counts the batches
 
 	mu       sync.Mutex
 	projects *simplelru.LRU[string, *streamProject] // by the cwd of a line
@@ -35,7 +35,7 @@ type stream struct {
 
 type streamProject struct {
 	*project
-	checked int // the batch for which its rules are known to be current
+	checked int64 // the batch for which its rules are known to be current
 }
 
 func checkStream(opts *options, in io.Reader, out io.Writer) error {
@@ -134,7 +134,7 @@ func (s *stream) answer(line []byte) guard.Verdict {
 	if err != nil {
 		return guard.Failure(err)
 	}
-	call.Dir, call.Grants = "", p.grants
+	call.Dir, call.Grants, call.Batch = "", p.grants, s.batch
 	return p.Check(call)
 }
 

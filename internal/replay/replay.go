@@ -187,6 +187,7 @@ func (r *run) judge(j job) {
 		if r.Dir != "" && j.start != "" && paths.Within(call.Dir, j.start) {
 			call.Dir = filepath.Join(r.Dir, strings.TrimPrefix(call.Dir, j.start))
 		}
+		call.Batch = 1 // all lie in the past
 		v := now.Check(call)
 		was := v
 		if before != nil {
