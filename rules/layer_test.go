@@ -58,11 +58,14 @@ var brokenFiles = []struct{ text, want string }{
 	{"bashToolPatterns:\n- rm", "f:2: keys and values are expected here; write the entry as - pattern: '…'"},
 	{"bashToolPatterns:\n- reason: x", "f:2: the entry has no pattern; add pattern: '…'"},
 	{"ask_rules:\n- pattern: ls\n  reason: x", "f:3: unknown key 'reason'; the keys here are pattern, message, ask"},
-	{"ask_rules:\n- pattern: ls\n  ask: 'true'", "f:3: 'true' is neither true nor false; write true or false, with no quotes"},
+	{"ask_rules:\n- pattern: ls\n  ask: maybe", "f:3: 'maybe' is neither true nor false; write true or false"},
+	{"ask_rules:\n- pattern: ls\n  ask:", "f:3: true or false is missing here; write one, or remove the line"},
+	{"ask_rules:\n- Pattern: ls", "f:2: unknown key 'Pattern'; did you mean pattern?"},
 	{"commands:\n- flags: -f", "f:2: the rule names no program; add program: NAME"},
 	{"commands:\n- program: git push", "f:2: program takes a program's name alone, with no directory or arguments; put the words that follow it under subcommand:"},
 	{"commands:\n- {program: git, flags: force}", "f:2: 'force' is not a flag; write a flag with its dashes, and a value as --name=value"},
 	{"disable: [git-reset]", "f:1: no rule has the id 'git-reset'; the nearest is 'git-reset-hard', and `bulkhead rules` lists them all"},
+	{"disable: [guard-install]", "f:1: 'guard-install' protects the guard itself, and cannot be disabled; remove the entry"},
 	{"disable: [guard-files]", "f:1: 'guard-files' protects the guard itself, and cannot be disabled; remove the entry"},
 }
 
@@ -82,7 +85,7 @@ func TestAliasesCannotMultiply(t *testing.T) {
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
-	const clean = "zeroAccessPaths:\n  - '*.pem'\nreadOnlyPaths:\nask_rules:\n  - pattern: git push\n    ask: true\n"
+	const clean = "zeroAccessPaths:\n  - '*.pem'\nreadOnlyPaths:\nblocked_commands:\n  - pattern: git push\n    ask: true\n"
 	describe := func(text string) []Description {
 		set, err := parseSet(text)
 		if err != nil {
@@ -96,6 +99,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"UTF-16":       "\xff\xfe" + strings.Join(strings.Split(clean, ""), "\x00") + "\x00",
 		"closing ---":  clean + "---\n",
 		"yes":          strings.ReplaceAll(clean, "true", "yes"),
+		"quoted true":  strings.ReplaceAll(clean, "true", `"True"`),
 		"padded entry": strings.ReplaceAll(clean, "'*.pem'", "' *.pem '"),
 	} {
 		if diff := cmp.Diff(describe(clean), describe(text)); diff != "" {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -120,7 +121,7 @@ func quote(s string) string {
 }
 
 func suggestKey(key string, known []string) string {
-	if len(known) <= 3 {
+	if len(known) <= 3 && !slices.Contains(known, strings.ToLower(key)) {
 		return "the keys here are " + strings.Join(known, ", ")
 	}
 	return "did you mean " + nearest(key, known) + "?"

@@ -142,9 +142,16 @@ func (r *yamlReader) hasBareTag(n *yaml.Node) bool {
 	return r.bareTags[n.Line]
 }
 
-func (r *yamlReader) boolean(n *yaml.Node) (value bool) {
-	if isNull(n) || n.Decode(&value) != nil {
-		r.fail(n, quote(n.Value)+" is neither true nor false", "write true or false, with no quotes")
+// boolean takes YAML's words for true and false, in any case and in quotes too.
+func (r *yamlReader) boolean(n *yaml.Node) bool {
+	switch strings.ToLower(strings.TrimSpace(n.Value)) {
+	case "true", "yes", "y", "on":
+		return true
+	case "false", "no", "n", "off":
+	case "":
+		r.fail(n, "true or false is missing here", "write one, or remove the line")
+	default:
+		r.fail(n, quote(n.Value)+" is neither true nor false", "write true or false")
 	}
-	return value
+	return false
 }
