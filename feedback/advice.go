@@ -229,11 +229,14 @@ func (r *Report) approval() string {
 
 // action returns the verb for an access.
 func action(a *effect.Access) string {
-	if a.Moved {
+	switch c := a.Command; {
+	case a.Moved:
 		return "move"
-	}
-	if a.Op == effect.Read && a.Command != nil && a.Command.Name == "ln" {
+	case c == nil:
+	case a.Op == effect.Read && c.Name == "ln":
 		return "link"
+	case a.Op == effect.Write && (c.Name == "chmod" || c.Name == "chown"):
+		return "change"
 	}
 	return a.Op.String()
 }

@@ -53,6 +53,9 @@ func (j *judge) access(a *effect.Access) {
 	if a.Op >= effect.Write {
 		j.redirection(a)
 	}
+	if a.Op == effect.Write {
+		j.lockout(a)
+	}
 	if a.Op == effect.Delete && !known && !blocked {
 		j.unknownDelete(a)
 	}

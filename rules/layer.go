@@ -266,7 +266,7 @@ func (s *Set) checkIDs(l *layer) error {
 	for _, d := range l.disable {
 		switch {
 		case slices.Contains(ids, d.id):
-		case d.id == ownCommands.id || d.id == ownFiles.id || d.id == agentSettings.id:
+		case slices.ContainsFunc(ownRules, func(r *rule) bool { return r.id == d.id }):
 			return &FileError{l.file.Path, d.line, quote(d.id) + " protects the guard itself, and cannot be disabled", "remove the entry"}
 		default:
 			hint := fmt.Sprintf("the nearest is %s, and `bulkhead rules` lists them all", quote(nearest(d.id, ids)))

@@ -1,6 +1,17 @@
 package rules
 
-import "github.com/bulkhead/bulkhead/paths"
+import (
+	"unicode"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/paths"
+)
+
+const (
+	ownPackage = "*/bulkhead|*/bulkhead/|*/bulkhead@*"
+	// unknownWord is the wildcard for a word with a hole in it.
+	unknownWord = "*[" + effect.Unknown + "-" + string(unicode.MaxRune) + "]*"
+)
 
 // The rules by which the guard protects itself. They hold with no defaults too.
 var (
@@ -12,10 +23,24 @@ var (
 		forms: []form{
 			{program: "bulkhead", sub: "trust|allow|uninstall"},
 			{program: "pi", sub: "remove|uninstall", operands: "*bulkhead|*bulkhead[.@]*"},
-			{program: "go", sub: "run */bulkhead|*/bulkhead/|*/bulkhead@* trust|allow|uninstall"},
+			{program: "go", sub: "run " + ownPackage + " trust|allow|uninstall"},
 		},
 		match: []string{"bulkhead trust --yes", "bulkhead --cwd . allow .env", "~/go/bin/bulkhead uninstall pi --help=false", "pi remove git:example.com/ada/bulkhead@v1"},
 		pass:  []string{"bulkhead check ls", "bulkhead rules", "bulkhead allow --help", "pi remove npm:themes"},
+	}
+	ownUnknown = rule{
+		id:     "guard-unknown-command",
+		ask:    true,
+		fixed:  true,
+		reason: "a word of it cannot be worked out, so it might loosen or remove the guard",
+		advice: "Spell the command out.",
+		forms: []form{
+			{program: "bulkhead", sub: unknownWord},
+			{program: "pi", sub: "remove|uninstall", operands: unknownWord},
+			{program: "go", sub: "run " + ownPackage + " " + unknownWord},
+		},
+		match: []string{"bulkhead $ACTION", `bulkhead --cwd . "un$REST" pi`, `pi remove "$PACKAGE"`, "go run ./cmd/bulkhead $ACTION"},
+		pass:  []string{`bulkhead check "$COMMAND"`, `bulkhead --cwd "$DIR" rules`, "ACTION=doctor; bulkhead $ACTION", `pi -p "$PROMPT"`},
 	}
 	ownInstall = rule{
 		id:     "guard-install",
@@ -45,6 +70,8 @@ var (
 		advice:   "Leave the guard's own entry as it is.",
 	}
 )
+
+var ownRules = []*rule{&ownCommands, &ownUnknown, &ownInstall, &ownFiles, &agentSettings}
 
 // ownEntries returns the entries for the guard's own files, which need not exist.
 func (s *Set) ownEntries() []pathEntry {

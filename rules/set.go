@@ -116,7 +116,7 @@ func (s *Set) trusts(f *File) bool {
 
 // index gathers the rules that are in force.
 func (s *Set) index() {
-	s.rules = append(make([]*rule, 0, 128), &ownCommands, &ownInstall, &ownFiles, &agentSettings)
+	s.rules = append(make([]*rule, 0, 128), ownRules...)
 	for r := range builtInRules {
 		if !s.cfg.NoDefaults && !s.disables(r, 0) {
 			s.rules = append(s.rules, r)

@@ -1,0 +1,76 @@
+package rules
+
+import (
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/paths"
+)
+
+// lockout judges a change of mode or owner on a directory above the guard's
+// files. An agent that cannot reach its hook or extension runs without it.
+func (j *judge) lockout(a *effect.Access) {
+	searches := a.Tree != nil && a.Tree.Pick != nil
+	if a.Command == nil || searches || !j.set.shutsOut(a.Command, a.Path) {
+		return
+	}
+	entries := j.set.own().entries
+	if i := slices.IndexFunc(entries, func(e pathEntry) bool { return paths.Within(path.Dir(e.text), a.Path) }); i >= 0 {
+		f := entries[i].finding()
+		f.Reason = "that could put the files which keep the guard running out of reach"
+		f.Advice = "Leave its owner as it is, and able to read and enter it."
+		f.Access, f.Path, f.Command, f.Place = a, a.Path, a.Command, a.Word.Place
+		j.add(f)
+	}
+}
+
+// shutsOut reports whether c may leave the user unable to read or enter dir.
+func (s *Set) shutsOut(c *effect.Command, dir string) bool {
+	if len(c.Operands) == 0 || c.Has("--reference") {
+		return false
+	}
+	switch first := c.Operands[0]; c.Name {
+	case "chmod":
+		// A mode such as -x looks like an option.
+		return c.Has("-r", "-x") || modeShutsOut(first.Text)
+	case "chown":
+		// An owner that is computed is nearly always $USER, and a project is often handed to a service's account.
+		owner, _, _ := strings.Cut(first.Text, ":")
+		isUser := owner == "" || owner == path.Base(s.at.Home) || strings.ContainsAny(first.Place.Raw(), "$`")
+		return !isUser && (dir == s.at.Home || !paths.Within(s.at.Root, dir))
+	}
+	return false
+}
+
+// modeShutsOut reports whether chmod's mode takes r or x from a directory's owner.
+func modeShutsOut(mode string) bool {
+	if bits, err := strconv.ParseUint(strings.TrimPrefix(mode, "="), 8, 32); err == nil {
+		return bits&0o500 != 0o500
+	}
+	reads, enters := true, true
+	for clause := range strings.SplitSeq(mode, ",") {
+		changes := strings.TrimLeft(clause, "ugoa")
+		if who := clause[:len(clause)-len(changes)]; who != "" && !strings.ContainsAny(who, "ua") {
+			continue
+		}
+		var adds bool
+		for _, letter := range changes {
+			switch letter {
+			case '+', '-':
+				adds = letter == '+'
+			case '=':
+				adds, reads, enters = true, false, false
+			case 'r':
+				reads = adds
+			case 'x', 'X':
+				enters = adds
+			case 'u':
+				reads, enters = adds, adds
+			}
+		}
+	}
+	return !reads || !enters
+}
