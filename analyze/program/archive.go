@@ -23,16 +23,17 @@ type member struct {
 
 // A packed is a tree that this call put into an archive.
 type packed struct {
-	view paths.View
-	tree paths.Tree // its Name is the one that it has in the archive
+	view   paths.View
+	tree   paths.Tree
+	rename func(string) string // from a path as the tree prints it to its name in the archive
 }
 
 // pack records that the tree at w is read into the archive that the command
 // makes. With remove, it is deleted afterwards.
 func (c *Call) pack(w Word, tree paths.Tree, remove bool) {
-	stored := packed{c.View, tree}
+	stored := packed{view: c.View, tree: tree}
 	if list, ok := c.Effects.Files(w.Text); ok {
-		stored = packed{list.View, *list.Files}
+		stored = packed{view: list.View, tree: *list.Files}
 		stored.tree.Then = &tree
 	} else {
 		stored.tree.Root, stored.tree.Name = c.Resolve(w.Text, tree.Links)[0].Path, w.Text
@@ -61,6 +62,7 @@ func (c *Call) store(p packed) {
 	if c.archives == nil {
 		c.archives = make(map[string][]packed)
 	}
+	p.rename = c.memberNames()
 	c.archives[c.product()] = append(c.archives[c.product()], p)
 }
 
@@ -88,13 +90,14 @@ type extraction struct {
 // unpack records the writes of an extraction. Where the archive cannot be
 // read, they are those of the named members, or else of the destination.
 func (c *Call) unpack(archive Word, x extraction) {
+	rename := c.memberNames()
 	members, ok := c.archiveMembers(archive.Text)
 	if !ok {
 		if len(x.named) == 0 {
 			c.mkdirOrTouch(x.dest)
 		}
 		for _, w := range x.named {
-			if name := stripDirectories(w.Text, x.strip); name != "" {
+			if name := stripDirectories(rename(w.Text), x.strip); name != "" {
 				c.touch(w.With(below(x.dest, name).Text))
 			}
 		}
@@ -105,7 +108,7 @@ func (c *Call) unpack(archive Word, x extraction) {
 		named[i] = strings.TrimSuffix(w.Text, "/")
 	}
 	for _, m := range members {
-		name := stripDirectories(m.name, x.strip)
+		name := stripDirectories(rename(m.name), x.strip)
 		w := archive.With(below(x.dest, name).Text)
 		switch {
 		case name == "", len(named) > 0 && !coversMember(named, m.name), isExcluded(x.excludes, m.name):
@@ -181,7 +184,7 @@ func (c *Call) archiveMembers(name string) (members []member, ok bool) {
 		for _, p := range trees {
 			p.view.Walk(&p.tree, paths.Search{Found: func(e *paths.Entry) bool {
 				if !e.Followed {
-					members = append(members, c.packedMember(p.view, e))
+					members = append(members, c.packedMember(p, e))
 				}
 				return len(members) <= MaxValues
 			}})
@@ -194,13 +197,13 @@ func (c *Call) archiveMembers(name string) (members []member, ok bool) {
 	return tarMembers(data)
 }
 
-func (c *Call) packedMember(view paths.View, e *paths.Entry) member {
-	m, file := member{name: e.Printed(), kind: e.Kind &^ paths.Missing}, e.Path()
+func (c *Call) packedMember(p packed, e *paths.Entry) member {
+	m, file := member{name: p.rename(e.Printed()), kind: e.Kind &^ paths.Missing}, e.Path()
 	if m.kind == paths.Link {
-		m.text, _ = view.Readlink(file)
+		m.text, _ = p.view.Readlink(file)
 	} else if m.kind != paths.Dir {
 		m.text = c.later(func(then *Call) string {
-			then.View = view
+			then.View = p.view
 			return then.Text(file)
 		})
 	}

@@ -39,8 +39,9 @@ var devPrograms = []Program{
 		Options: "--filter=prose -o|--output=change -c|--configuration=text -k|--api-key=text -s|--source=text -v|--verbosity=text",
 	},
 	{
-		Names: "make gmake", Operands: "text...",
-		Options: "-C|--directory=dir -f|--file|--makefile=read -n|--dry-run|--just-print|--recon:dry -j|--jobs?=text -I|-o|-W=text -O?=text",
+		Names: "make gmake", Run: runMake,
+		Options: `-C|--directory=dir -f|--file|--makefile=read -n|--dry-run|--just-print|--recon:dry -j|--jobs?=text
+			-E|--eval=text -I|-o|-W=text -O?=text`,
 	},
 	{Names: "just task", Options: "-f|--justfile|-t|--taskfile=read -E|--dotenv-path=envfile -n|--dry-run|--dry:dry"},
 	{Names: "mvn mvnw", Options: "-f|--file=read -s|--settings=load -pl|--projects=text -P=text -D=text", Operands: "text..."},

@@ -46,12 +46,12 @@ var gitPrograms = []Program{
 				-r|--remotes -a|--all -l|--list -u|--set-upstream-to=text --format=prose --sort=text --points-at=text`},
 			{Names: "checkout", Style: Abbreviated, Run: gitCheckout, Options: gitPathspecFile +
 				"-b=text -B=text --orphan=text -d|--detach -t|--track?=text -f|--force -p|--patch -2|--ours -3|--theirs --conflict=text"},
-			{Names: "switch", Style: Abbreviated, Operands: "text...",
+			{Names: "switch", Style: Abbreviated, Run: gitDropChanges,
 				Options: "-c|--create=text -C|--force-create=text --orphan=text -f|--force|--discard-changes -d|--detach --conflict=text"},
 			{Names: "restore", Style: Abbreviated, Run: gitRestore, Options: gitPathspecFile +
 				"-s|--source=text -S|--staged -W|--worktree -2|--ours -3|--theirs --conflict=text"},
 			{Names: "checkout-index", Options: "-f|--force -a|--all --prefix=text --stage=text", Run: gitCheckoutIndex},
-			{Names: "reset", Style: Abbreviated, Options: "--hard --soft --mixed --merge --keep" + gitPathspecFile, Run: gitReset},
+			{Names: "reset", Style: Abbreviated, Options: "--hard --soft --mixed --merge --keep" + gitPathspecFile, Run: gitDropChanges},
 			{Names: "read-tree", Options: "-u --reset -n|--dry-run:dry --prefix=text --index-output=write", Run: gitReadTree},
 			{Names: "rm", Style: Abbreviated, Options: "-f|--force -n|--dry-run:dry -r --cached" + gitPathspecFile, Run: gitRemove},
 			{Names: "mv", Style: Abbreviated, Options: "-f|--force -n|--dry-run:dry", Run: runMv},

@@ -156,7 +156,7 @@ func gitArchive(c *Call) {
 	for _, p := range specs.include {
 		tree := specs.narrow(p, trackedFiles())
 		tree.Root, tree.Name = c.Resolve(p.root.Text, false)[0].Path, path.Join(prefix.Text, p.root.Text)
-		c.store(packed{c.View, tree})
+		c.store(packed{view: c.View, tree: tree})
 	}
 }
 

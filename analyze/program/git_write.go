@@ -28,12 +28,14 @@ func gitCheckout(c *Call) {
 	}
 	if named := c.pathspecs(specs, otherwise); named.include != nil {
 		c.overwrite(Join(source).Text, named)
+	} else {
+		gitDropChanges(c)
 	}
 }
 
-// gitReset records that a hard reset overwrites every changed file.
-func gitReset(c *Call) {
-	if c.Has("--hard") {
+// gitDropChanges records that a hard reset or a forced switch overwrites every changed file.
+func gitDropChanges(c *Call) {
+	if c.Has("--hard", "--force") {
 		c.reach(effect.Access{Op: effect.Write}, c.pathspecs(nil, ":/"), c.changedFiles())
 	}
 }
@@ -218,6 +220,36 @@ func gitApply(c *Call) {
 		c.apply(roleRead, w)
 		if c.Has("--apply") || !c.Has("--check", "--cached") {
 			c.applyPatch(w.With(c.Text(w.Text)), c.intValue("-p", 1), c.edit)
+			c.undoDiffs(w.Text)
 		}
+	}
+}
+
+// undoDiffs records that a patch which comes straight from git diff, applied
+// backwards, puts the working tree back. One that was saved to a file loses nothing.
+func (c *Call) undoDiffs(patchFile string) {
+	sources := c.Effects.Producers(c.Descriptors[patchFile])
+	if patchFile == "-" {
+		sources = slices.Collect(c.Upstream())
+	}
+	for _, from := range sources {
+		if from.Name != "git" || !slices.Equal(from.Sub, []string{"diff"}) || from.Has("-R") == c.Has("-R") {
+			continue
+		}
+		diff := Call{Command: from, World: c.World, View: c.View}
+		revisions, words := from.Operands, []Word(nil)
+		if i := slices.IndexFunc(revisions, func(w Word) bool { return diff.namesPath(w.Text) }); i >= 0 {
+			revisions, words = revisions[:i], revisions[i:]
+		}
+		span := Join(revisions).Text
+		betweenCommits := len(revisions) > 1 || strings.Contains(span, "..") || strings.HasSuffix(span, "^!")
+		if betweenCommits || diff.Has("--no-index") || diff.Has("--cached") && !c.Has("--index") {
+			continue
+		}
+		specs := diff.pathspecs(words, ":/")
+		for i, p := range specs.include {
+			specs.include[i].root = Word{Text: diff.Path(p.root.Text), Place: c.Place}
+		}
+		c.overwrite("", specs)
 	}
 }

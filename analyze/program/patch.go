@@ -8,13 +8,14 @@ import (
 
 // runPatch changes the file that it is given, or else those that the patch names.
 func runPatch(c *Call) {
-	patch := c.inputWord()
+	patch, patchFile := c.inputWord(), "-"
 	if file, ok := c.Value("-i"); ok {
-		patch = file.With(c.Text(file.Text))
+		patch, patchFile = file.With(c.Text(file.Text)), file.Text
 	}
-	change := c.edit
-	if c.Has("-o") {
-		change = c.Read
+	change := c.Read
+	if !c.Has("-o") {
+		change = c.edit
+		c.undoDiffs(patchFile)
 	}
 	if len(c.Operands) > 0 {
 		change(c.Operands[0])

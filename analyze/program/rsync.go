@@ -67,7 +67,11 @@ func (c *Call) rsync(source, dest Word, filters rsyncFilters) {
 	if len(filters.rules)+len(filters.ignoreFiles) > 0 {
 		tree.Enter, tree.Pick = reaches, reaches
 	}
-	if receives && c.Has("--delete", "--delete-excluded") && (isTree || top == "") {
+	deletes := c.Has("--delete", "--delete-excluded") && (isTree || top == "")
+	if dir, ok := c.Value("--backup-dir"); ok && receives {
+		c.backUp(t, dest, dir, tree, deletes || !sends)
+	}
+	if receives && deletes {
 		c.deleteExtraneous(t, tree, sends)
 	}
 	switch {
@@ -87,6 +91,26 @@ func (c *Call) rsync(source, dest Word, filters rsyncFilters) {
 	if sends && c.Has("--remove-source-files") {
 		tree.Pick = both(tree.Pick, notDir)
 		c.Record(effect.Access{Op: effect.Delete, Word: source, Tree: &tree, Moved: true}, false)
+	}
+}
+
+// backUp records that what a transfer replaces is saved in dir, which starts from
+// the destination. With all, so may be the files that the source lacks.
+func (c *Call) backUp(t transfer, dest, dir Word, sent paths.Tree, all bool) {
+	base := dest.Text
+	if c.Kind(base) == paths.File {
+		base = dirname(base)
+	}
+	if !path.IsAbs(dir.Text) && effect.KnownPrefix(dir.Text) != "" {
+		dir.Text = base + "/" + dir.Text
+	}
+	saved := transfer{t.to, below(dir, strings.TrimPrefix(path.Clean(c.Path(t.to.Text)), path.Clean(c.Path(base))))}
+	view, source := c.View, c.Path(t.from.Text)
+	sent.Pick = both(sent.Pick, func(e *paths.Entry) bool { return all || view.Kind(source+"/"+e.Rel()) != paths.Missing })
+	if kind := c.linkKind(t.to.Text); kind&paths.Dir != 0 {
+		c.placeTree(saved, sent, false)
+	} else if kind != paths.Missing {
+		c.place(saved, false, false)
 	}
 }
 

@@ -114,20 +114,18 @@ func (c *Call) runFile(file Word) bool {
 	}
 	target := c.Resolve(file.Text, true)[0].Path
 	if c.isInstalled(target) {
-		// A link to rm is rm, whatever it is called.
-		if name := path.Base(target); name != path.Base(file.Text) && Lookup(name) != nil {
-			c.Name = path.Base(file.Text)
-			c.Exec(slices.Concat([]Word{file.With(target)}, c.Words[1:]))
-			return true
-		}
-		return false
+		return c.runRenamed(file, target)
 	}
 	head, err := c.View.Head(target, longestShebang)
 	if errors.Is(err, paths.ErrRefused) {
 		c.Read(file)
 	}
 	head = c.Effects.Force(head)
-	if err != nil || strings.Contains(head, "\x00") || !effect.IsKnown(head) && !c.isFetched(head) && effect.KnownPrefix(head) == "" {
+	if strings.Contains(head, "\x00") {
+		return c.View.Changed(target) && c.runRenamed(file, c.original(target))
+	}
+	builtHere := !effect.IsKnown(head) && effect.KnownPrefix(head) == "" && !c.isFetched(head)
+	if err != nil || builtHere {
 		return false
 	}
 	c.Name, c.Operands = path.Base(file.Text), c.Words[1:]
@@ -143,6 +141,31 @@ func (c *Call) runFile(file Word) bool {
 	}
 	c.Exec(slices.Concat(argv, []Word{file}, c.Words[1:]))
 	return true
+}
+
+// runRenamed runs a link to or a copy of a known program as that program, and
+// reports whether file is one. rm is rm, whatever it is called.
+func (c *Call) runRenamed(file Word, original string) bool {
+	name := path.Base(original)
+	if name == path.Base(file.Text) || Lookup(name) == nil {
+		return false
+	}
+	c.Name = path.Base(file.Text)
+	c.Exec(slices.Concat([]Word{file.With(original)}, c.Words[1:]))
+	return true
+}
+
+// original returns the file that the call copied or moved to this one, by any
+// number of steps. A transfer records its source just before its destination.
+func (c *Call) original(file string) string {
+	accesses := c.Effects.Accesses
+	c.Spend(len(accesses) / accessSteps)
+	for i := len(accesses) - 1; i > 0; i-- {
+		if from, to := &accesses[i-1], &accesses[i]; to.Op == effect.Write && to.Path == file && from.Command == to.Command {
+			file = from.Path
+		}
+	}
+	return file
 }
 
 // isFetched reports whether unknown content came from the network, and not

@@ -80,6 +80,11 @@ func (s *sedScript) run(input string, quiet bool) string {
 	return out.String()
 }
 
+// rewrite returns what the script makes of one name.
+func (s *sedScript) rewrite(name string) string {
+	return strings.TrimSuffix(s.run(name+"\n", false), "\n")
+}
+
 func (s *sedScript) compile() (steps []sedStep, ok bool) {
 	const mostCommands = 200
 	ok = !s.partial && len(s.commands) <= mostCommands

@@ -30,6 +30,14 @@ func (c *Call) tryBash(code Word) bool {
 	return true
 }
 
+// tryKnownBash is [Call.tryBash] for text such as keys typed into a terminal,
+// where a program that is not known is no gap.
+func (c *Call) tryKnownBash(code Word) {
+	if strings.TrimSpace(effect.KnownPrefix(c.Effects.Force(code.Text))) != "" {
+		c.tryBash(code)
+	}
+}
+
 // bashInput runs standard input, if there is any, in a new shell. args starts with $0.
 func (c *Call) bashInput(args ...Word) {
 	if c.Stdin != "" {

@@ -91,3 +91,11 @@ func (c *Call) eachTarOperand(visit func(name Word, excludes []string)) (exclude
 	}
 	return excludes
 }
+
+// memberNames returns what tar's --transform makes of a member's name, which with none is that name.
+func (c *Call) memberNames() func(string) string {
+	if expressions := c.texts("--transform"); expressions != nil {
+		return parseSed(strings.Join(expressions, "\n"), basicRegex).rewrite
+	}
+	return func(name string) string { return name }
+}

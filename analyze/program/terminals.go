@@ -3,8 +3,6 @@ package program
 import (
 	"slices"
 	"strings"
-
-	"github.com/bulkhead/bulkhead/analyze/effect"
 )
 
 // tmuxNext runs the commands that follow a ";", and leaves c only its own operands.
@@ -37,15 +35,7 @@ func tmuxSendKeys(c *Call) {
 			typed.WriteString(key.Text)
 		}
 	}
-	c.typeKeys(Join(c.Operands).With(typed.String()))
-}
-
-// typeKeys follows text typed into a terminal. What runs there need not be a
-// shell, so text that is not a known command is no gap.
-func (c *Call) typeKeys(keys Word) {
-	if strings.TrimSpace(effect.KnownPrefix(c.Effects.Force(keys.Text))) != "" {
-		c.tryBash(keys)
-	}
+	c.tryKnownBash(Join(c.Operands).With(typed.String()))
 }
 
 func runScreen(c *Call) {
@@ -53,7 +43,7 @@ func runScreen(c *Call) {
 	case c.Has("-X"):
 		if len(c.Operands) == 2 && c.Operands[0].Text == "stuff" {
 			keys := c.Operands[1]
-			c.typeKeys(keys.With(strings.NewReplacer(`\n`, "\n", `\r`, "\n", "^M", "\n", "\r", "\n").Replace(keys.Text)))
+			c.tryKnownBash(keys.With(strings.NewReplacer(`\n`, "\n", `\r`, "\n", "^M", "\n", "\r", "\n").Replace(keys.Text)))
 		}
 	case !c.Has("-r", "-x", "-ls"):
 		c.Exec(c.Operands)

@@ -369,7 +369,7 @@ func runRename(c *Call) {
 		expression, files = files[0], files[1:]
 	}
 	script := parseSed(expression.Text, extendedRegex)
-	rename := func(name string) string { return strings.TrimSuffix(script.run(name+"\n", false), "\n") }
+	rename := script.rewrite
 	if !given && len(files) > 1 && !strings.Contains(expression.Text, "/") && (script.partial || len(expression.Text) < len("s|||")) {
 		replacement := files[0].Text
 		files = files[1:]

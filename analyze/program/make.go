@@ -1,0 +1,78 @@
+package program
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+)
+
+// runMake follows the rules that the call itself spells out. A makefile on the
+// disk is the project's build, and is not opened.
+func runMake(c *Call) {
+	for text := range c.Values("--eval") {
+		c.runRecipes(text)
+	}
+	for file := range c.Values("--file") {
+		if text, ok := c.stream(file.Text); ok {
+			c.Stdin = ""
+			c.runRecipes(file.With(text))
+		}
+	}
+}
+
+// runRecipes runs every recipe of a makefile, whichever target it is for.
+func (c *Call) runRecipes(makefile Word) {
+	for line := range strings.Lines(strings.ReplaceAll(makefile.Text, "\\\n", " ")) {
+		if strings.HasPrefix(line, "#") {
+			continue
+		}
+		line = c.expandMake(makefile.With(line))
+		recipe, ok := strings.CutPrefix(line, "\t")
+		if rule, rest, _ := strings.Cut(line, ";"); !ok && strings.Contains(rule, ":") && !strings.Contains(rule, "=") {
+			recipe, ok = rest, true
+		}
+		if ok && !c.Is(effect.DryRun) {
+			c.tryKnownBash(makefile.With(strings.TrimLeft(recipe, "@+- \t")))
+		}
+	}
+}
+
+// expandMake puts a hole in place of each variable and function, and runs the code of $(shell …).
+func (c *Call) expandMake(line Word) string {
+	var out strings.Builder
+	for text := line.Text; ; {
+		before, rest, _ := strings.Cut(text, "$")
+		if out.WriteString(before); rest == "" {
+			return out.String()
+		}
+		reference := rest[:referenceLength(rest)]
+		text = rest[len(reference):]
+		if reference == "$" {
+			out.WriteByte('$')
+			continue
+		}
+		if code, ok := strings.CutPrefix(reference[1:], "shell "); ok && code != "" && c.Spend(len(code)) {
+			c.tryKnownBash(line.With(c.expandMake(line.With(code[:len(code)-1]))))
+		}
+		out.WriteString(effect.Unknown)
+	}
+}
+
+// referenceLength returns the length of what follows a "$": one character, or all that brackets hold.
+func referenceLength(s string) int {
+	depth := 0
+	for i, r := range s {
+		switch r {
+		case '(', '{':
+			depth++
+		case ')', '}':
+			depth--
+		}
+		if depth <= 0 {
+			_, size := utf8.DecodeRuneInString(s[i:])
+			return i + size
+		}
+	}
+	return len(s)
+}
