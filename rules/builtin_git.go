@@ -67,7 +67,7 @@ var gitRules = []rule{{
 	ask:    true,
 	reason: "it throws away any uncommitted changes in those files",
 	advice: "Use git stash push with the same paths, which can be undone.",
-	forms:  []form{{program: "git", test: discards}},
+	forms:  []form{{program: "git|patch|gpatch", test: discards}},
 	match:  []string{"git checkout -- src/app.js", "git checkout .", "git restore --staged --worktree src"},
 	pass:   []string{"git checkout main", "git checkout --theirs -- src/app.js", "git restore --staged src"},
 }, {
