@@ -3,7 +3,6 @@ package inline
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 )
@@ -23,7 +22,7 @@ type library map[string]*entry
 
 func (l library) has(name string) bool { return l[name] != nil }
 
-func newLibrary(tables ...[]entry) library {
+func newLibrary(tables [][]entry) library {
 	l := make(library, 256)
 	for _, table := range tables {
 		for i := range table {
@@ -33,14 +32,6 @@ func newLibrary(tables ...[]entry) library {
 		}
 	}
 	return l
-}
-
-var libraries = [...]func() library{
-	Python:     sync.OnceValue(func() library { return newLibrary(commonMethods, pythonLibrary) }),
-	JavaScript: sync.OnceValue(func() library { return newLibrary(commonMethods, javaScriptLibrary) }),
-	Perl:       sync.OnceValue(func() library { return newLibrary(perlLibrary) }),
-	Ruby:       sync.OnceValue(func() library { return newLibrary(commonMethods, rubyLibrary) }),
-	Awk:        sync.OnceValue(func() library { return newLibrary(awkLibrary) }),
 }
 
 // A call is one call of a library's function.

@@ -1,8 +1,6 @@
 package inline
 
-import (
-	"slices"
-)
+import "slices"
 
 // tuple reads expressions with commas between.
 func (p *process) tuple() value {
@@ -127,7 +125,7 @@ func (p *process) sum() value {
 		case op == "+":
 			p.pos++
 			v = p.add(v, p.operand())
-		case op == "." && p.lang == Perl:
+		case op != "" && op == p.joins:
 			p.pos++
 			v = p.concat(v, p.operand())
 		case op == "/":

@@ -25,7 +25,7 @@ func (p *process) hoist() {
 }
 
 func (p *process) definesAt(i int) bool {
-	return p.textAt(i) == [...]string{"def", "function", "sub", "def", "function"}[p.lang]
+	return p.defines != "" && p.textAt(i) == p.defines
 }
 
 // definition reads a function that starts with a keyword, if its body follows soon.

@@ -1,7 +1,7 @@
-// Package inline finds what Python, JavaScript, Perl, Ruby and awk code does to
-// files and processes.
+// Package inline finds what Python, JavaScript, Perl, Ruby, awk, PHP and Lua
+// code does to files and processes.
 //
-// It is no interpreter. One tokenizer and one tolerant pass serve all five
+// It is no interpreter. One tokenizer and one tolerant pass serve all the
 // languages, and follow only what names a file or a command: literals,
 // variables, path joins, arguments, loops over lists and globs, and the code's
 // own functions. A table for each language says what its library calls do.
@@ -12,18 +12,6 @@ import (
 	"errors"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
-)
-
-// A Language is one of those that [Run] reads.
-type Language uint8
-
-// The languages.
-const (
-	Python Language = iota
-	JavaScript
-	Perl
-	Ruby
-	Awk
 )
 
 // An Action is one thing that code does. Its words may hold holes.
@@ -94,7 +82,7 @@ const maxDepth = 200
 // comments and the strings that are only printed, written or searched for. It
 // takes time linear in the size of the code.
 func Run(lang Language, code *effect.Source, host *Host) error {
-	p := &process{Host: host, lang: lang, library: libraries[lang]()}
+	p := &process{Host: host, lang: lang, dialect: lang.load()}
 	p.budget, p.spare = 16*len(code.Text)+1<<20, len(code.Text)/2+1<<18
 	p.vars = make(map[string]value)
 	for name, text := range host.Vars {

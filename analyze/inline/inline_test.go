@@ -82,6 +82,12 @@ var actionTests = []struct {
 	{Ruby, "`ls #{ARGV[0]}`; %x(pwd); puts ENV['A']", "shell ls arg; shell pwd; show A"},
 	{Ruby, "p ENV.to_h", "show "},
 	{Awk, `$1 > "a" { print ($2 > "b") } /"/ { printf "%s", $0 >> "c" }`, "append c"},
+	{PHP, `$d = 'a'; @unlink("$d/b"); rename("{$d}c", $d . '/$e');`, "delete a/b; move ac a/$e"},
+	{PHP, "<?php // it's\n/* unlink('a'); */ # unlink('b');\necho 4 / 2, file_get_contents(__DIR__\n. '/c');", "read /work/c"},
+	{PHP, `foreach (glob('*') as $i => $f) { unlink($f); } array_map('unlink', array($argv[1]));`, "delete a.py; delete b.txt; delete arg"},
+	{PHP, "function f($p) { fopen($p, 'w'); } f('a'); `ls`; $db->exec('DROP TABLE t'); echo getenv('A');", "write a; shell ls; query DROP TABLE t; show A"},
+	{Lua, "local d = 'a' -- it's\n--[[\nos.remove('b') ]] os.remove(d .. '/c') print(#d / 2, io.open([[e]]):read('*a'))", "delete a/c; read e"},
+	{Lua, `for _, f in ipairs({"a", arg[1]}) do os.execute("ls " .. f) end`, "shell ls a; shell ls arg"},
 	{Awk, `{ system(sprintf("ls %s", $1)) }`, "shell ls ?"},
 }
 
@@ -130,7 +136,7 @@ var hugeShapes = []string{
 
 func TestHugeCodeHidesNothing(t *testing.T) {
 	const size = 1 << 13
-	first := [...]string{"open('a')\n", "fs.readFileSync('a')\n", "open F, 'a';\n", "File.read('a')\n", "getline < \"a\"\n"}
+	first := [...]string{"open('a')\n", "fs.readFileSync('a')\n", "open F, 'a';\n", "File.read('a')\n", "getline < \"a\"\n", "readfile('a');\n", "io.lines('a')\n"}
 	for lang, read := range first {
 		for _, shape := range hugeShapes {
 			got, err := trace(Language(lang), &effect.Source{Text: read + strings.Repeat(shape, size/len(shape))})
@@ -156,7 +162,7 @@ func FuzzRun(f *testing.F) {
 		f.Add(uint8(tt.lang), tt.code)
 	}
 	f.Fuzz(func(t *testing.T, n uint8, text string) {
-		lang := Language(n) % (Awk + 1)
+		lang := Language(n) % Language(len(dialects))
 		tokens, _, _ := tokenize(lang, text)
 		for i, token := range tokens {
 			if token.start > token.end || int(token.end) > len(text) {

@@ -243,7 +243,7 @@ func (p *process) comprehension() bool {
 func (p *process) postfix(v value, start int) value {
 	for p.budget >= 0 {
 		op := p.text()
-		dot := op == "." && p.lang != Perl && p.lang != Awk || op == "?." || op == "&." || op == "::" || op == "->" && p.lang == Perl
+		dot := op != "" && op == p.dot || op == "?." || op == "&." || op == "::"
 		if dot {
 			p.pos++
 		}

@@ -9,8 +9,8 @@ import (
 // A process is the state of one run.
 type process struct {
 	*Host
-	lang    Language
-	library library
+	*dialect
+	lang Language
 	cursor
 
 	vars      map[string]value

@@ -20,7 +20,7 @@ type quoting struct {
 
 // quoted reads a string or a regular expression, if c starts one.
 func (l *lexer) quoted(c byte) bool {
-	scripting := l.lang == Perl || l.lang == Ruby
+	scripting := l.lang == Perl || l.lang == Ruby || l.lang == PHP
 	q := quoting{kind: stringToken, chars: escapedChars, closer: l.text[l.pos : l.pos+1]}
 	switch {
 	case (c == '"' || c == '\'') && l.lang == Python:
@@ -28,7 +28,7 @@ func (l *lexer) quoted(c byte) bool {
 	case c == '\'' && scripting:
 		q.chars = plainChars
 		l.string(1, q)
-	case c == '"', c == '\'' && l.lang == JavaScript:
+	case c == '"', c == '\'' && l.lang != Awk:
 		q.interpolates, q.oneLine = scripting, !scripting
 		l.string(1, q)
 	case c == '`' && (scripting || l.lang == JavaScript):
@@ -36,7 +36,9 @@ func (l *lexer) quoted(c byte) bool {
 			q.kind = commandToken
 		}
 		l.string(1, q)
-	case c == '/' && l.lang != Python && l.wantsOperand() && !l.sees("/>"):
+	case c == '[' && l.lang == Lua && l.sees("[["):
+		l.string(2, quoting{kind: stringToken, chars: rawChars, closer: "]]"})
+	case c == '/' && l.lang != Python && l.lang != PHP && l.lang != Lua && l.wantsOperand() && !l.sees("/>"):
 		l.regex(0, 1)
 	case c == '%' && l.lang == Ruby && l.wantsOperand():
 		return l.percentLiteral()
@@ -192,11 +194,16 @@ func (l *lexer) interpolation(q quoting, at int) bool {
 		l.push(parenToken, 2)
 		l.code(true)
 		l.popBrace()
-	case l.lang == Perl && (c == '$' || c == '@') && isWordByte(next):
+	case l.lang == PHP && c == '{' && next == '$':
+		l.emit(q.chars, at-l.pos)
+		l.push(parenToken, 1)
+		l.code(true)
+		l.popBrace()
+	case (l.lang == Perl && c == '@' || (l.lang == Perl || l.lang == PHP) && c == '$') && isWordByte(next):
 		l.emit(q.chars, at-l.pos)
 		l.push(parenToken, 0)
 		l.emit(wordToken, l.wordEnd(at+1)-at)
-		if open := l.at(l.pos); open == '{' || open == '[' {
+		if open := l.at(l.pos); open == '{' && l.lang == Perl || open == '[' {
 			key := l.pos + 1
 			if l.at(key) == '$' {
 				key++

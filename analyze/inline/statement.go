@@ -202,6 +202,12 @@ func (p *process) loop() {
 		if p.kind() == parenToken {
 			p.set(name, p.element(p.items(p.inside())))
 		}
+	case p.kind() == parenToken && p.lang == PHP:
+		p.within(p.inside(), func() {
+			if list := p.expression(); p.take("as") {
+				p.set(p.textAt(p.end-1), p.element(list))
+			}
+		})
 	case p.kind() == parenToken && p.lang != Python:
 		p.within(p.inside(), func() {
 			p.iterate()

@@ -103,7 +103,7 @@ func scriptDir(c *call) value  { return textValue(path.Dir(c.script())) }
 func arguments(c *call) value {
 	var before []string
 	switch {
-	case c.lang == Python, c.lang == Awk:
+	case c.lang == Python, c.lang == Awk, c.lang == PHP, c.lang == Lua:
 		before = []string{c.script()}
 	case c.lang == JavaScript && c.source.File != "":
 		before = []string{"node", c.script()}
@@ -116,9 +116,7 @@ func arguments(c *call) value {
 	return listOf(append(before, c.Args...))
 }
 
-func interpreter(c *call) value {
-	return textValue([...]string{"python3", "node", "perl", "ruby", "awk"}[c.lang])
-}
+func interpreter(c *call) value { return textValue(c.program) }
 
 func stdin(*call) value       { return symbolValue("stdin") }
 func readStdin(c *call) value { return textValue(c.Stdin) }

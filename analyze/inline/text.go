@@ -197,7 +197,11 @@ func forEach(c *call) value {
 
 // mapOver is forEach for a function that takes the list last.
 func mapOver(c *call) value {
-	c.args = []value{c.arg(1), c.arg(0)}
+	f := c.arg(0)
+	if name, ok := f.only(); ok { // as PHP names a function
+		f = symbolValue(name)
+	}
+	c.args = []value{c.arg(1), f}
 	return forEach(c)
 }
 

@@ -97,14 +97,10 @@ func (l *lexer) next(c byte) {
 		l.pos++
 	case c == '\\' && l.sees("\\\n"):
 		l.pos += 2
-	case c == '#' && l.lang != JavaScript, c == '/' && l.lang == JavaScript && l.sees("//"):
-		l.comment("\n")
-	case c == '/' && l.lang == JavaScript && l.sees("/*"):
-		l.comment("*/")
-	case l.quoted(c):
+	case l.commented(c), l.quoted(c):
 	case isDigit(c):
 		l.emit(numberToken, l.wordEnd(l.pos)-l.pos)
-	case isWordByte(c), c == '$' && l.lang == JavaScript:
+	case l.inWord(c):
 		l.word()
 	case l.variable(c):
 	case c == '(', c == '[', c == '{':
@@ -193,6 +189,22 @@ func (l *lexer) innermost() tokenKind {
 	return l.open[len(l.open)-1].kind
 }
 
+// commented reads a comment, if c starts one.
+func (l *lexer) commented(c byte) bool {
+	slashes, dashes := c == '/' && (l.lang == JavaScript || l.lang == PHP), c == '-' && l.lang == Lua
+	switch {
+	case slashes && l.sees("/*"):
+		l.comment("*/")
+	case dashes && l.sees("--[["):
+		l.comment("]]")
+	case slashes && l.sees("//"), dashes && l.sees("--"), c == '#' && l.lang != JavaScript && l.lang != Lua:
+		l.comment("\n")
+	default:
+		return false
+	}
+	return true
+}
+
 func (l *lexer) comment(closer string) {
 	end := l.find(l.pos+1, closer)
 	if closer != "\n" {
@@ -205,7 +217,7 @@ func (l *lexer) comment(closer string) {
 func (l *lexer) newline() {
 	kind, text := l.last()
 	in := l.innermost()
-	continues := kind == newlineToken || l.lang == Perl || in != blockToken && (in != braceToken || l.lang == Python) ||
+	continues := kind == newlineToken || l.lang == Perl || l.lang == PHP || in != blockToken && (in != braceToken || l.lang == Python) ||
 		kind == punctToken && l.lang != Python && text != "++" && text != "--" && text != "|"
 	if continues {
 		l.pos++
@@ -249,8 +261,10 @@ func (l *lexer) dedent() {
 	}
 }
 
+func (l *lexer) inWord(c byte) bool { return isWordByte(c) || c == '$' && l.lang == JavaScript }
+
 func (l *lexer) wordEnd(i int) int {
-	for isWordByte(l.at(i)) || l.at(i) == '$' && l.lang == JavaScript {
+	for l.inWord(l.at(i)) {
 		i++
 	}
 	return i
@@ -298,7 +312,7 @@ func (l *lexer) rubyBlock(word string, starts bool) bool {
 
 // variable reads a name with a sigil, if one starts with c.
 func (l *lexer) variable(c byte) bool {
-	if l.lang != Perl && l.lang != Ruby || c != '$' && c != '@' && (c != '%' || l.lang != Perl || !l.wantsOperand()) {
+	if !l.isSigil(c) {
 		return false
 	}
 	end := l.wordEnd(l.pos + 1)
@@ -311,6 +325,16 @@ func (l *lexer) variable(c byte) bool {
 	}
 	l.emit(wordToken, end-l.pos)
 	return true
+}
+
+func (l *lexer) isSigil(c byte) bool {
+	switch l.lang {
+	case Perl:
+		return c == '$' || c == '@' || c == '%' && l.wantsOperand()
+	case Ruby:
+		return c == '$' || c == '@'
+	}
+	return c == '$' && l.lang == PHP
 }
 
 // wantsOperand reports whether an operand comes next, so that / starts a regular expression.

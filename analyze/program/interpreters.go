@@ -65,8 +65,9 @@ var interpreterPrograms = []Program{
 	},
 	{
 		Names: "php php*", Style: Ordered, Run: runPHP,
-		Options: "-r|-B|-R|-E=text -f|-F=read -c=read -d=text -S=text -t=text -v|-h|-i|-m:dry",
+		Options: "-r|-B|-R|-E=text -f|-F=text -l|--syntax-check -c=read -d=text -S=text -t=text -v|-h|-i|-m:dry",
 	},
+	{Names: "lua lua* luajit", Options: "-e=text -l=text", Style: Ordered, Run: runLua},
 }
 
 func runPython(c *Call) {
@@ -261,11 +262,20 @@ func awkOutput(c *Call, program string, files []Word) string {
 }
 
 func runPHP(c *Call) {
-	c.guessAll(c.Operands)
-	if !c.Has("-r", "-f", "-S") && (len(c.Operands) == 0 || c.Dashes == 0) {
-		c.runsUnknown(c.inputWord())
+	code := slices.Collect(c.Values("-r"))
+	switch file, named := c.Value("-f"); {
+	case c.Has("-l", "-S"):
+		c.guessAll(c.Operands)
+	case named:
+		c.runScript(inline.PHP, file, c.Operands, &inline.Host{})
+	case len(code) == 0 && c.Dashes == 0: // what follows -- is for the code on standard input
+		c.runCode(inline.PHP, c.Code(c.inputWord()), c.Operands, &inline.Host{})
+	default:
+		c.start(inline.PHP, code, &inline.Host{})
 	}
 }
+
+func runLua(c *Call) { c.start(inline.Lua, slices.Collect(c.Values("-e")), &inline.Host{}) }
 
 // start runs the code that options gave, or else the script that the first
 // operand names, or else standard input.

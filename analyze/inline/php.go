@@ -1,0 +1,51 @@
+package inline
+
+import "strings"
+
+var phpLibrary = []entry{
+	{names: "fopen gzopen SplFileObject", run: open},
+	{names: "file_get_contents file readfile parse_ini_file show_source highlight_file require require_once include include_once", run: readFileOrURL},
+	{names: "file_put_contents", run: writeFile, op: Write},
+	{names: "fwrite fputs", run: writeOpenFile},
+	{names: "chmod chown touch", run: access, op: Change},
+	{names: "mkdir", run: access, op: Mkdir},
+	{names: "unlink rmdir", run: access, op: Delete},
+	{names: "copy", run: transfer, op: Copy},
+	{names: "rename", run: transfer, op: Move},
+	{names: "symlink link", run: transfer, op: Link},
+	{names: "chdir", run: access, op: Chdir},
+	{names: "glob", run: globFiles},
+	{names: "scandir", run: listNames},
+
+	{names: "realpath", run: absolute},
+	{names: "dirname", run: parent},
+	{names: "basename", run: baseName},
+	{names: "getcwd", run: currentDir},
+	{names: "sys_get_temp_dir", run: tempDir},
+	{names: "tempnam", run: tempName},
+	{names: "=__FILE__", run: scriptFile},
+	{names: "=__DIR__", run: scriptDir},
+	{names: "=$argv", run: arguments},
+	{names: "=$_ENV", run: environment},
+	{names: "getenv", run: getenv},
+
+	{names: "system exec shell_exec passthru popen", run: spawn, op: Shell},
+	{names: "escapeshellarg", run: shellQuote},
+	{names: "eval", run: eval},
+	{names: "any.exec any.query any.prepare mysqli_query pg_query", run: query},
+
+	{names: "echo print printf print_r var_dump die", run: printOut},
+	{names: "sprintf", run: format},
+	{names: "array", run: listOfArguments},
+	{names: "trim rtrim", run: same},
+	{names: "array_map", run: mapOver},
+}
+
+func readFileOrURL(c *call) value {
+	if name := c.path().first(); strings.HasPrefix(name, "http://") || strings.HasPrefix(name, "https://") {
+		return download(c)
+	}
+	return readFile(c)
+}
+
+func listOfArguments(c *call) value { return listValue(c.args...) }
