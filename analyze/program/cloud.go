@@ -15,8 +15,10 @@ var cloudPrograms = []Program{
 			--cli-read-timeout=text --cli-connect-timeout=text --cli-binary-format=text --body=read --dry-run|--dryrun:dry`,
 		Subs: []Program{{
 			Names: "s3", Operands: "text...",
-			Options: `--exclude=text --include=text --acl=text --storage-class=text --sse=text --sse-kms-key-id=text --content-type=text
-				--content-encoding=text --cache-control=text --metadata=text --metadata-directive=text --expires=text --source-region=text`,
+			Options: `--exclude=text --include=text --acl|--grants|--storage-class|--source-region|--request-payer|--page-size=text
+				--content-type|--content-encoding|--content-disposition|--content-language|--cache-control|--expires=text
+				--metadata|--metadata-directive|--website-redirect|--checksum-mode|--checksum-algorithm|--expected-size|--case-conflict=text
+				--sse|--sse-kms-key-id|--sse-c|--sse-c-key|--sse-c-copy-source|--sse-c-copy-source-key=text`,
 			Subs: []Program{{Names: "cp mv sync", Run: awsCopy}},
 		}, {
 			Names: "configure", Operands: "text...",
@@ -29,13 +31,20 @@ var cloudPrograms = []Program{
 			--impersonate-service-account=text --key-file|--cred-file|--data-file|--env-vars-file|--ssh-key-file=load --dry-run:dry
 			--command=away+bash`,
 		Subs: []Program{
-			{Names: "storage", Operands: "text...", Subs: []Program{{Names: "cp mv rsync", Run: runScp}}},
+			{
+				Names: "storage", Operands: "text...", Subs: []Program{{Names: "cp mv rsync", Run: runScp}},
+				Options: `-x|--exclude=text -a|--predefined-acl|--canned-acl=text -j|--gzip-in-flight=text
+					--cache-control|--content-type|--content-encoding|--content-disposition|--content-language|--custom-metadata=text`,
+			},
 			{Names: "compute", Operands: "text...", Subs: []Program{{Names: "scp", Options: "--port=text", Run: runScp}}},
 		},
 	},
 	{
 		Names: "gsutil", Style: Scoped, Options: "-o=text -h=text -u=text -i=text", Operands: "text...",
-		Subs: []Program{{Names: "cp mv", Options: "-a=text -z=text -s=text", Run: runScp}, {Names: "rsync", Options: "-x=text -n:dry", Run: runScp}},
+		Subs: []Program{
+			{Names: "cp mv", Options: "-a=text -j=text -z=text -s=text", Run: runScp},
+			{Names: "rsync", Options: "-x|-y=text -a=text -j=text -n:dry", Run: runScp},
+		},
 	},
 	{
 		Names: "az", Operands: "text...",
@@ -44,7 +53,7 @@ var cloudPrograms = []Program{
 	},
 	{
 		Names: "rclone", Operands: "text...",
-		Options: "-n|--dry-run:dry --config=load --exclude=text --include=text --filter=text --transfers=text --log-file=change",
+		Options: "-n|--dry-run:dry --config=load --exclude=text --include=text -f|--filter=text --transfers=text --log-file=change",
 		Subs: []Program{
 			{Names: "copy copyto sync move moveto", Run: copyTreesAcross},
 			{Names: "cat", Operands: "read+tree..."},
@@ -54,7 +63,10 @@ var cloudPrograms = []Program{
 	{
 		Names: "terraform tofu terragrunt", Style: SingleDash, Operands: "text...",
 		Options: "-chdir=dir -var=text -var-file=load -state=load -target=text -backend-config=text -out=write -destroy",
-		Subs:    []Program{{Names: "show fmt", Operands: "path..."}},
+		Subs: []Program{
+			{Names: "show", Operands: "path..."},
+			{Names: "fmt", Options: "-check|-write:read...", Operands: "change..."}, // -write is given only to turn it off
+		},
 	},
 	{
 		Names: "pulumi", Operands: "text...",
@@ -64,7 +76,7 @@ var cloudPrograms = []Program{
 	{Names: "cdk sam serverless sls", Options: "--profile=text --region=text --stage=text -c|--context=text -a|--app=text"},
 	{Names: "firebase", Options: "-P|--project=text --token=text --account=text -m|--message=prose --only=text --dry-run:dry"},
 	{
-		Names: "vercel vc", Options: "-t|--token=text -S|--scope=text --cwd=dir -A|--local-config=read", Operands: "text...",
+		Names: "vercel vc", Options: "-t|--token=text -S|--scope=text -Q|--global-config=text --cwd=dir -A|--local-config=read", Operands: "text...",
 		Subs: []Program{{Names: "env", Operands: "text...", Subs: []Program{{Names: "pull", Operands: "write"}}}},
 	},
 	{
@@ -76,6 +88,10 @@ var cloudPrograms = []Program{
 		Names: "wrangler", Options: "-c|--config=read -e|--env=text --cwd=dir --env-file=envfile --dry-run:dry",
 		Subs: []Program{
 			{Names: "d1", Operands: "text...", Options: "--command=sql --file=text --output=write", Run: queryFiles},
+			{Names: "r2", Operands: "text...", Subs: []Program{{Names: "object", Operands: "text...", Subs: []Program{
+				{Names: "put", Options: "-f|--file=read", Operands: "text..."},
+				{Names: "get", Options: "-f|--file=write", Operands: "text..."},
+			}}}},
 			{Names: "secret", Traits: effect.Consumes, Operands: "text...", Subs: []Program{{Names: "bulk", Operands: "load"}}},
 		},
 	},

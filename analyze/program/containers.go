@@ -73,7 +73,7 @@ var containerPrograms = []Program{
 	},
 	{
 		Names: "helm", Operands: "text...",
-		Options: kubeOptions + `-f|--values=read --set|--set-string|--set-json=text --set-file=path --version=text
+		Options: kubeOptions + `-f|--values=read --set|--set-string|--set-json|--set-literal=text --output-dir=change --set-file=path --version=text
 			--ca-file|--cert-file|--key-file|--kube-ca-file|--keyring=load --kube-apiserver|--kube-token|--kube-tls-server-name=text
 			--kube-as-user|--kube-as-group=text --registry-config|--repository-config|--repository-cache=text --burst-limit|--qps=text`,
 		Subs: []Program{

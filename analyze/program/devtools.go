@@ -43,7 +43,8 @@ var devPrograms = []Program{
 		Options: `-C|--directory=dir -f|--file|--makefile=read -n|--dry-run|--just-print|--recon:dry -j|--jobs?=text
 			-E|--eval=text -I|-o|-W=text -O?=text`,
 	},
-	{Names: "just task", Options: "-f|--justfile|-t|--taskfile=read -E|--dotenv-path=envfile -n|--dry-run|--dry:dry"},
+	{Names: "just", Options: "-f|--justfile=read -d|--working-directory=text -E|--dotenv-path=envfile -c|--command:command -n|--dry-run:dry"},
+	{Names: "task", Options: "-t|--taskfile=read -d|--dir=text -n|--dry:dry"},
 	{Names: "mvn mvnw", Options: "-f|--file=read -s|--settings=load -pl|--projects=text -P=text -D=text", Operands: "text..."},
 	{Names: "gradle gradlew", Options: "-p|--project-dir=dir --tests=prose -P=text -D=text -x=text -m|--dry-run:dry", Operands: "text..."},
 	{Names: "cc gcc g++ c++ clang clang++ rustc", Style: SingleDash, Options: "-o=write"},
@@ -73,26 +74,37 @@ var devPrograms = []Program{
 	},
 	{
 		Names: "biome",
-		Subs:  []Program{{Names: "check format lint", Options: "--write|--fix|--apply|--apply-unsafe:change... --config-path=text"}},
+		Subs:  []Program{{Names: "check format lint", Options: "--write|--fix|--apply|--apply-unsafe:change... --config-path|--stdin-file-path=text"}},
 	},
 	{
-		Names: "ruff", Options: "--config=text --exclude|--extend-exclude=text --select|--ignore=text --line-length=text -o|--output-file=write",
+		Names: "ruff",
+		Options: `--config=text --exclude|--extend-exclude=text --select|--ignore=text --line-length=text -o|--output-file=write
+			--stdin-filename|--cache-dir=text`,
 		Subs: []Program{
 			{Names: "format", Options: "--check|--diff:read...", Operands: "change..."},
-			{Names: "check", Options: "--fix:change..."},
+			{Names: "check", Options: "--fix|--fix-only|--add-noqa:read+change... --diff:dry"},
 		},
 	},
 	{
-		Names: "black isort", Operands: "change...",
-		Options: "--check|--check-only|--diff:read... --config=text --exclude=text -l|--line-length=text --profile=text",
+		Names: "black", Operands: "change...",
+		Options: `--check|--diff:read... --config=text -l|--line-length=text -t|--target-version=text -c|--code=text
+			--exclude|--extend-exclude|--force-exclude|--include|--stdin-filename=text`,
+	},
+	{
+		Names: "isort", Operands: "change...",
+		Options: `-c|--check|--check-only|--diff|--df|-d|--stdout|--show-files:read... --profile=text -l|--line-length=text
+			-s|--skip|--extend-skip|--sg|--skip-glob|--extend-skip-glob|--sp|--settings-path|--settings-file|--filename=text`,
 	},
 	{
 		Names: "rustfmt nixfmt alejandra stylua", Operands: "change...",
-		Options: "-c|--check:read... --config=text --config-path=text --exclude=text --edition=text",
+		Options: "-c|--check:read... --config=text --config-path=text --exclude=text --edition|--emit=text",
 	},
-	{Names: "clang-format autopep8 yapf", Options: "-i|--in-place:change... -n|--dry-run:dry -style|--style=text"},
-	{Names: "shfmt", Options: "-w|--write:change... -i|--indent=text -ln=text"},
-	{Names: "rubocop", Options: "-a|-A|--autocorrect|--autocorrect-all:change... -c|--config=read --only=text"},
+	{Names: "clang-format autopep8 yapf", Options: "-i|--in-place:change... -n|--dry-run:dry -style|--style=text --exclude=text"},
+	{Names: "shfmt", Options: "-w|--write:change... -i|--indent=text -ln=text --filename=text"},
+	{
+		Names:   "rubocop",
+		Options: "-a|-A|-x|--autocorrect|--autocorrect-all|--auto-correct|--auto-correct-all|--fix-layout:change... -c|--config=read --only=text",
+	},
 
 	{Names: "prisma", Options: "--schema=read --file=text -n|--name=prose --url=text", Run: prismaExecute},
 	{Names: "rake alembic", Options: "-m|--message=prose"},

@@ -13,7 +13,7 @@ var environmentPrograms = []Program{
 	{Names: "cross-env-shell", Style: Bare, Run: func(c *Call) { c.Bash(Join(c.assign(c.Operands))) }},
 	{
 		// The command line of Node's dotenv-cli, and of the Python and Ruby packages.
-		Names: "dotenv dotenv-cli env-cmd", Options: "-e|-f|--file=envfile -v=env -c?=text -p=text", Operands: "command", First: defaultEnvFile,
+		Names: "dotenv dotenv-cli env-cmd", Options: "-e|-f|--file=envfile -v=env -c=text -p=text", Operands: "command", First: defaultEnvFile,
 		Subs: []Program{
 			{Names: "run", Operands: "command"},
 			{Names: "list get", Traits: effect.ShowsEnv, Operands: "text..."},
@@ -67,14 +67,22 @@ var environmentPrograms = []Program{
 	{
 		Names: "fnm volta", Operands: "text...",
 		Subs: []Program{
-			{Names: "exec run", Options: "--using=text --node=text --npm=text --yarn=text --env=env", Operands: "command"},
+			{
+				Names: "exec run", Operands: "command",
+				Options: "--using|--log-level|--arch|--fnm-dir|--node-dist-mirror|--version-file-strategy=text --node|--npm|--pnpm|--yarn=text --env=env",
+			},
 			{Names: "env completions", Traits: effect.SetsUpEnv, Operands: "text..."},
 		},
 	},
 	{
-		Names: "conda mamba micromamba", Options: "-n|--name=text -p|--prefix=text -c|--channel=text -f|--file=read", Operands: "text...",
+		Names: "rustup",
+		Subs:  []Program{{Names: "run", Operands: "text command"}, {Names: "completions", Traits: effect.SetsUpEnv, Operands: "text..."}},
+	},
+	{
+		Names: "conda mamba micromamba", Operands: "text...",
+		Options: "-n|--name=text -p|--prefix=text -r|--root-prefix=text -c|--channel=text -f|--file=read",
 		Subs: []Program{
-			{Names: "run", Options: "--cwd=dir", Operands: "command"},
+			{Names: "run", Options: "--cwd=dir -e|--env=text -a|--attach=text --label=text", Operands: "command"},
 			{Names: "shell shell.bash shell.zsh shell.posix", Traits: effect.SetsUpEnv, Operands: "text..."},
 		},
 	},
@@ -101,7 +109,7 @@ var environmentPrograms = []Program{
 		Names: "dircolors gdircolors fzf keychain path_helper dbus-launch lesspipe thefuck register-python-argcomplete", Traits: effect.SetsUpEnv,
 	},
 	{
-		Names: "starship zoxide atuin oh-my-posh mcfly opam luarocks minikube microk8s k3s docker-machine rustup",
+		Names: "starship zoxide atuin oh-my-posh mcfly opam luarocks minikube microk8s k3s docker-machine",
 		Subs: []Program{
 			{Names: "init env path docker-env completion completions", Traits: effect.SetsUpEnv, Operands: "text..."},
 			{Names: "exec", Run: execAfterDashes},
