@@ -78,7 +78,7 @@ that it matches. It never lifts a command rule or the guard's self-protection.`,
 // expanded ~/ by now, and completes paths from the current directory.
 func grantPattern(arg, dir string, site install.Site) (string, error) {
 	pattern := arg
-	if strings.HasPrefix(arg, "./") || strings.HasPrefix(arg, "../") {
+	if paths.Within(arg, ".") || paths.Within(arg, "..") {
 		abs, err := filepath.Abs(dir)
 		if err != nil {
 			return "", err

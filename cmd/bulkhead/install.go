@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -70,6 +71,9 @@ A hook is registered with the --rules and --no-defaults that are given here.`,
 			site, err := where.site(opts, args[0])
 			if err != nil {
 				return err
+			}
+			if strings.Contains(site.Binary, "/go-build") {
+				cmd.PrintErrln(`bulkhead: "go run" will delete this binary, and every call is then blocked: use "go install", and install again`)
 			}
 			flags, err := ruleFlags(opts)
 			switch pi := args[0] == install.PiName; {

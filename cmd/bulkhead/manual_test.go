@@ -19,6 +19,7 @@ func TestManual(t *testing.T) {
 	dir := cmp.Or(*manualDir, t.TempDir())
 	root := newRootCommand(nil)
 	root.DisableAutoGenTag = true
+	root.InitDefaultVersionFlag()
 	if err := doc.GenManTree(root, &doc.GenManHeader{Source: "bulkhead", Manual: "bulkhead manual"}, dir); err != nil {
 		t.Fatal(err)
 	}

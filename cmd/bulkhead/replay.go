@@ -50,7 +50,7 @@ Each call meets the rules of its own project, and the disk as it is now. With
 				return err
 			case opts.json:
 				return printJSON(cmd, report)
-			case report.Transcripts == 0:
+			case report.Transcripts == 0 && len(report.Problems) == 0:
 				say(cmd, "No transcripts were found. Name a file or a directory: bulkhead replay PATH")
 			default:
 				printReport(cmd, report)
@@ -82,7 +82,7 @@ func replayOptions(opts *options, paths []string, examples int) (replay.Options,
 		return run, errors.New("--examples cannot be negative")
 	}
 	if len(paths) == 0 {
-		run.Paths = replay.Places(site)
+		run.Paths = site.TranscriptDirs()
 	}
 	if len(opts.rulesFiles) > 0 || opts.noDefaults {
 		if _, err := opts.loadRules(); err != nil {

@@ -8,8 +8,11 @@ import (
 	"os"
 	"slices"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"github.com/bulkhead/bulkhead/internal/hook"
 	"github.com/bulkhead/bulkhead/internal/install"
+	"github.com/bulkhead/bulkhead/internal/shellwords"
 	"github.com/bulkhead/bulkhead/internal/state"
 	"github.com/bulkhead/bulkhead/rules"
 )
@@ -115,10 +118,14 @@ func (e *exam) state(dir state.Dir) {
 	if _, err := dir.Grants(e.Project); err != nil {
 		e.report(Problem, "mend or delete the file, then run bulkhead allow again", "nothing is granted: %v", err)
 	}
+	if _, err := dir.Installs(); err != nil {
+		e.report(Problem, "mend or delete the file", "install cannot note what uninstall must keep: %v", err)
+	}
 	if err := dir.CheckLog(); err != nil {
 		e.report(Problem, "make "+string(dir)+" writable, or set XDG_STATE_HOME", "stops are not logged: %v", err)
 	} else if info, err := os.Stat(string(dir)); err == nil && info.Mode().Perm()&0o077 != 0 {
-		e.report(Problem, "chmod 700 "+string(dir), "%s is open to other users", dir)
+		fix, _ := shellwords.Join(syntax.LangBash, "chmod", "700", string(dir)) // bash can quote any path
+		e.report(Problem, fix, "%s is open to other users", dir)
 	}
 	if len(e.checks) == before {
 		e.report(OK, "", "%s is private and writable", dir)

@@ -3,6 +3,7 @@
 package hook
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/bulkhead/bulkhead/guard"
 	"github.com/bulkhead/bulkhead/internal/state"
+	"github.com/bulkhead/bulkhead/internal/textfile"
 )
 
 const (
@@ -33,8 +35,18 @@ type event struct {
 	Tool           string          `json:"tool_name"`
 	Input          json.RawMessage `json:"tool_input"`
 	Dir            string          `json:"cwd"`
-	Session        string          `json:"session_id"`
-	PermissionMode string          `json:"permission_mode,omitempty"`
+	Session        hint            `json:"session_id"`
+	PermissionMode hint            `json:"permission_mode,omitempty"`
+}
+
+// A hint is a field that no verdict needs, so it is empty if it is not a string.
+type hint string
+
+func (h *hint) UnmarshalJSON(data []byte) error {
+	if text, ok := bytes.CutPrefix(data, []byte(`"`)); ok {
+		*h = hint(text[:len(text)-1]) // the values that matter have no escapes
+	}
+	return nil
 }
 
 // A Hook answers one agent's event.
@@ -100,10 +112,14 @@ func (e *event) read(in io.Reader, agent Agent) error {
 	if len(data) > maxEvent {
 		return fmt.Errorf("it is larger than the limit of %d MiB", maxEvent>>20)
 	}
-	if err := json.Unmarshal(data, e); err != nil {
-		return err
-	}
-	switch {
+	err = json.Unmarshal(textfile.Trim(data), e)
+	switch mistyped, _ := errors.AsType[*json.UnmarshalTypeError](err); {
+	case err != nil && mistyped == nil:
+		return fmt.Errorf("it is not JSON: %w", err)
+	case err != nil && mistyped.Field == "":
+		return errors.New("it is not a JSON object")
+	case err != nil:
+		return fmt.Errorf("its %s is not a string", mistyped.Field)
 	case e.Name != "" && e.Name != agent.Event():
 		return fmt.Errorf("it is for %.40q, and the %s hook belongs under %s", e.Name, agent, agent.Event())
 	case e.Tool == "":

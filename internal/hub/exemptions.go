@@ -1,21 +1,19 @@
 package hub
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/gofrs/flock"
-	"github.com/google/renameio/v2"
 
 	"github.com/bulkhead/bulkhead/guard"
+	"github.com/bulkhead/bulkhead/internal/textfile"
 )
 
 const (
@@ -110,21 +108,15 @@ func (h Hub) remove(pattern string) (bool, error) {
 }
 
 func (h Hub) read() ([]exemption, error) {
-	info, err := os.Stat(h.File)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil, nil
-	case err != nil:
-		return nil, err
-	case !info.Mode().IsRegular() || info.Size() > maxFileSize:
-		return nil, fmt.Errorf("%s is not a regular file of at most 1 MiB", h.File)
+	if info, err := os.Stat(h.File); err == nil && info.Size() > maxFileSize {
+		return nil, fmt.Errorf("%s is larger than %d MiB", h.File, maxFileSize>>20)
 	}
-	data, err := os.ReadFile(h.File)
-	if err != nil {
+	data, err := textfile.Read(h.File)
+	if data = textfile.Trim(data); err != nil || len(data) == 0 {
 		return nil, err
 	}
 	var all []exemption
-	if json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &all) != nil {
+	if json.Unmarshal(data, &all) != nil {
 		return nil, fmt.Errorf("%s is %w", h.File, errBroken)
 	}
 	return all, nil
@@ -135,5 +127,5 @@ func (h Hub) write(all []exemption) error {
 	if err != nil {
 		return err
 	}
-	return renameio.WriteFile(h.File, append(data, '\n'), 0o600, renameio.WithTempDir(filepath.Dir(h.File)))
+	return textfile.Replace(h.File, append(data, '\n'), 0o600)
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 
 	"github.com/bulkhead/bulkhead/internal/hook"
 	"github.com/bulkhead/bulkhead/internal/state"
@@ -60,7 +61,31 @@ func (s Site) UserDir(agent string) string {
 	case hook.Gemini:
 		return filepath.Clean(cmp.Or(s.Getenv("GEMINI_CLI_HOME"), s.Home) + "/.gemini")
 	}
-	return PiAgentDir(s.Home, s.Getenv)
+	return s.piDir("PI_CODING_AGENT_DIR", "~/.pi/agent")
+}
+
+// piDir returns the directory that a variable of pi's names, in which pi expands ~ by itself.
+func (s Site) piDir(variable, fallback string) string {
+	dir := cmp.Or(s.Getenv(variable), fallback)
+	if paths.Within(dir, "~") {
+		dir = s.Home + dir[1:]
+	}
+	return filepath.Clean(dir)
+}
+
+// TranscriptDirs returns the directories in which the user's agents keep
+// transcripts, as far as they exist.
+func (s Site) TranscriptDirs() []string {
+	codex := s.UserDir(string(hook.Codex))
+	return slices.DeleteFunc([]string{
+		s.piDir("PI_CODING_AGENT_SESSION_DIR", s.UserDir(PiName)+"/sessions"),
+		s.UserDir(string(hook.ClaudeCode)) + "/projects",
+		codex + "/sessions",
+		codex + "/archived_sessions",
+	}, func(dir string) bool {
+		_, err := os.Stat(dir)
+		return errors.Is(err, fs.ErrNotExist)
+	})
 }
 
 // program returns the agent's command, which also names its directory in a project.

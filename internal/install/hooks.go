@@ -1,22 +1,21 @@
 package install
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"syscall"
 
-	"github.com/google/renameio/v2"
 	"github.com/tailscale/hujson"
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/bulkhead/bulkhead/internal/hook"
+	"github.com/bulkhead/bulkhead/internal/shellwords"
 	"github.com/bulkhead/bulkhead/internal/state"
+	"github.com/bulkhead/bulkhead/internal/textfile"
 )
 
 // A HookFile is a settings file in which an agent looks for hooks.
@@ -150,7 +149,7 @@ func (f HookFile) noteWhatWasThere(doc *document, data []byte) error {
 		if neighbours, _ := os.ReadDir(dir); len(neighbours) > 0 || note.Dir == filepath.Dir(dir) {
 			return f.state.ForgetInstall(f.Path)
 		}
-	case isBlank(bytes.TrimPrefix(data, []byte(bom))):
+	case len(textfile.Trim(data)) == 0:
 		note.Empty, note.Space = "file", string(data)
 	case isEmpty(innermost):
 		note.Empty, note.Space = levelNames[len(levels)-1], string(*closing(innermost))
@@ -162,14 +161,11 @@ func (f HookFile) noteWhatWasThere(doc *document, data []byte) error {
 
 // group returns the entry that registers the hook for every tool.
 func (f HookFile) group(flags []string) (group, error) {
-	words := append([]string{f.binary, "hook", string(f.Agent)}, flags...)
-	for i, word := range words {
-		var err error
-		if words[i], err = syntax.Quote(word, syntax.LangPOSIX); err != nil {
-			return group{}, fmt.Errorf("%q cannot be written in a hook's command: %w", word, err)
-		}
+	command, err := shellwords.Join(syntax.LangPOSIX, append([]string{f.binary, "hook", string(f.Agent)}, flags...)...)
+	if err != nil {
+		return group{}, err
 	}
-	h := handler{Type: "command", Command: strings.Join(words, " "), Timeout: int64(hook.Timeout.Seconds()), OnFailure: "block"}
+	h := handler{Type: "command", Command: command, Timeout: int64(hook.Timeout.Seconds()), OnFailure: "block"}
 	if f.Agent == hook.Gemini { // it has no fail-closed switch
 		h.Timeout, h.OnFailure = hook.Timeout.Milliseconds(), ""
 	}
@@ -192,7 +188,7 @@ func (f HookFile) unregister(doc *document) bool {
 
 // read parses the file. Its data is nil if it is missing.
 func (f HookFile) read() (doc *document, data []byte, err error) {
-	if data, err = os.ReadFile(f.Path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if data, err = textfile.Read(f.Path); err != nil {
 		return nil, nil, err
 	}
 	if doc, err = parseDocument(data, f.Agent == hook.Gemini); err == nil {
@@ -208,15 +204,9 @@ func (f HookFile) read() (doc *document, data []byte, err error) {
 	return doc, data, nil
 }
 
-// write replaces the file atomically, and keeps its mode and any link to it.
 func (f HookFile) write(data []byte) error {
-	path := f.Path
-	if _, err := os.Lstat(path); err == nil {
-		if path, err = filepath.EvalSymlinks(path); err != nil {
-			return fmt.Errorf("%s is a link that leads nowhere: %w", f.Path, err)
-		}
-	} else if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+	if err := os.MkdirAll(filepath.Dir(f.Path), 0o755); err != nil {
 		return err
 	}
-	return renameio.WriteFile(path, data, 0o644, renameio.WithTempDir(filepath.Dir(path)))
+	return textfile.Replace(f.Path, data, 0o644)
 }

@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/bulkhead/bulkhead/internal/hook"
+	"github.com/bulkhead/bulkhead/internal/textfile"
 )
 
 type fataler interface {
@@ -71,7 +72,7 @@ func TestInstallFollowsTheFilesLayout(t *testing.T) {
 		{hook.Codex, `{"a":1}`, `{"a":1,"hooks":{"PreToolUse":[` + entry + `]}}`},
 		{hook.Codex, `{"hooks":{"PreToolUse":[{"hooks":[]}]}}`, `{"hooks":{"PreToolUse":[{"hooks":[]},` + entry + `]}}`},
 		{hook.Codex, `{"hooks":{"a":1},"hooks":{"b":2}}`, `{"hooks":{"a":1},"hooks":{"b":2,"PreToolUse":[` + entry + `]}}`},
-		{hook.Gemini, bom + "{\r\n\t\"a\": 1 // one\r\n}\r\n", bom + strings.ReplaceAll(`{
+		{hook.Gemini, textfile.BOM + "{\r\n\t\"a\": 1 // one\r\n}\r\n", textfile.BOM + strings.ReplaceAll(`{
 	"a": 1, // one
 	"hooks": {
 		"BeforeTool": [
@@ -109,7 +110,7 @@ func TestUninstallRestoresEveryByte(t *testing.T) {
 	gaps := rapid.SampledFrom([]string{"", "", " ", "\n", "\r\n\t", "\n\n    ", " // c\n", "// c \r\n  ", "/* c */", "\n  /* c\n */ "})
 	must(t, flag.Set("rapid.seed", "1"))
 	rapid.Check(t, func(t *rapid.T) {
-		before := rapid.SampledFrom([]string{"", bom}).Draw(t, "bom") + shapes.Draw(t, "shape")
+		before := rapid.SampledFrom([]string{"", textfile.BOM}).Draw(t, "textfile.BOM") + shapes.Draw(t, "shape")
 		for strings.Contains(before, "_") {
 			before = strings.Replace(before, "_", gaps.Draw(t, "gap"), 1)
 		}
@@ -207,10 +208,10 @@ func TestDisabled(t *testing.T) {
 		agent      hook.Agent
 		text, want string
 	}{
-		{hook.ClaudeCode, bom + `{"disableAllHooks": false}`, ""},
+		{hook.ClaudeCode, textfile.BOM + `{"disableAllHooks": false}`, ""},
 		{hook.ClaudeCode, `{"disableAllHooks": true}`, "disableAllHooks"},
 		{hook.Codex, codex, ""},
-		{hook.Codex, bom + codex, "the byte order mark (BOM)"},
+		{hook.Codex, textfile.BOM + codex, "the byte order mark (BOM)"},
 		{hook.Gemini, `{"hooksConfig": {"disabled": ["other"]}}`, ""},
 		{hook.Gemini, `{"hooksConfig": {"disabled": ["/opt/bulkhead hook gemini"]}}`, "hooksConfig.disabled"},
 		{hook.Gemini, `{"hooksConfig": {"enabled": false}}`, "hooksConfig.enabled"},

@@ -2,7 +2,6 @@ package install
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -42,13 +41,8 @@ type PiExtension struct {
 // A piEntry is a file that pi loads, which re-exports one of the extension's entries.
 type piEntry struct{ path, mode string }
 
-// PiAgentDir returns the directory of the user's pi settings.
-func PiAgentDir(home string, getenv func(string) string) string {
-	return filepath.Clean(cmp.Or(getenv("PI_CODING_AGENT_DIR"), home+"/.pi/agent"))
-}
-
-// Pi returns the extension that pi discovers in dir: [PiAgentDir] for the
-// user, or a project's .pi. Only Install heeds hardStop.
+// Pi returns the extension that pi discovers in dir: the user's settings
+// directory, or a project's .pi. Only Install heeds hardStop.
 func Pi(dir string, hardStop bool) PiExtension {
 	dir += "/extensions/bulkhead"
 	entry := piEntry{dir + "/index.ts", piContinue}

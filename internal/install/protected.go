@@ -14,6 +14,7 @@ import (
 // place for an agent started in dir. Own are the guard's files and directories,
 // and settings are the agents' files that can register it or switch it off.
 func Protected(home, dir string, getenv func(string) string) (own, settings []string) {
+	user := Site{Home: home, Getenv: getenv}.UserDir
 	if d := state.Find(getenv); d != "" {
 		own = append(own, string(d))
 	}
@@ -22,7 +23,7 @@ func Protected(home, dir string, getenv func(string) string) (own, settings []st
 		if called := os.Args[0]; called != binary && filepath.IsAbs(called) {
 			own = append(own, called) // a link, which the agent follows anew at each call
 		}
-		if root, ok := piPackage(PiAgentDir(home, getenv), binary); ok {
+		if root, ok := piPackage(user(PiName), binary); ok {
 			own = append(own, root)
 		}
 	}
@@ -33,7 +34,6 @@ func Protected(home, dir string, getenv func(string) string) (own, settings []st
 			gemini+"/settings.json", pi+"/settings.json")
 		own = append(own, Pi(pi, false).Dir)
 	}
-	user := Site{Home: home, Getenv: getenv}.UserDir
 	add(user(string(hook.ClaudeCode)), user(string(hook.Codex)), user(string(hook.Gemini)), user(PiName))
 	// The project's root is not known yet, but it is dir or lies above it.
 	for ; dir != home && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {

@@ -9,12 +9,11 @@ import (
 	"strings"
 
 	"github.com/tailscale/hujson"
+
+	"github.com/bulkhead/bulkhead/internal/textfile"
 )
 
-const (
-	bom        = "\uFEFF"
-	whitespace = " \t\r\n"
-)
+const whitespace = " \t\r\n"
 
 // A document is a JSON settings file that keeps every byte that is not edited.
 // What add puts in, remove takes out to the byte.
@@ -28,8 +27,11 @@ type document struct {
 // parseDocument reads a JSON object, with comments if they are allowed. A blank
 // file stands for an empty object.
 func parseDocument(data []byte, comments bool) (*document, error) {
+	if bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) {
+		return nil, errors.New("it is in UTF-16: save it as UTF-8")
+	}
 	d := &document{newline: "\n", indent: "  "}
-	data, d.bom = bytes.CutPrefix(data, []byte(bom))
+	data, d.bom = bytes.CutPrefix(data, []byte(textfile.BOM))
 	if bytes.Contains(data, []byte("\r\n")) {
 		d.newline = "\r\n"
 	}
@@ -70,7 +72,7 @@ func parseDocument(data []byte, comments bool) (*document, error) {
 
 func (d *document) bytes() []byte {
 	if d.bom {
-		return append([]byte(bom), d.root.Pack()...)
+		return append([]byte(textfile.BOM), d.root.Pack()...)
 	}
 	return d.root.Pack()
 }

@@ -2,40 +2,26 @@ package replay
 
 import (
 	"bufio"
-	"bytes"
-	"cmp"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
-	"github.com/bulkhead/bulkhead/internal/hook"
-	"github.com/bulkhead/bulkhead/internal/install"
+	"github.com/bulkhead/bulkhead/internal/textfile"
 )
 
-// Places returns the directories in which the user's agents keep transcripts, as far as they exist.
-func Places(site install.Site) []string {
-	codex := site.UserDir(string(hook.Codex))
-	return slices.DeleteFunc([]string{
-		cmp.Or(site.Getenv("PI_CODING_AGENT_SESSION_DIR"), site.UserDir(install.PiName)+"/sessions"),
-		site.UserDir(string(hook.ClaudeCode)) + "/projects",
-		codex + "/sessions",
-		codex + "/archived_sessions",
-	}, func(dir string) bool {
-		_, err := os.Stat(dir)
-		return errors.Is(err, fs.ErrNotExist)
-	})
-}
+var errCompressed = errors.New("compressed transcripts (.zst) are left out: replay them with zstdcat FILE… | bulkhead replay /dev/stdin")
 
 // find returns the files among paths and the transcripts below the directories
 // among them, each once, with their size in all. It tells skip of what it cannot read.
 func find(paths []string, skip func(error)) (files []string, size int64, err error) {
 	seen := map[string]bool{}
 	add := func(file string, info fs.FileInfo) {
-		if abs, _ := filepath.Abs(file); !seen[abs] {
+		if strings.HasSuffix(file, ".zst") {
+			skip(errCompressed)
+		} else if abs, _ := filepath.Abs(file); !seen[abs] {
 			seen[abs] = true
 			files = append(files, file)
 			size += info.Size()
@@ -55,9 +41,7 @@ func find(paths []string, skip func(error)) (files []string, size int64, err err
 			switch {
 			case err != nil:
 				skip(err)
-			case strings.HasSuffix(file, ".jsonl.zst"):
-				skip(errors.New("compressed transcripts are left out: replay them with zstdcat FILE | bulkhead replay /dev/stdin"))
-			case strings.HasSuffix(file, ".jsonl"):
+			case strings.HasSuffix(file, ".jsonl"), strings.HasSuffix(file, ".jsonl.zst"):
 				if info, err := os.Stat(file); err != nil {
 					skip(err)
 				} else if info.Mode().IsRegular() {
@@ -93,5 +77,5 @@ func (r *lineReader) next() (line []byte, size int, err error) {
 	if size > 0 && errors.Is(err, io.EOF) {
 		err = nil
 	}
-	return bytes.TrimSpace(bytes.TrimPrefix(r.line, []byte("\uFEFF"))), size, err
+	return textfile.Trim(r.line), size, err
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/bulkhead/bulkhead/guard"
 	"github.com/bulkhead/bulkhead/internal/hook"
 	"github.com/bulkhead/bulkhead/internal/install"
+	"github.com/bulkhead/bulkhead/internal/shellwords"
 )
 
 // A record is one line of a transcript. The three agents' records differ in
@@ -154,13 +155,11 @@ func (s codexShell) calls(dir string) ([]guard.Call, error) {
 	case len(words) == 3 && strings.HasSuffix(words[0], "sh") && (words[1] == "-lc" || words[1] == "-c"):
 		return commandCall("Bash", words[2], dir)
 	}
-	for i, word := range words {
-		var err error
-		if words[i], err = syntax.Quote(word, syntax.LangBash); err != nil {
-			return nil, err
-		}
+	command, err := shellwords.Join(syntax.LangBash, words...)
+	if err != nil {
+		return nil, err
 	}
-	return commandCall("Bash", strings.Join(words, " "), dir)
+	return commandCall("Bash", command, dir)
 }
 
 func commandCall(tool, command, dir string) ([]guard.Call, error) {

@@ -17,9 +17,12 @@ type Install struct {
 	Space string `json:"space,omitempty"`
 }
 
+// Installs returns every note.
+func (d Dir) Installs() ([]Install, error) { return load[Install](d, installsFile) }
+
 // Install returns the note on the settings file at path, if there is one.
 func (d Dir) Install(path string) (Install, bool) {
-	notes, _ := load[Install](d, installsFile) // without it, uninstall only tidies more
+	notes, _ := d.Installs() // without it, uninstall only tidies more
 	if i := slices.IndexFunc(notes, installOf(path)); i >= 0 {
 		return notes[i], true
 	}

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/bulkhead/bulkhead/internal/textfile"
 )
 
 const (
@@ -119,14 +121,14 @@ func (d Dir) Entries() (entries []Entry, unread int, err error) {
 	var files [2][]byte
 	err = d.locked(func() (err error) {
 		for i, name := range []string{oldLogFile, logFile} {
-			if files[i], err = readFile(d.path(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			if files[i], err = textfile.Read(d.path(name)); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
 	for _, data := range files {
-		for line := range bytes.Lines(data) {
+		for line := range bytes.Lines(textfile.Trim(data)) {
 			var e Entry
 			if json.Unmarshal(line, &e) == nil && e.Version == version {
 				entries = append(entries, e)

@@ -1,5 +1,5 @@
 // Package state keeps what bulkhead remembers between runs: the trust store,
-// the hooks' grants and the log. All of it is private to the user.
+// the hooks' grants, notes on installs and the log. All of it is private to the user.
 package state
 
 import (
@@ -7,13 +7,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
 
 	"github.com/gofrs/flock"
-	"github.com/google/renameio/v2"
+
+	"github.com/bulkhead/bulkhead/internal/textfile"
 )
 
 // version is the format of every file and log entry that this build writes.
@@ -57,31 +57,21 @@ func (d Dir) locked(change func() error) error {
 	return errors.Join(change(), lock.Unlock())
 }
 
-// readFile is [os.ReadFile], but does not wait on a FIFO or read a device.
-func readFile(path string) ([]byte, error) {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s is not a regular file", path)
-	}
-	return os.ReadFile(path)
-}
-
-// A list is the stored form of the trust store and of the grants file.
+// A list is the stored form of all but the log.
 type list[T any] struct {
 	Version int `json:"version"`
 	Entries []T `json:"entries"`
 }
 
-// load returns the entries of the named list: none if it is missing, and none
-// with an error if it is damaged or of a newer format.
+// load returns the entries of the named list: none if it is missing or blank,
+// and none with an error if it is damaged or of a newer format.
 func load[T any](d Dir, name string) ([]T, error) {
 	if d == "" {
 		return nil, nil
 	}
 	path := d.path(name)
-	data, err := readFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	} else if err != nil {
+	data, err := textfile.Read(path)
+	if data = textfile.Trim(data); err != nil || len(data) == 0 {
 		return nil, err
 	}
 	// Unmarshal fills in the version even if the entries have another shape.
@@ -111,7 +101,6 @@ func update[T any](d Dir, name string, edit func([]T) []T) error {
 		if err != nil {
 			return err
 		}
-		return renameio.WriteFile(d.path(name), append(data, '\n'), 0o600,
-			renameio.WithTempDir(string(d)), renameio.WithStaticPermissions(0o600))
+		return textfile.Replace(d.path(name), append(data, '\n'), 0o600)
 	})
 }

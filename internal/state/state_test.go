@@ -78,7 +78,7 @@ func TestTrustIsForOneFileAndOneContent(t *testing.T) {
 func TestAnUnreadableStoreTrustsNothingAndIsKept(t *testing.T) {
 	const pin = `[{"path": "/p/.pi/r.yaml", "content": ""}]`
 	for text, want := range map[string]string{
-		``:                                       "damaged",
+		`// a comment`:                           "damaged",
 		`{"version": 1, "entries": ` + pin:       "damaged",
 		`{"entries": ` + pin + `}`:               "no format version",
 		`{"version": 2, "entries": ` + pin + `}`: "upgrade bulkhead",
