@@ -11,6 +11,8 @@ import (
 // lists returns those that bear on the access. The rest of the array is nil.
 func (s *Set) lists(a *effect.Access) [3]*pathList {
 	switch {
+	case a.Incidental:
+		return [3]*pathList{s.own()}
 	case a.Op >= effect.Write:
 		return [3]*pathList{s.hidden(), s.own(), s.kept()}
 	case a.Guessed, makesHardLink(a):
@@ -56,7 +58,7 @@ func (j *judge) access(a *effect.Access) {
 	if a.Op == effect.Write {
 		j.lockout(a)
 	}
-	if a.Op == effect.Delete && !known && !blocked {
+	if a.Op == effect.Delete && !known && !blocked && !a.Incidental {
 		j.unknownDelete(a)
 	}
 }
@@ -171,7 +173,7 @@ func (j *judge) redirection(a *effect.Access) {
 	makes := a.Op == effect.Write && a.Kind&paths.Dir == 0 && a.Command != nil && a.Command.Name == "ln"
 	// The guard's files count whether or not they exist, and so does the directory that they would be in.
 	clears := a.Op == effect.Delete && (a.Tree != nil || a.Moved) && a.Kind == paths.Missing
-	if !removes && !makes && !clears {
+	if a.Incidental || !removes && !makes && !clears {
 		return
 	}
 	for _, l := range j.set.lists(a) {

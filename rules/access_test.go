@@ -140,6 +140,15 @@ func TestGuardProtectsItself(t *testing.T) {
 	}, "*", "~/")
 }
 
+func TestStashSparesTheRulesFile(t *testing.T) {
+	s := newSite(t, map[string]string{FileName: "noDeletePaths: [notes.md]", "notes.md": "", "src/a.js": ""})
+	s.commit("src")
+	const stopped = "block ~/project/" + FileName
+	s.expect(verdicts{"git stash -u": stopped, "git -C src stash save --all wip": stopped, "git stash": "", "git stash -u -- src": ""})
+	s.commit(FileName)
+	s.expect(verdicts{"git stash -u": "", `cd "$(pick)" && git stash -u`: ""})
+}
+
 func TestGrants(t *testing.T) {
 	s := newSite(t, map[string]string{".env": "", "config/a.env": "", "config/b.env": "", "../.ssh/keys/id": "", "web/yarn.lock": ""})
 	s.expect(verdicts{"cat ~/.ssh/keys/id": "", "grep -r x config": "", "rm -rf web": "block rm-rf, block yarn.lock"}, "~/.ssh/keys/", "*.env", "rm-rf")

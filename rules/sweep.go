@@ -139,6 +139,8 @@ func (s *sweep) skip(e *paths.Entry) bool {
 	s.moveTo(e)
 	blocks := func(f Finding) bool { return f.Access == s.access && f.Decision == Block }
 	switch {
+	case s.access.Incidental:
+		return !s.want(e) && !s.anchoredBelow(e.Path())
 	case s.covered && !slices.ContainsFunc(s.judge.findings, blocks):
 		return false
 	case !s.covered && e.Depth > 0 && !paths.IsDependency(e.Name):

@@ -63,7 +63,7 @@ var gitPrograms = []Program{
 				Names: "stash", Options: "-m|--message=prose -u|--include-untracked -a|--all" + gitPathspecFile, Run: gitStash,
 				Subs: []Program{
 					{Names: "push", Run: gitStash},
-					{Names: "save", Operands: "prose...", Run: func(c *Call) { c.stashIgnored() }},
+					{Names: "save", Operands: "prose...", Run: stashEverything},
 					{Names: "drop", Operands: "text..."},
 					{Names: "clear", Operands: "text..."},
 				},

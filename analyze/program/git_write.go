@@ -173,28 +173,33 @@ func gitStash(c *Call) {
 	}
 	specs := c.pathspecs(words, "")
 	if specs.include == nil {
-		c.stashIgnored()
+		stashEverything(c)
 		return
 	}
 	c.reach(effect.Access{Op: effect.Write}, specs, c.changedFiles())
 	if c.Has("--all") {
-		c.stashAway(specs, untracked|ignored)
+		c.stashAway(effect.Access{}, specs, untracked|ignored)
 	} else if c.Has("--include-untracked") {
-		c.stashAway(specs, untracked)
+		c.stashAway(effect.Access{}, specs, untracked)
 	}
 }
 
-// stashIgnored records what a stash of everything takes that git does not otherwise keep.
-func (c *Call) stashIgnored() {
+// stashEverything records what a stash with no paths takes that git does not
+// track. To set untracked files aside is routine, unlike the ignored ones.
+func stashEverything(c *Call) {
+	if c.Has("--include-untracked", "--all") {
+		c.stashAway(effect.Access{Incidental: true}, c.pathspecs(nil, ":/"), untracked)
+	}
 	if c.Has("--all") {
-		c.stashAway(c.pathspecs(nil, ":/"), ignored)
+		c.stashAway(effect.Access{}, c.pathspecs(nil, ":/"), ignored)
 	}
 }
 
-func (c *Call) stashAway(specs pathspecs, set workingSet) {
+func (c *Call) stashAway(a effect.Access, specs pathspecs, set workingSet) {
 	for _, p := range specs.include {
 		tree := specs.narrow(p, set.files())
-		c.Record(effect.Access{Op: effect.Delete, Word: p.root, Tree: &tree, Moved: true}, false)
+		a.Op, a.Moved, a.Word, a.Tree = effect.Delete, true, p.root, &tree
+		c.Record(a, false)
 	}
 }
 

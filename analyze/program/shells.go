@@ -60,6 +60,8 @@ func shellOptions(c *Call) (names []string) {
 			names = append(names, "noglob")
 		case "-u":
 			names = append(names, "nounset")
+		case "-x":
+			names = append(names, "xtrace")
 		}
 	}
 	return names
