@@ -40,6 +40,7 @@ func (g *Guard) decide(call Call, explain explainer) (verdict Verdict, explanati
 	return verdict, explanation
 }
 
+// conclude adds the advice to a report. Vet judges an alternative that the advice would offer.
 func conclude(r feedback.Report, vet func(command string) Decision, explain explainer) (Verdict, string) {
 	var advice feedback.Advice
 	if len(r.Findings) > 0 {
@@ -53,7 +54,7 @@ func conclude(r feedback.Report, vet func(command string) Decision, explain expl
 
 // judge works out a call's effects, and holds them against the rules.
 func (g *Guard) judge(call Call, disk *paths.Disk) feedback.Report {
-	use, err := analyse(call, analyze.Config{Dir: g.dirOf(call), Home: g.home, Env: g.env, Zsh: g.zsh, Disk: disk})
+	use, err := analyzeCall(call, analyze.Config{Dir: g.dirOf(call), Home: g.home, Env: g.env, Zsh: g.zsh, Disk: disk})
 	if err != nil {
 		return failure(err)
 	}
@@ -80,7 +81,8 @@ func (g *Guard) judge(call Call, disk *paths.Disk) feedback.Report {
 	return r
 }
 
-func analyse(call Call, cfg analyze.Config) (tool.Result, error) {
+// analyzeCall takes a command for bash, unless a tool is named and has an input.
+func analyzeCall(call Call, cfg analyze.Config) (tool.Result, error) {
 	if call.Tool == "" || call.Command != "" && len(call.Input) == 0 {
 		return tool.Result{Effects: analyze.Bash(call.Command, cfg), Dir: cfg.Dir, Command: call.Command}, nil
 	}

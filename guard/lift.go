@@ -39,7 +39,8 @@ func (g *Guard) entriesFor(path string, findings []Finding) (entries []string) {
 	}
 	slices.SortStableFunc(findings, func(a, b Finding) int { return rank(a) - rank(b) })
 	for _, f := range findings {
-		if !slices.ContainsFunc(findings, func(other Finding) bool { return !g.Lifts(f.Rule, other) }) {
+		stays := func(other Finding) bool { return !g.Lifts(f.Rule, other) }
+		if !slices.ContainsFunc(findings, stays) {
 			return []string{f.Rule}
 		}
 		if !g.anyLifts(entries, f) {

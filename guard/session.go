@@ -47,7 +47,7 @@ func (s *Session) UnmarshalJSON(data []byte) error {
 	if err := json.Unmarshal(data, &m); err != nil {
 		return err
 	}
-	if q := m.Call.Question; q != nil && (len(q.Stop.Verdict.Findings) == 0 || q.Stop.Verdict.Advice == "" || q.Escalated && len(q.Patterns) == 0) {
+	if q := m.Call.Question; q != nil && !q.complete() {
 		return errors.New("the session's open question is incomplete")
 	}
 	s.memory = m
@@ -69,63 +69,6 @@ type Host struct {
 	// Team, if set, holds the grants that several agents share.
 	Team *Team
 }
-
-// An Outcome tells the host what to do next.
-type Outcome struct {
-	// Decision is Ask if there is a Dialog or an Escalation, whose answer goes
-	// to [Session.Resume].
-	Decision   Decision
-	Dialog     *Dialog
-	Escalation *Escalation
-
-	// Reason is the agent's tool result for a blocked call, and Halt ends its turn.
-	Reason string
-	Halt   bool
-	// Verdict is what blocked the call, or what the person confirmed.
-	Verdict Verdict
-
-	Notice Notice
-	Events []Event
-}
-
-// A Notice is a message for the person, if it has any text.
-type Notice struct {
-	Text  string `json:"text"`
-	Level string `json:"level"` // info, warning or error
-}
-
-// An Event is an entry for the session's log, in damage-control's vocabulary.
-type Event struct {
-	Action  string          `json:"action"`
-	Tool    string          `json:"tool,omitempty"`
-	Input   json.RawMessage `json:"input,omitempty"`
-	Rule    string          `json:"rule,omitempty"` // the reason, in words
-	Pattern string          `json:"pattern,omitempty"`
-	Scope   Scope           `json:"scope,omitempty"`
-	Via     string          `json:"via,omitempty"`
-}
-
-// The actions of events.
-const (
-	Blocked           = "blocked"
-	BlockedByUser     = "blocked_by_user"
-	BlockedUnanswered = "blocked_prompt_timeout"
-	Confirmed         = "confirmed_by_user"
-	Exempted          = "exempted"
-	AllowedOnce       = "allowed_once"
-	AllowedThisAgent  = "allowed_this_agent"
-	AllowedAllAgents  = "allowed_all_agents"
-	EscalationDenied  = "escalation_deny"
-	EscalationTimeout = "escalation_timeout"
-	EscalationError   = "escalation_error"
-	Granted           = "exemption_granted"
-	Revoked           = "exemption_revoked"
-)
-
-const (
-	maxEscalations = 3        // in one turn
-	maxWhy         = 16 << 10 // bytes
-)
 
 // EndTurn forgets the turn's grants and refusals.
 func (s *Session) EndTurn() {
@@ -188,17 +131,22 @@ func (s *Session) decide(h Host, call Call) Outcome {
 		return s.askToConfirm(h, call, st, asks)
 	}
 
-	out := Outcome{Verdict: v}
-	for _, g := range grants {
-		i := slices.IndexFunc(v.Lifted, func(f Finding) bool { return f.Grant == g.Pattern })
-		if i >= 0 && !slices.Contains(open.Approved, g.Pattern) {
-			e := callEvent(Exempted, call, h.reasons(v.Lifted[i:i+1]))
-			e.Pattern, e.Scope = g.Pattern, g.Scope
-			out.Events = append(out.Events, e)
-		}
-	}
+	out := Outcome{Verdict: v, Events: s.exemptions(h, call, v, grants)}
 	*open = openCall{}
 	return out
+}
+
+// exemptions returns an event for each grant from before this call that let it pass.
+func (s *Session) exemptions(h Host, call Call, v Verdict, grants []Grant) (events []Event) {
+	for _, g := range grants {
+		i := slices.IndexFunc(v.Lifted, func(f Finding) bool { return f.Grant == g.Pattern })
+		if i >= 0 && !slices.Contains(s.memory.Call.Approved, g.Pattern) {
+			e := callEvent(Exempted, call, h.reasons(v.Lifted[i:i+1]))
+			e.Pattern, e.Scope = g.Pattern, g.Scope
+			events = append(events, e)
+		}
+	}
+	return events
 }
 
 // A stop is a verdict that does not allow its call, and its explanation.
@@ -231,10 +179,6 @@ func (s *Session) block(h Host, st stop, e Event, note string) Outcome {
 		out.Reason += "\n" + note
 	}
 	return out
-}
-
-func callEvent(action string, call Call, rule string) Event {
-	return Event{Action: action, Tool: call.Tool, Input: call.Input, Rule: rule}
 }
 
 // findingKey tells apart what a person would have to be asked about separately.

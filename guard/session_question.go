@@ -33,6 +33,9 @@ type Answer struct {
 	Err error
 }
 
+const maxEscalations = 3 // in one turn
+
+// The options of a dialog.
 const (
 	keepBlocked     = "Keep blocked"
 	allowOnce       = "Allow once"
@@ -47,6 +50,12 @@ type question struct {
 	Patterns  []string `json:"patterns,omitempty"`
 	Keys      []string `json:"keys,omitempty"`
 	Escalated bool     `json:"escalated,omitempty"`
+}
+
+// complete reports whether q holds all that [Session.Resume] relies on.
+func (q *question) complete() bool {
+	v := q.Stop.Verdict
+	return len(v.Findings) > 0 && v.Advice != "" && (!q.Escalated || len(q.Patterns) > 0)
 }
 
 // askAboutPath asks about the first of the files that block the call, if it

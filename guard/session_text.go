@@ -17,7 +17,8 @@ const (
 	maxLine    = 300 // bytes
 	maxLines   = 6   // of a command
 	maxReasons = 5
-	maxFooter  = 40 // bytes of the last stop
+	maxFooter  = 40       // bytes of the last stop
+	maxWhy     = 16 << 10 // bytes of its explanation
 )
 
 // Status returns the footer's text, and a notice if every call is being blocked.
