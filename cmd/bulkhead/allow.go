@@ -3,9 +3,8 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
-	"strconv"
+	"slices"
 	"strings"
 	"time"
 
@@ -35,8 +34,11 @@ that it matches. It never lifts a command rule or the guard's self-protection.`,
 			if !revoke {
 				return nil, cobra.ShellCompDirectiveDefault
 			}
-			site, _ := opts.site() // with no site, there is nothing to offer
-			return state.Find(os.Getenv).Granted(site.Project), cobra.ShellCompDirectiveNoFileComp
+			site, err := opts.site()
+			if err != nil {
+				return nil, cobra.ShellCompDirectiveError
+			}
+			return site.State().Granted(site.Project), cobra.ShellCompDirectiveNoFileComp
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			site, err := opts.site()
@@ -47,9 +49,7 @@ that it matches. It never lifts a command rule or the guard's self-protection.`,
 				return errors.New("--list takes no pattern, and no --revoke")
 			case list:
 				return listGrants(cmd, site, opts.json)
-			case len(args) == 0 && revoke:
-				return revokeGrant(cmd, site, "")
-			case len(args) == 0:
+			case len(args) == 0 && !revoke:
 				return errors.New("name a path pattern, such as .env (see bulkhead allow --help)")
 			}
 			for i, arg := range args {
@@ -57,14 +57,10 @@ that it matches. It never lifts a command rule or the guard's self-protection.`,
 					return err
 				}
 			}
-			for _, pattern := range args {
-				if revoke {
-					err = errors.Join(err, revokeGrant(cmd, site, pattern))
-				} else if err := grant(cmd, site, pattern, span); err != nil {
-					return err
-				}
+			if revoke {
+				return revokeGrants(cmd, site, args)
 			}
-			return err
+			return addGrants(cmd, site, args, span)
 		},
 	}
 	cmd.Flags().StringVar(&span, "for", "1h", "the grant's `DURATION`, such as 15m, 8h or 2d")
@@ -87,8 +83,8 @@ func grantPattern(arg, dir string, site install.Site) (string, error) {
 	}
 	if below, ok := strings.CutPrefix(pattern, site.Home+"/"); ok {
 		pattern = "~/" + below
-	} else if dir, name := filepath.Split(arg); filepath.IsAbs(dir) && paths.Real(dir) != filepath.Clean(dir) {
-		pattern = filepath.Join(paths.Escape(paths.Real(dir)), name) // findings name their files with links resolved
+	} else if parent, name := filepath.Split(arg); filepath.IsAbs(parent) && paths.Real(parent) != filepath.Clean(parent) {
+		pattern = filepath.Join(paths.Escape(paths.Real(parent)), name) // findings name their files with links resolved
 	}
 	if strings.TrimSpace(pattern) == "" {
 		return "", errors.New("the pattern is empty")
@@ -99,46 +95,52 @@ func grantPattern(arg, dir string, site install.Site) (string, error) {
 	return pattern, nil
 }
 
-func grant(cmd *cobra.Command, site install.Site, pattern, span string) error {
+func addGrants(cmd *cobra.Command, site install.Site, patterns []string, span string) error {
 	duration, err := parseDuration(span)
 	if err != nil {
 		return fmt.Errorf("--for: %w", err)
 	}
-	g := state.Grant{Project: site.Project, Pattern: pattern, Expires: time.Now().Add(duration).UTC()}
-	if err := state.Find(os.Getenv).Grant(g); err != nil {
-		return err
+	for _, pattern := range patterns {
+		g := state.Grant{Project: site.Project, Pattern: pattern, Expires: time.Now().Add(duration).UTC()}
+		if err := site.State().Grant(g); err != nil {
+			return err
+		}
+		logGrant(cmd, site, state.ActionGrant, pattern, span)
+		say(cmd, "Allowed %s in %s until %s.", pattern, site.Project, localTime(g.Expires))
 	}
-	logGrant(cmd, "grant", g, span)
-	say(cmd, "Allowed %s in %s until %s.", g.Pattern, g.Project, g.Expires.Local().Format(time.DateTime))
 	return nil
 }
 
-func revokeGrant(cmd *cobra.Command, site install.Site, pattern string) error {
-	ended, err := state.Find(os.Getenv).Revoke(site.Project, pattern)
-	switch {
-	case err != nil:
+// revokeGrants ends the grants of the patterns, or with none, all of the project's.
+func revokeGrants(cmd *cobra.Command, site install.Site, patterns []string) error {
+	ended, err := site.State().Revoke(site.Project, patterns...)
+	if err != nil {
 		return err
-	case len(ended) == 0 && pattern != "":
-		return fmt.Errorf("%q is not granted in %s (see bulkhead allow --list)", pattern, site.Project)
-	case len(ended) == 0:
+	}
+	if len(patterns)+len(ended) == 0 {
 		say(cmd, "Nothing is granted in %s.", site.Project)
 	}
-	for _, g := range ended {
-		logGrant(cmd, "revoke", g, "")
-		say(cmd, "Revoked %s.", g.Pattern)
+	for _, pattern := range ended {
+		logGrant(cmd, site, state.ActionRevoke, pattern, "")
+		say(cmd, "Revoked %s.", pattern)
 	}
-	return nil
+	for _, pattern := range patterns {
+		if !slices.Contains(ended, pattern) {
+			err = errors.Join(err, fmt.Errorf("%q is not granted in %s (see bulkhead allow --list)", pattern, site.Project))
+		}
+	}
+	return err
 }
 
-func logGrant(cmd *cobra.Command, action string, g state.Grant, span string) {
-	entry := state.Entry{Agent: "cli", Action: action, Project: g.Project, Pattern: g.Pattern, Scope: span}
-	if err := state.Find(os.Getenv).Log(entry); err != nil {
+func logGrant(cmd *cobra.Command, site install.Site, action, pattern, span string) {
+	entry := state.Entry{Agent: cliAgent, Action: action, Project: site.Project, Pattern: pattern, Scope: span}
+	if err := site.State().Log(entry); err != nil {
 		cmd.PrintErrln("bulkhead: not logged:", err)
 	}
 }
 
 func listGrants(cmd *cobra.Command, site install.Site, asJSON bool) error {
-	grants, err := state.Find(os.Getenv).Grants(site.Project)
+	grants, err := site.State().Grants(site.Project)
 	switch {
 	case err != nil:
 		return err
@@ -148,21 +150,7 @@ func listGrants(cmd *cobra.Command, site install.Site, asJSON bool) error {
 		say(cmd, "Nothing is granted in %s.", site.Project)
 	}
 	for _, g := range grants {
-		say(cmd, "until %s  %s", g.Expires.Local().Format(time.DateTime), g.Pattern)
+		say(cmd, "until %s  %s", localTime(g.Expires), g.Pattern)
 	}
 	return nil
-}
-
-// parseDuration reads a positive duration of Go's, or a number of days such as 2d.
-func parseDuration(text string) (time.Duration, error) {
-	duration, err := time.ParseDuration(text)
-	if number, ok := strings.CutSuffix(text, "d"); ok {
-		var days uint64
-		days, err = strconv.ParseUint(number, 10, 16)
-		duration = time.Duration(days) * 24 * time.Hour
-	}
-	if err != nil || duration <= 0 {
-		return 0, fmt.Errorf("%q is not a duration such as 15m, 8h or 2d", text)
-	}
-	return duration, nil
 }

@@ -31,7 +31,7 @@ problem comes with its fix. The exit code is 1 if there is a problem.`,
 				printChecks(cmd, checks)
 			}
 			if err == nil && slices.ContainsFunc(checks, func(c doctor.Check) bool { return c.Status == doctor.Problem }) {
-				return exitCode(1)
+				return exitFailed
 			}
 			return err
 		},

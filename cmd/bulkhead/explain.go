@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/bulkhead/bulkhead/guard"
 )
@@ -54,9 +53,4 @@ func explainedText(cmd *cobra.Command, args []string, file string) (string, erro
 	}
 	text, err := readScript(script)
 	return strings.ReplaceAll(text, "\r\n", "\n"), errors.Join(err, script.Close())
-}
-
-// useColor reports whether standard output is a terminal that wants colour.
-func useColor() bool {
-	return os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && term.IsTerminal(int(os.Stdout.Fd()))
 }

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -33,26 +31,15 @@ denies the call, with the cause. "bulkhead install" registers it.`,
 			var answering sync.Mutex
 			time.AfterFunc(hook.Deadline, func() {
 				answering.Lock()
-				if h.Answer(cmd.OutOrStdout(), guard.Failure(fmt.Errorf("there was no verdict after %s", hook.Deadline))) != nil {
+				late := guard.Failure(fmt.Errorf("there was no verdict after %s", hook.Deadline))
+				if err := h.Agent.Answer(cmd.OutOrStdout(), late); err != nil {
 					os.Exit(int(exitUsage))
 				}
 				os.Exit(0)
 			})
 			v := h.Judge(cmd.InOrStdin())
 			answering.Lock()
-			return h.Answer(cmd.OutOrStdout(), v)
+			return h.Agent.Answer(cmd.OutOrStdout(), v)
 		},
 	}
-}
-
-// oneAgent accepts exactly one of the command's ValidArgs.
-func oneAgent(cmd *cobra.Command, args []string) error {
-	if len(args) == 1 && slices.Contains(cmd.ValidArgs, args[0]) {
-		return nil
-	}
-	names := strings.Join(cmd.ValidArgs, ", ")
-	if len(args) == 1 {
-		return fmt.Errorf("unknown agent %q: name one of %s", args[0], names)
-	}
-	return fmt.Errorf("name one agent: %s", names)
 }

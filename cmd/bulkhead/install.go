@@ -2,9 +2,7 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -12,39 +10,6 @@ import (
 	"github.com/bulkhead/bulkhead/internal/hook"
 	"github.com/bulkhead/bulkhead/internal/install"
 )
-
-// A scope says where an agent is guarded.
-type scope struct{ project, hub bool }
-
-func (s *scope) addFlags(cmd *cobra.Command) {
-	cmd.Flags().BoolVar(&s.project, "project", false, "for this project, not for the user")
-	cmd.Flags().BoolVar(&s.hub, "hub", false, "pi: both entries, where agent-hub looks for them in this project")
-}
-
-// site returns the place to work in, if the scope suits it and the agent.
-func (s scope) site(opts *options, agent string) (install.Site, error) {
-	site, err := opts.site()
-	switch {
-	case err != nil:
-		return site, err
-	case s.hub && agent != install.PiName:
-		return site, errors.New("--hub is for pi only")
-	case (s.project || s.hub) && !site.InProject():
-		return site, fmt.Errorf("%s is not a project: run this in one", site.Project)
-	}
-	return site, nil
-}
-
-func (s scope) piExtension(site install.Site, hardStop bool) install.PiExtension {
-	flag := ""
-	if s.hub {
-		flag = "--hub"
-	} else if s.project {
-		flag = "--project"
-	}
-	places := site.PiPlaces(hardStop)
-	return places[slices.IndexFunc(places, func(p install.PiPlace) bool { return p.Flag == flag })].PiExtension
-}
 
 func newInstallCommand(opts *options) *cobra.Command {
 	var where scope
@@ -68,30 +33,35 @@ A hook is registered with the --rules and --no-defaults that are given here.`,
 			if err := oneAgent(cmd, args); err != nil {
 				return err
 			}
-			site, err := where.site(opts, args[0])
-			if err != nil {
-				return err
-			}
-			if strings.Contains(site.Binary, "/go-build") {
-				cmd.PrintErrln(`bulkhead: "go run" will delete this binary, and every call is then blocked: use "go install", and install again`)
-			}
-			flags, err := ruleFlags(opts)
-			switch pi := args[0] == install.PiName; {
-			case err != nil:
-				return err
-			case pi && len(flags) > 0:
-				return errors.New("pi takes its rules from the discovered files: leave out --rules and --no-defaults")
-			case pi:
-				return installPi(cmd, site, where, hardStop)
-			case hardStop:
-				return errors.New("--hard-stop is for pi only")
-			}
-			return installHook(cmd, site.HookFile(hook.Agent(args[0]), where.project), flags)
+			return installAgent(cmd, opts, args[0], where, hardStop)
 		},
 	}
 	where.addFlags(cmd)
 	cmd.Flags().BoolVar(&hardStop, "hard-stop", false, "pi: end the turn at a block, and do not carry on")
 	return cmd
+}
+
+func installAgent(cmd *cobra.Command, opts *options, agent string, where scope, hardStop bool) error {
+	site, err := where.site(opts, agent)
+	switch {
+	case err != nil:
+		return err
+	case agent == install.PiName && opts.choosesRules():
+		return errors.New("pi takes its rules from the discovered files: leave out --rules and --no-defaults")
+	case agent != install.PiName && hardStop:
+		return errors.New("--hard-stop is for pi only")
+	}
+	if strings.Contains(site.Binary, "/go-build") {
+		cmd.PrintErrln(`bulkhead: "go run" will delete this binary, and every call is then blocked: use "go install", and install again`)
+	}
+	if agent == install.PiName {
+		return installPi(cmd, site, where, hardStop)
+	}
+	flags, err := ruleFlags(opts)
+	if err != nil {
+		return err
+	}
+	return installHook(cmd, site.HookFile(hook.Agent(agent), where.project), flags)
 }
 
 // ruleFlags returns the flags that choose the same rules from any directory.
@@ -179,8 +149,8 @@ func installHook(cmd *cobra.Command, file install.HookFile, flags []string) erro
 }
 
 func installPi(cmd *cobra.Command, site install.Site, where scope, hardStop bool) error {
-	extension := where.piExtension(site, hardStop)
-	backups, err := extension.Install(site.Binary)
+	extension := where.piExtension(site)
+	backups, err := extension.Install(site.Binary, hardStop)
 	for _, backup := range backups {
 		say(cmd, "Set aside, for uninstall to put back: %s", backup)
 	}

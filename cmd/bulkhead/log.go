@@ -15,7 +15,10 @@ import (
 	"github.com/bulkhead/bulkhead/internal/state"
 )
 
-var logActions = []string{"block", "ask", "grant", "revoke"}
+// cliAgent stands in the log for the user's own commands.
+const cliAgent = "cli"
+
+var logActions = []string{"block", "ask", state.ActionGrant, state.ActionRevoke}
 
 // logFilter holds the flags that choose entries.
 type logFilter struct {
@@ -74,7 +77,7 @@ agent, oldest first. Credentials that a command spells out are masked. With
 	return cmd
 }
 
-func logAgents() []string { return append(install.Agents(), "cli") }
+func logAgents() []string { return append(install.Agents(), cliAgent) }
 
 func (f logFilter) apply(entries []state.Entry, opts *options) ([]state.Entry, error) {
 	switch {
@@ -88,11 +91,18 @@ func (f logFilter) apply(entries []state.Entry, opts *options) ([]state.Entry, e
 	keep := func(test func(state.Entry) bool) {
 		entries = slices.DeleteFunc(entries, func(e state.Entry) bool { return !test(e) })
 	}
-	keep(func(e state.Entry) bool {
+	if f.agent != "" {
+		keep(func(e state.Entry) bool { return e.Agent == f.agent })
+	}
+	if f.action != "" {
+		keep(func(e state.Entry) bool { return e.Action == f.action })
+	}
+	if f.rule != "" {
 		hasRule := func(found state.Finding) bool { return strings.Contains(found.Rule, f.rule) }
-		return e.Agent == cmp.Or(f.agent, e.Agent) && e.Action == cmp.Or(f.action, e.Action) &&
-			(strings.Contains(e.Pattern, f.rule) || slices.ContainsFunc(e.Findings, hasRule))
-	})
+		keep(func(e state.Entry) bool {
+			return strings.Contains(e.Pattern, f.rule) || slices.ContainsFunc(e.Findings, hasRule)
+		})
+	}
 	if f.since != "" {
 		age, err := parseDuration(f.since)
 		if err != nil {
@@ -114,7 +124,7 @@ func (f logFilter) apply(entries []state.Entry, opts *options) ([]state.Entry, e
 }
 
 func printEntry(cmd *cobra.Command, e state.Entry) {
-	say(cmd, "%s  %-6s  %-11s  %s", e.Time.Local().Format(time.DateTime), e.Action, e.Agent, cmp.Or(e.Project, "-"))
+	say(cmd, "%s  %-6s  %-11s  %s", localTime(e.Time), e.Action, e.Agent, cmp.Or(e.Project, "-"))
 	switch {
 	case e.Scope != "":
 		say(cmd, "    %s (%s)", e.Pattern, e.Scope)

@@ -10,14 +10,15 @@ import (
 	"github.com/bulkhead/bulkhead/guard"
 )
 
-// The exit codes that are common to all commands.
-const (
-	exitBlock exitCode = 1
-	exitUsage exitCode = 2
-	exitAsk   exitCode = 3
-)
-
+// An exitCode ends a command that has already said all there is to say.
 type exitCode int
+
+const (
+	exitBlock  exitCode = 1
+	exitFailed exitCode = 1 // a check or a confirmation came out as no
+	exitUsage  exitCode = 2
+	exitAsk    exitCode = 3
+)
 
 func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
 

@@ -84,7 +84,7 @@ func replayOptions(opts *options, paths []string, examples int) (replay.Options,
 	if len(paths) == 0 {
 		run.Paths = site.TranscriptDirs()
 	}
-	if len(opts.rulesFiles) > 0 || opts.noDefaults {
+	if opts.choosesRules() {
 		if _, err := opts.loadRules(); err != nil {
 			return run, err
 		}

@@ -105,7 +105,7 @@ comes out wrong, and with 2 if a rules file is broken.`,
 				printTestReport(cmd, report)
 			}
 			if err == nil && len(report.Failures) > 0 {
-				return exitCode(1)
+				return exitFailed
 			}
 			return err
 		},

@@ -13,8 +13,7 @@ func newServeCommand(opts *options) *cobra.Command {
 		Long: `Serve answers the pi extension, one JSON line for each, until its input ends.
 The extension starts it; to judge calls from a program of your own, use
 "check --jsonl".`,
-		Example: `  echo '{"version":1,"op":"status","mode":"continue","cwd":"/","env":[]}' | bulkhead serve`,
-
+		Example:           `  echo '{"version":1,"op":"status","mode":"continue","cwd":"/","env":[]}' | bulkhead serve`,
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, _ []string) error {

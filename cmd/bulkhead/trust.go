@@ -70,7 +70,7 @@ func grantTrust(cmd *cobra.Command, opts *options, yes bool) error {
 			say(cmd, "It is already trusted.")
 		case !yes && !confirm(cmd, answers, "Trust this file as it is now?"):
 			say(cmd, "Not trusted. In a script, confirm with --yes.")
-			refused = exitCode(1)
+			refused = exitFailed
 		default:
 			// The content is what was shown, even if the file has changed since.
 			if err := state.Find(os.Getenv).Trust(f.Path, f.Content); err != nil {
@@ -101,7 +101,7 @@ func revokeTrust(cmd *cobra.Command, opts *options) error {
 	enclosing := slices.Collect(paths.Projects(site.Project, paths.Real(site.Home), rules.FileName))
 	for _, dir := range slices.Compact(append([]string{site.Project}, enclosing...)) {
 		file := filepath.Join(dir, rules.FileName)
-		if found, err := state.Find(os.Getenv).Distrust(file); err != nil {
+		if found, err := site.State().Distrust(file); err != nil {
 			return err
 		} else if found {
 			say(cmd, "%s is no longer trusted.", file)

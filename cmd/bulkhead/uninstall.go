@@ -54,7 +54,7 @@ func (s scope) uninstall(site install.Site, agent string) (removed []string, err
 		}
 		return removed, err
 	}
-	removed, err = s.piExtension(site, false).Uninstall()
+	removed, err = s.piExtension(site).Uninstall()
 	if err == nil && len(removed) == 0 && s == (scope{}) && site.InProject() {
 		// With nothing of the user's to remove, the project's hub entries are meant.
 		return scope{hub: true}.uninstall(site, agent)

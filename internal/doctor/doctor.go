@@ -60,7 +60,7 @@ func Run(site install.Site, load func() (*rules.Set, error)) []Check {
 	e.subject = "rules"
 	e.rules(load())
 	e.subject = "state"
-	e.state(state.Find(site.Getenv))
+	e.state(site.State())
 	return e.checks
 }
 
@@ -94,7 +94,7 @@ func (e *exam) rules(set *rules.Set, err error) {
 	if len(files) == 0 {
 		e.report(OK, "", "no rules file; the built-in rules hold")
 	}
-	pins, _ := state.Find(e.Getenv).Pins() // the state checks report the error
+	pins, _ := e.State().Pins() // the state checks report the error
 	for _, f := range files {
 		const fix = "bulkhead trust"
 		switch {

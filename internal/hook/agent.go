@@ -2,7 +2,6 @@ package hook
 
 import (
 	"cmp"
-	"encoding/json"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -10,7 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/bulkhead/bulkhead/guard"
 	"github.com/bulkhead/bulkhead/paths"
 	"github.com/bulkhead/bulkhead/rules"
 )
@@ -98,61 +96,9 @@ func isHeadlessGemini(process string) bool {
 			return slices.Contains(flags, name)
 		})
 	}
-	// Under ACP an editor shows the questions, and needs no terminal.
-	return isGemini && !has("--acp", "--experimental-acp") && (words[0][0] == '?' || has("-p", "--prompt"))
-}
-
-// An answer is the union of the agents' formats. Codex runs a call whose denial
-// holds a key that it does not know, so every unused key is left out.
-type answer struct {
-	Specific      *specificAnswer `json:"hookSpecificOutput,omitempty"`
-	Decision      string          `json:"decision,omitempty"`
-	Reason        string          `json:"reason,omitempty"`
-	SystemMessage string          `json:"systemMessage,omitempty"`
-}
-
-type specificAnswer struct {
-	Event    string `json:"hookEventName"`
-	Decision string `json:"permissionDecision"`
-	Reason   string `json:"permissionDecisionReason"`
-}
-
-// answer returns the agent's JSON for a stop.
-func (a Agent) answer(v guard.Verdict) answer {
-	decision := "deny"
-	if v.Decision == guard.Ask {
-		decision = "ask"
+	if !isGemini || has("--acp", "--experimental-acp") { // an editor shows the questions, and needs no terminal
+		return false
 	}
-	switch {
-	case a != Gemini:
-		return answer{Specific: &specificAnswer{a.Event(), decision, v.Advice}}
-	case v.Decision == guard.Ask:
-		return answer{Decision: decision, SystemMessage: v.Advice}
-	}
-	return answer{Decision: decision, Reason: v.Advice}
-}
-
-// Probe returns the event that the agent sends before it runs command in dir.
-func (a Agent) Probe(dir, command string) ([]byte, error) {
-	tool := "Bash"
-	if a == Gemini {
-		tool = "run_shell_command"
-	}
-	input, err := json.Marshal(map[string]string{"command": command})
-	if err != nil {
-		return nil, err
-	}
-	return json.Marshal(event{Name: a.Event(), Tool: tool, Input: input, Dir: dir, Session: probeSession})
-}
-
-// Denial returns the reason in a hook's output, if the agent would take it for a denial.
-func (a Agent) Denial(output []byte) (reason string, ok bool) {
-	var got answer
-	if json.Unmarshal(output, &got) != nil {
-		return "", false
-	}
-	if a != Gemini && got.Specific != nil {
-		return got.Specific.Reason, got.Specific.Decision == "deny"
-	}
-	return got.Reason, a == Gemini && got.Decision == "deny"
+	noTerminal := strings.HasPrefix(words[0], "?")
+	return noTerminal || has("-p", "--prompt")
 }

@@ -25,7 +25,7 @@ func TestAnswer(t *testing.T) {
 	}
 	for _, tt := range tests {
 		var out strings.Builder
-		err := Hook{Agent: tt.agent}.Answer(&out, guard.Verdict{Decision: tt.decision, Advice: "a > b"})
+		err := tt.agent.Answer(&out, guard.Verdict{Decision: tt.decision, Advice: "a > b"})
 		if got := strings.TrimSuffix(out.String(), "\n"); got != tt.want || err != nil {
 			t.Errorf("%s, %s: got %s, %v; want %s", tt.agent, tt.decision, got, err, tt.want)
 		}

@@ -3,17 +3,16 @@
 package hook
 
 import (
-	"bytes"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"time"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"github.com/bulkhead/bulkhead/guard"
+	"github.com/bulkhead/bulkhead/internal/shellwords"
 	"github.com/bulkhead/bulkhead/internal/state"
-	"github.com/bulkhead/bulkhead/internal/textfile"
 )
 
 const (
@@ -22,32 +21,7 @@ const (
 	// Deadline is when the hook gives up and denies. It comes well before
 	// Timeout, after which Gemini would let the call run.
 	Deadline = 10 * time.Second
-
-	maxEvent = 64 << 20
-
-	// probeSession marks doctor's calls, which are kept out of the log.
-	probeSession = "bulkhead-doctor"
 )
-
-// An event is what the three agents' formats have in common.
-type event struct {
-	Name           string          `json:"hook_event_name"`
-	Tool           string          `json:"tool_name"`
-	Input          json.RawMessage `json:"tool_input"`
-	Dir            string          `json:"cwd"`
-	Session        hint            `json:"session_id"`
-	PermissionMode hint            `json:"permission_mode,omitempty"`
-}
-
-// A hint is a field that no verdict needs, so it is empty if it is not a string.
-type hint string
-
-func (h *hint) UnmarshalJSON(data []byte) error {
-	if text, ok := bytes.CutPrefix(data, []byte(`"`)); ok {
-		*h = hint(text[:len(text)-1]) // the values that matter have no escapes
-	}
-	return nil
-}
 
 // A Hook answers one agent's event.
 type Hook struct {
@@ -104,39 +78,12 @@ func (h Hook) Judge(in io.Reader) (v guard.Verdict) {
 	return v
 }
 
-func (e *event) read(in io.Reader, agent Agent) error {
-	data, err := io.ReadAll(io.LimitReader(in, maxEvent+1))
-	if err != nil {
-		return err
+// offerGrant returns the sentence that names bulkhead allow for the user, or
+// nothing if a grant would not get the call through.
+func offerGrant(g *guard.Guard, v guard.Verdict) string {
+	patterns, err := shellwords.Join(syntax.LangBash, g.GrantsFor(v)...)
+	if err != nil || patterns == "" {
+		return ""
 	}
-	if len(data) > maxEvent {
-		return fmt.Errorf("it is larger than the limit of %d MiB", maxEvent>>20)
-	}
-	err = json.Unmarshal(textfile.Trim(data), e)
-	switch mistyped, _ := errors.AsType[*json.UnmarshalTypeError](err); {
-	case err != nil && mistyped == nil:
-		return fmt.Errorf("it is not JSON: %w", err)
-	case err != nil && mistyped.Field == "":
-		return errors.New("it is not a JSON object")
-	case err != nil:
-		return fmt.Errorf("its %s is not a string", mistyped.Field)
-	case e.Name != "" && e.Name != agent.Event():
-		return fmt.Errorf("it is for %.40q, and the %s hook belongs under %s", e.Name, agent, agent.Event())
-	case e.Tool == "":
-		return errors.New("it has no tool_name")
-	case len(e.Input) == 0:
-		return errors.New("it has no tool_input")
-	}
-	return nil
-}
-
-// Answer writes the verdict in the agent's format. An allowed call gets
-// silence, since an explicit "allow" would skip the agent's own prompts.
-func (h Hook) Answer(out io.Writer, v guard.Verdict) error {
-	if v.Decision == guard.Allow {
-		return nil
-	}
-	enc := json.NewEncoder(out)
-	enc.SetEscapeHTML(false)
-	return enc.Encode(h.Agent.answer(v))
+	return "\nThe user, and only the user, can permit this for an hour by running in the project: bulkhead allow " + patterns
 }

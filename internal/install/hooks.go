@@ -3,7 +3,6 @@ package install
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -89,11 +88,11 @@ func (f HookFile) Uninstall() (found bool, err error) {
 	if !ok {
 		note.Dir = filepath.Dir(filepath.Dir(f.Path))
 	}
-	_, linkErr := os.Readlink(f.Path)
+	target, _ := os.Readlink(f.Path)
 	switch empty := f.prune(doc, note); {
 	case empty && note.Empty == "file":
 		err = f.write([]byte(note.Space))
-	case empty && linkErr != nil:
+	case empty && target == "": // a link stays, and so must its file
 		err = os.Remove(f.Path)
 		// Rmdir fails, as it should, on a directory that is in use or is a link.
 		for dir := filepath.Dir(f.Path); len(dir) > len(note.Dir) && syscall.Rmdir(dir) == nil; {
@@ -140,12 +139,13 @@ func (f HookFile) prune(doc *document, note state.Install) (empty bool) {
 func (f HookFile) noteWhatWasThere(doc *document, data []byte) error {
 	dir := filepath.Dir(f.Path)
 	note := state.Install{Path: f.Path, Dir: dir}
-	for _, err := os.Stat(note.Dir); errors.Is(err, fs.ErrNotExist); _, err = os.Stat(note.Dir) {
+	for !exists(note.Dir) && note.Dir != filepath.Dir(note.Dir) {
 		note.Dir = filepath.Dir(note.Dir)
 	}
 	levels := f.levels(doc)
 	switch innermost := levels[len(levels)-1]; {
 	case data == nil:
+		// With no note, Uninstall removes the file's directory if that is left empty, and none above it.
 		if neighbours, _ := os.ReadDir(dir); len(neighbours) > 0 || note.Dir == filepath.Dir(dir) {
 			return f.state.ForgetInstall(f.Path)
 		}

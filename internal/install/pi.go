@@ -2,17 +2,16 @@ package install
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"syscall"
 
 	"github.com/google/renameio/v2"
 
-	"github.com/bulkhead/bulkhead/paths"
 	"github.com/bulkhead/bulkhead/pi"
 )
 
@@ -24,7 +23,7 @@ const (
 
 const (
 	// piMark opens each entry written here, and tells it from anyone else's.
-	piMark = "// Written by `bulkhead install pi`.\n"
+	piMark = "// Written by `bulkhead install pi`."
 	// piBackup ends the name of an entry that was there before.
 	piBackup = ".before-bulkhead"
 	// piMade holds a "../" for each directory above the extension that was made for it.
@@ -34,28 +33,27 @@ const (
 // A PiExtension is one place for the pi extension.
 type PiExtension struct {
 	// Dir holds the source, and a link to the binary. It is all bulkhead's.
-	Dir     string
+	Dir string
+	// Flag selects the place on the command line. The user's own has none.
+	Flag string
+
 	entries []piEntry
 }
 
-// A piEntry is a file that pi loads, which re-exports one of the extension's entries.
+// A piEntry is a file that pi loads, which re-exports one of the extension's
+// entries: that of its mode, or if it has none, the one chosen at Install.
 type piEntry struct{ path, mode string }
 
-// Pi returns the extension that pi discovers in dir: the user's settings
-// directory, or a project's .pi. Only Install heeds hardStop.
-func Pi(dir string, hardStop bool) PiExtension {
+// discoveredIn returns the extension in a directory of pi's settings.
+func discoveredIn(dir, flag string) PiExtension {
 	dir += "/extensions/bulkhead"
-	entry := piEntry{dir + "/index.ts", piContinue}
-	if hardStop {
-		entry.mode = piHardStop
-	}
-	return PiExtension{dir, []piEntry{entry}}
+	return PiExtension{dir, flag, []piEntry{{path: dir + "/index.ts"}}}
 }
 
-// PiHub returns the extension that agent-hub finds in the project at root.
-func PiHub(root string) PiExtension {
+// hubIn returns the extension that agent-hub finds in the project at root.
+func hubIn(root string) PiExtension {
 	dir := root + "/.pi/harnesses/"
-	return PiExtension{dir + "bulkhead", []piEntry{
+	return PiExtension{dir + "bulkhead", "--hub", []piEntry{
 		{dir + piContinue + "/index.ts", piContinue},
 		{dir + piHardStop + "/index.ts", piHardStop},
 	}}
@@ -88,22 +86,13 @@ func (x PiExtension) Current() bool {
 
 // Install writes the extension, with binary as its engine. Another guard's
 // entry is kept for Uninstall to put back, under the names that it returns.
-func (x PiExtension) Install(binary string) (backups []string, err error) {
-	write := func(name string, data []byte) error { return writePiFile(filepath.Join(x.Dir, name), data) }
-	if !exists(x.Dir) {
-		if err := write(piMade, []byte(missingAbove(x.Dir))); err != nil {
-			return nil, err
-		}
-	}
-	if err := eachPiSource(write); err != nil {
+func (x PiExtension) Install(binary string, hardStop bool) (backups []string, err error) {
+	if err := x.unpack(binary); err != nil {
 		return nil, err
 	}
-	// A project's copy may be committed, but the link is good on this machine only.
-	if err := write("bin/.gitignore", []byte("*\n")); err != nil {
-		return nil, err
-	}
-	if err := renameio.Symlink(binary, x.Engine()); err != nil {
-		return nil, err
+	mode := piContinue
+	if hardStop {
+		mode = piHardStop
 	}
 	for _, e := range x.entries {
 		if exists(e.path) && !e.ours() {
@@ -116,18 +105,29 @@ func (x PiExtension) Install(binary string) (backups []string, err error) {
 			}
 			backups = append(backups, backup)
 		}
-		source, err := filepath.Rel(filepath.Dir(e.path), x.Dir+"/pi/"+e.mode+"/index.ts")
-		if err != nil {
-			return backups, err
-		}
-		if filepath.IsLocal(source) {
-			source = "./" + source
-		}
-		if err := writePiFile(e.path, fmt.Appendf(nil, "%sexport { default } from %q;\n", piMark, source)); err != nil {
+		if err := e.write(x.Dir + "/pi/" + cmp.Or(e.mode, mode) + "/index.ts"); err != nil {
 			return backups, err
 		}
 	}
 	return backups, nil
+}
+
+// unpack fills the extension's directory.
+func (x PiExtension) unpack(binary string) error {
+	write := func(name string, data []byte) error { return writePiFile(filepath.Join(x.Dir, name), data) }
+	if !exists(x.Dir) {
+		if err := write(piMade, []byte(missingAbove(x.Dir))); err != nil {
+			return err
+		}
+	}
+	if err := eachPiSource(write); err != nil {
+		return err
+	}
+	// A project's copy may be committed, but the link is good on this machine only.
+	if err := write("bin/.gitignore", []byte("*\n")); err != nil {
+		return err
+	}
+	return renameio.Symlink(binary, x.Engine())
 }
 
 // Uninstall undoes Install, and returns the entries that it removed.
@@ -166,16 +166,21 @@ func missingAbove(dir string) (up string) {
 	return up
 }
 
-// piPackage returns the clone in which `pi install` built binary, if it did.
-// Any other clone is the user's to edit.
-func piPackage(agentDir, binary string) (root string, ok bool) {
-	// The first test spares a hook the look at the disk.
-	return filepath.Dir(filepath.Dir(binary)), strings.Contains(binary, "/git/") && paths.Within(binary, paths.Real(agentDir)+"/git")
+// write has the entry re-export the file at source.
+func (e piEntry) write(source string) error {
+	source, err := filepath.Rel(filepath.Dir(e.path), source)
+	if err != nil {
+		return err
+	}
+	if filepath.IsLocal(source) {
+		source = "./" + source
+	}
+	return writePiFile(e.path, fmt.Appendf(nil, "%s\nexport { default } from %q;\n", piMark, source))
 }
 
 func (e piEntry) ours() bool {
 	data, err := os.ReadFile(e.path)
-	return err == nil && bytes.HasPrefix(data, bytes.TrimSpace([]byte(piMark)))
+	return err == nil && bytes.HasPrefix(data, []byte(piMark))
 }
 
 // eachPiSource calls do for each file of the extension, named as in the repository.
@@ -192,6 +197,7 @@ func eachPiSource(do func(name string, data []byte) error) error {
 	})
 }
 
+// writePiFile replaces a link at path, which a cloned project could point anywhere.
 func writePiFile(path string, data []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err

@@ -33,29 +33,31 @@ func TestPiInstallThenUninstall(t *testing.T) {
 	tests := []struct {
 		name      string
 		extension func(dir string) PiExtension
+		hardStop  bool
 		existing  []string
 		exports   map[string]string
 		backups   int
 	}{
 		{
 			name:      "continue",
-			extension: func(dir string) PiExtension { return Pi(dir, false) },
+			extension: func(dir string) PiExtension { return discoveredIn(dir, "") },
 			exports:   map[string]string{"extensions/bulkhead/index.ts": "./pi/damage-control-continue/index.ts"},
 		},
 		{
 			name:      "before pi has ever run",
-			extension: func(dir string) PiExtension { return Pi(dir+"/.pi/agent", false) },
+			extension: func(dir string) PiExtension { return discoveredIn(dir+"/.pi/agent", "") },
 			exports:   map[string]string{".pi/agent/extensions/bulkhead/index.ts": "./pi/damage-control-continue/index.ts"},
 		},
 		{
 			name:      "hard stop beside another extension",
-			extension: func(dir string) PiExtension { return Pi(dir, true) },
+			extension: func(dir string) PiExtension { return discoveredIn(dir, "") },
+			hardStop:  true,
 			existing:  []string{"extensions/other.ts"},
 			exports:   map[string]string{"extensions/bulkhead/index.ts": "./pi/damage-control/index.ts"},
 		},
 		{
 			name:      "hub over the original",
-			extension: PiHub,
+			extension: hubIn,
 			existing:  []string{".pi/harnesses/damage-control/index.ts", ".pi/harnesses/damage-control/shared.ts"},
 			exports: map[string]string{
 				".pi/harnesses/damage-control/index.ts":          "../bulkhead/pi/damage-control/index.ts",
@@ -76,13 +78,13 @@ func TestPiInstallThenUninstall(t *testing.T) {
 
 			x := tt.extension(dir)
 			for _, want := range []int{tt.backups, 0} {
-				if backups, err := x.Install("/opt/bulkhead"); err != nil || len(backups) != want {
+				if backups, err := x.Install("/opt/bulkhead", tt.hardStop); err != nil || len(backups) != want {
 					t.Fatalf("Install() = %q, %v; want %d backups", backups, err, want)
 				}
 			}
 			installed := contents(t, dir)
 			for entry, source := range tt.exports {
-				if want := piMark + `export { default } from "` + source + "\";\n"; installed[entry] != want {
+				if want := piMark + "\nexport { default } from \"" + source + "\";\n"; installed[entry] != want {
 					t.Errorf("%s holds %q, want %q", entry, installed[entry], want)
 				}
 				if installed[filepath.Join(filepath.Dir(entry), source)] == "" {
@@ -110,7 +112,7 @@ func TestPiInstallThenUninstall(t *testing.T) {
 }
 
 func TestPiInstallNeverOverwritesABackup(t *testing.T) {
-	x := PiHub(t.TempDir())
+	x := hubIn(t.TempDir())
 	entry := x.entries[0].path
 	for _, path := range []string{entry, entry + piBackup} {
 		if err := writePiFile(path, []byte(path)); err != nil {
@@ -118,7 +120,7 @@ func TestPiInstallNeverOverwritesABackup(t *testing.T) {
 		}
 	}
 	before := contents(t, filepath.Dir(entry))
-	if _, err := x.Install("/opt/bulkhead"); err == nil {
+	if _, err := x.Install("/opt/bulkhead", false); err == nil {
 		t.Error("Install succeeded")
 	}
 	if diff := cmp.Diff(before, contents(t, filepath.Dir(entry))); diff != "" {

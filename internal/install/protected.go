@@ -1,13 +1,13 @@
-// Package install registers bulkhead with coding agents, and knows where each
-// of them keeps its settings.
 package install
 
 import (
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/bulkhead/bulkhead/internal/hook"
 	"github.com/bulkhead/bulkhead/internal/state"
+	"github.com/bulkhead/bulkhead/paths"
 )
 
 // Protected lists, without looking for them, the paths that keep the guard in
@@ -23,8 +23,8 @@ func Protected(home, dir string, getenv func(string) string) (own, settings []st
 		if called := os.Args[0]; called != binary && filepath.IsAbs(called) {
 			own = append(own, called) // a link, which the agent follows anew at each call
 		}
-		if root, ok := piPackage(user(PiName), binary); ok {
-			own = append(own, root)
+		if builtByPi(binary, user(PiName)) {
+			own = append(own, filepath.Dir(filepath.Dir(binary))) // the whole clone
 		}
 	}
 	add := func(claude, codex, gemini, pi string) {
@@ -32,14 +32,21 @@ func Protected(home, dir string, getenv func(string) string) (own, settings []st
 			claude+"/settings.json", claude+"/settings.local.json",
 			codex+"/hooks.json", codex+"/config.toml",
 			gemini+"/settings.json", pi+"/settings.json")
-		own = append(own, Pi(pi, false).Dir)
+		own = append(own, discoveredIn(pi, "").Dir)
 	}
 	add(user(string(hook.ClaudeCode)), user(string(hook.Codex)), user(string(hook.Gemini)), user(PiName))
 	// The project's root is not known yet, but it is dir or lies above it.
 	for ; dir != home && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		add(dir+"/.claude", dir+"/.codex", dir+"/.gemini", dir+"/.pi")
-		hub := PiHub(dir)
+		hub := hubIn(dir)
 		own = append(own, hub.Dir, hub.entries[0].path, hub.entries[1].path)
 	}
 	return own, settings
+}
+
+// builtByPi reports whether `pi install` built binary, in a clone of its own.
+// Any other clone is the user's to edit.
+func builtByPi(binary, piDir string) bool {
+	// The first test spares a hook the look at the disk.
+	return strings.Contains(binary, "/git/") && paths.Within(binary, paths.Real(piDir)+"/git")
 }

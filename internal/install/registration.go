@@ -79,7 +79,8 @@ func (f HookFile) find(doc *document) (found []Registration) {
 }
 
 // startsBulkhead reports whether command does nothing but run this agent's
-// hook. A longer script that also runs it is the user's own.
+// hook. A longer script that also runs it is the user's own. See [Registration]
+// for foreign.
 func (f HookFile) startsBulkhead(command string) (ours, foreign bool) {
 	file, err := syntax.NewParser().Parse(strings.NewReader(command), "")
 	if err != nil || len(file.Stmts) != 1 {
@@ -97,6 +98,7 @@ func (f HookFile) startsBulkhead(command string) (ours, foreign bool) {
 	ours = (strings.HasPrefix(name, "bulkhead") || name == filepath.Base(f.binary)) && has("hook") && has(string(f.Agent))
 
 	self, _ := syntax.Quote(f.binary, syntax.LangPOSIX)
-	args, first := strings.CutPrefix(command, program)
-	return ours, !first || program != self && program != "bulkhead" || strings.ContainsAny(args, "$`<>")
+	args, startsCommand := strings.CutPrefix(command, program)
+	isSelf := program == self || program == "bulkhead"
+	return ours, !startsCommand || !isSelf || strings.ContainsAny(args, "$`<>")
 }

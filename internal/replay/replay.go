@@ -126,8 +126,8 @@ func (r *run) read(file string) error {
 		}
 		if size > maxLine {
 			r.tally.unreadable()
-		}
-		if size > maxLine || len(line) == 0 {
+			continue
+		} else if len(line) == 0 {
 			continue
 		}
 
@@ -144,8 +144,9 @@ func (r *run) read(file string) error {
 // starts in the first directory named; after that, only a header or a new turn counts.
 func (r *run) follow(j *job, line []byte) {
 	front := line[:min(len(line), 128)] // where a record's type comes
-	if !bytes.Contains(front, []byte(`"session`)) && !bytes.Contains(front, []byte(`"turn_context"`)) &&
-		(j.start != "" || !bytes.Contains(line, []byte(`"cwd"`))) {
+	announces := bytes.Contains(front, []byte(`"session`)) || bytes.Contains(front, []byte(`"turn_context"`))
+	namesFirstDir := j.start == "" && bytes.Contains(line, []byte(`"cwd"`))
+	if !announces && !namesFirstDir {
 		return
 	}
 	agent, dir, header := parseDir(line)

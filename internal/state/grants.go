@@ -40,13 +40,13 @@ func (d Dir) Grant(g Grant) error {
 	})
 }
 
-// Revoke ends the project's grant of pattern, or all of its grants if pattern
-// is empty, and returns those that it ended.
-func (d Dir) Revoke(project, pattern string) (ended []Grant, err error) {
+// Revoke ends the project's grants of the patterns, or all of its grants if
+// none is named, and returns the patterns that it ended.
+func (d Dir) Revoke(project string, patterns ...string) (ended []string, err error) {
 	err = update(d, grantsFile, func(grants []Grant) (kept []Grant) {
 		for _, g := range slices.DeleteFunc(grants, Grant.expired) {
-			if g.Project == project && (pattern == "" || g.Pattern == pattern) {
-				ended = append(ended, g)
+			if g.Project == project && (len(patterns) == 0 || slices.Contains(patterns, g.Pattern)) {
+				ended = append(ended, g.Pattern)
 			} else {
 				kept = append(kept, g)
 			}

@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/bulkhead/bulkhead/internal/textfile"
@@ -20,6 +19,12 @@ const (
 	maxLogSize  = 2 << 20 // of each of the two files
 	maxText     = 2000    // bytes of any one field
 	maxFindings = 10
+)
+
+// The actions of entries that are not stops. That of a stop is its decision.
+const (
+	ActionGrant  = "grant"
+	ActionRevoke = "revoke"
 )
 
 // An Entry is one line of the log.
@@ -69,17 +74,6 @@ func (d Dir) Log(e Entry) error {
 		return err
 	}
 	return d.locked(func() error { return d.appendLine(line.Bytes()) })
-}
-
-// Redact masks the credentials in text, and cuts it to about limit bytes.
-func Redact(text string, limit int) string {
-	// The margin lets a credential that spans the cut be recognised first.
-	const margin = 4096
-	masked := mask(text[:min(len(text), limit+margin)])
-	if len(masked) <= limit && len(text) <= limit+margin {
-		return masked
-	}
-	return strings.ToValidUTF8(masked[:min(len(masked), limit)], "") + "…"
 }
 
 func (d Dir) appendLine(line []byte) error {

@@ -2,6 +2,7 @@ package state
 
 import (
 	"regexp"
+	"strings"
 	"sync"
 )
 
@@ -71,4 +72,15 @@ func mask(text string) string {
 		text = re.ReplaceAllString(text, "${1}***${after}")
 	}
 	return text
+}
+
+// Redact masks the credentials in text, and cuts it to about limit bytes.
+func Redact(text string, limit int) string {
+	// The margin lets a credential that spans the cut be recognised first.
+	const margin = 4096
+	masked := mask(text[:min(len(text), limit+margin)])
+	if len(masked) <= limit && len(text) <= limit+margin {
+		return masked
+	}
+	return strings.ToValidUTF8(masked[:min(len(masked), limit)], "") + "…"
 }

@@ -106,7 +106,7 @@ func TestGrantsHoldInOneProjectUntilTheyExpire(t *testing.T) {
 	if diff := cmp.Diff([]string{".env"}, d.Granted("/a")); diff != "" {
 		t.Error(diff)
 	}
-	if ended, err := d.Revoke("/a", ""); err != nil || len(ended) != 1 {
+	if ended, err := d.Revoke("/a"); err != nil || len(ended) != 1 {
 		t.Errorf("Revoke() = %v, %v", ended, err)
 	}
 	if a, b := d.Granted("/a"), d.Granted("/b"); len(a) != 0 || len(b) != 1 {

@@ -38,20 +38,9 @@ func parseDocument(data []byte, comments bool) (*document, error) {
 	if isBlank(data) {
 		data = []byte("{}" + d.newline)
 	}
-	// The parser wants a last line comment ended, and the agents do not.
-	var end []byte
-	if bytes.Contains(data[bytes.LastIndexByte(data, '\n')+1:], []byte("//")) {
-		end = []byte("\n")
-	}
 	var err error
-	if d.root, err = hujson.Parse(slices.Concat(data, end)); err != nil {
-		return nil, errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
-	}
-	d.root.AfterExtra = bytes.TrimSuffix(d.root.AfterExtra, end)
-	for v := range d.root.All() {
-		if items := items(v); len(items) > 0 && items[len(items)-1].value.AfterExtra != nil {
-			return nil, fmt.Errorf("line %d: a trailing comma", 1+bytes.Count(data[:items[len(items)-1].value.EndOffset], []byte("\n")))
-		}
+	if d.root, err = parseJSONC(data); err != nil {
+		return nil, err
 	}
 	if !comments && !d.root.IsStandard() {
 		return nil, errors.New("this agent does not allow comments")
@@ -68,6 +57,28 @@ func parseDocument(data []byte, comments bool) (*document, error) {
 		}
 	}
 	return d, nil
+}
+
+// parseJSONC reads JSON with comments as the agents do. They differ from hujson
+// in taking a last line comment with no line break, and no trailing comma.
+func parseJSONC(data []byte) (hujson.Value, error) {
+	var end []byte
+	if lastLine := data[bytes.LastIndexByte(data, '\n')+1:]; bytes.Contains(lastLine, []byte("//")) {
+		end = []byte("\n")
+	}
+	root, err := hujson.Parse(slices.Concat(data, end))
+	if err != nil {
+		return root, errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
+	}
+	root.AfterExtra = bytes.TrimSuffix(root.AfterExtra, end)
+	for v := range root.All() {
+		if all := items(v); len(all) > 0 {
+			if last := all[len(all)-1].value; last.AfterExtra != nil {
+				return root, fmt.Errorf("line %d: a trailing comma", 1+bytes.Count(data[:last.EndOffset], []byte("\n")))
+			}
+		}
+	}
+	return root, nil
 }
 
 func (d *document) bytes() []byte {

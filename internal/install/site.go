@@ -1,3 +1,5 @@
+// Package install registers bulkhead with coding agents, and knows where each
+// of them keeps its settings.
 package install
 
 import (
@@ -50,6 +52,9 @@ func NewSite(project string) (Site, error) {
 	}
 	return Site{filepath.Clean(home), project, os.Getenv, binary}, nil
 }
+
+// State returns the user's state directory.
+func (s Site) State() state.Dir { return state.Find(s.Getenv) }
 
 // UserDir returns the directory of the user's settings for the named agent.
 func (s Site) UserDir(agent string) string {
@@ -114,7 +119,7 @@ func (s Site) HookFile(agent hook.Agent, project bool) HookFile {
 	if agent == hook.Codex {
 		name = "hooks.json"
 	}
-	return HookFile{Agent: agent, Path: filepath.Join(dir, name), Project: project, binary: s.Binary, state: state.Find(s.Getenv)}
+	return HookFile{Agent: agent, Path: filepath.Join(dir, name), Project: project, binary: s.Binary, state: s.State()}
 }
 
 // HookFiles returns each file in which the agent looks for hooks, the user's first.
@@ -132,19 +137,23 @@ func (s Site) HookFiles(agent hook.Agent) []HookFile {
 	return files
 }
 
-// A PiPlace is one place for the pi extension, with the flag that selects it.
-type PiPlace struct {
-	PiExtension
-	Flag string // "", "--project" or "--hub"
+// PiExtension returns the extension that pi discovers, for the user or in the project.
+func (s Site) PiExtension(project bool) PiExtension {
+	if project {
+		return discoveredIn(s.Project+"/.pi", "--project")
+	}
+	return discoveredIn(s.UserDir(PiName), "")
 }
 
-// PiPlaces returns each place for the pi extension, the user's first.
-func (s Site) PiPlaces(hardStop bool) []PiPlace {
-	places := []PiPlace{{Pi(s.UserDir(PiName), hardStop), ""}}
-	if s.InProject() {
-		places = append(places, PiPlace{Pi(s.Project+"/.pi", hardStop), "--project"}, PiPlace{PiHub(s.Project), "--hub"})
+// PiHub returns the extension that agent-hub finds in the project.
+func (s Site) PiHub() PiExtension { return hubIn(s.Project) }
+
+// PiExtensions returns each place for the pi extension, the user's first.
+func (s Site) PiExtensions() []PiExtension {
+	if !s.InProject() {
+		return []PiExtension{s.PiExtension(false)}
 	}
-	return places
+	return []PiExtension{s.PiExtension(false), s.PiExtension(true), s.PiHub()}
 }
 
 // PiPackages returns the engine of each copy that pi's own installer made from git.
@@ -160,8 +169,8 @@ func (s Site) PiPackages() (engines []string) {
 // Installed returns the files through which the named agent starts bulkhead.
 func (s Site) Installed(agent string) (files []string) {
 	if agent == PiName {
-		for _, place := range s.PiPlaces(false) {
-			files = append(files, place.Entries()...)
+		for _, x := range s.PiExtensions() {
+			files = append(files, x.Entries()...)
 		}
 		return append(files, s.PiPackages()...)
 	}

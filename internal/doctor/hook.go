@@ -1,0 +1,67 @@
+package doctor
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/bulkhead/bulkhead/internal/hook"
+	"github.com/bulkhead/bulkhead/internal/install"
+)
+
+func (e *exam) hooks(agent hook.Agent) {
+	for _, f := range e.HookFiles(agent) {
+		registrations, err := f.Registrations()
+		if err != nil {
+			e.report(Problem, "mend the file: the agent cannot read it either", "%v", err)
+		}
+		if cause := f.Disabled(); cause != "" && len(e.Installed(string(agent))) > 0 {
+			e.report(Problem, "take "+cause+" out of that file", "%s keeps the hook from running", f.Path)
+		}
+		for _, r := range registrations {
+			if err := e.tryHook(f, r); err != nil {
+				e.report(Problem, e.reinstall(f), "%s registers %s, but %v", f.Path, r.Command, err)
+				continue
+			}
+			e.report(OK, "", working, f.Path)
+			if agent == hook.Codex {
+				e.codexTrust(f, r)
+			}
+		}
+	}
+}
+
+// reinstall says how to register the hook afresh, in place of a bad entry in f.
+func (e *exam) reinstall(f install.HookFile) string {
+	command := "bulkhead install " + string(f.Agent)
+	switch {
+	case f.Path != e.HookFile(f.Agent, f.Project).Path: // install never edits it
+		return "take the entry out of that file, then run " + command
+	case f.Project:
+		return command + " --project"
+	}
+	return command
+}
+
+func (e *exam) tryHook(f install.HookFile, r install.Registration) error {
+	switch {
+	case r.Flaw != "":
+		return errors.New(r.Flaw)
+	case f.Project && r.Foreign:
+		// A clone must not get its code run by a check-up.
+		return errors.New("that is not this bulkhead, so it was not tried")
+	}
+	return probe(func(command string) (string, error) {
+		event, err := f.Agent.Probe(e.Project, command)
+		if err != nil {
+			return "", err
+		}
+		out, err := e.pipe(event, "/bin/sh", "-c", r.Command)
+		if err != nil || len(out) == 0 {
+			return "", err
+		}
+		if denial, ok := f.Agent.Denial(out); ok {
+			return denial, nil
+		}
+		return "", fmt.Errorf("it answers %.100q", out)
+	})
+}

@@ -1,0 +1,59 @@
+package doctor
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"time"
+
+	"github.com/bulkhead/bulkhead/internal/hook"
+	"github.com/bulkhead/bulkhead/internal/state"
+)
+
+// The two commands that are put to a guard, and never run. No rule or grant
+// can let the second one through.
+const (
+	harmless  = "true"
+	forbidden = "bulkhead uninstall pi"
+)
+
+const (
+	patience = hook.Deadline + 2*time.Second
+	working  = "%s: a harmless call passes, and a forbidden one is denied"
+)
+
+// probe puts both commands to a guard. Its answer is the reason for a stop, or nothing.
+func probe(ask func(command string) (denial string, err error)) error {
+	if denial, err := ask(harmless); err != nil {
+		return err
+	} else if denial != "" {
+		return fmt.Errorf("it denies a harmless call: %s", denial)
+	}
+	denial, err := ask(forbidden)
+	if err == nil && denial == "" {
+		return errors.New("it lets a forbidden call through")
+	}
+	return err
+}
+
+// pipe runs a program in the project as an agent would, and returns its output.
+func (e *exam) pipe(input []byte, program string, args ...string) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	var stderr bytes.Buffer
+	cmd := exec.CommandContext(ctx, program, args...)
+	cmd.Dir, cmd.Stdin, cmd.Stderr, cmd.WaitDelay = e.Project, bytes.NewReader(input), &stderr, time.Second
+	cmd.Env = append(os.Environ(), "CLAUDE_PROJECT_DIR="+e.Project)
+	out, err := cmd.Output()
+	if ctx.Err() != nil {
+		return nil, fmt.Errorf("it gives no answer in %s", patience)
+	} else if err != nil {
+		return nil, fmt.Errorf("it fails: %s", cmp.Or(state.Redact(strings.TrimSpace(stderr.String()), 300), err.Error()))
+	}
+	return out, nil
+}
