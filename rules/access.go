@@ -28,6 +28,10 @@ func makesHardLink(a *effect.Access) bool {
 	return c != nil && (c.Name == "link" || c.Name == "ln" && !c.Has("-s") || c.Name == "cp" && c.Has("-l"))
 }
 
+func isRunBy(a *effect.Access, program string) bool {
+	return a.Command != nil && a.Command.Name == program
+}
+
 // access applies every rule about files to a.
 func (j *judge) access(a *effect.Access) {
 	if a.Op == effect.Delete && j.treeDelete(a) {
@@ -53,7 +57,7 @@ func (j *judge) access(a *effect.Access) {
 		j.sweep(a)
 	}
 	if a.Op >= effect.Write {
-		j.redirection(a)
+		j.rerouting(a)
 	}
 	if a.Op == effect.Write {
 		j.lockout(a)
@@ -80,18 +84,21 @@ func (j *judge) file(a *effect.Access, file string, kind paths.Kind, swept *path
 			break
 		}
 		j.set.covering(l, j.disk, file, kind, func(e *pathEntry, matched string) {
-			if swept != nil && e.isName() && (j.set.passes(path.Dir(matched), paths.IsDependency) || e.isGentle() && swept.Tracked()) {
+			if swept != nil && j.set.overlooks(e, matched, swept) || e.rule.category == NoDelete && j.isNew(a, file) {
 				return
 			}
-			if e.rule.category == NoDelete && j.isNew(a, file) {
-				return
-			}
-			if decision := e.decide(a, kind); decision != Allow {
-				blocked = j.stopPath(e, decision, a, file, swept != nil) && decision == Block || blocked
+			if decision := e.decide(a, kind); decision != Allow && j.stopPath(e, decision, a, file, swept != nil) {
+				blocked = blocked || decision == Block
 			}
 		})
 	}
 	return blocked
+}
+
+// overlooks reports whether a sweep passes over a file that has a protected
+// name: in a dependency tree, or for a built-in secret, among the tracked files.
+func (s *Set) overlooks(e *pathEntry, matched string, swept *paths.Entry) bool {
+	return e.isName() && (s.leadsThrough(path.Dir(matched), paths.IsDependency) || e.isGentle() && swept.Tracked())
 }
 
 // isNew reports whether the call itself made the file, so that deleting it loses nothing.
@@ -105,7 +112,7 @@ func (e *pathEntry) decide(a *effect.Access, kind paths.Kind) Decision {
 	switch {
 	case r.fixed && a.Op < effect.Write && !makesHardLink(a):
 		// A program that is not known may do more than read what it names.
-		if r.ask || a.Command != nil && a.Command.Name == "bulkhead" {
+		if r.ask || isRunBy(a, "bulkhead") {
 			return Allow
 		}
 		return Ask
@@ -166,11 +173,11 @@ func (j *judge) listing(a *effect.Access) {
 	}
 }
 
-// redirection judges removing or making a link on the way to a protected path,
+// rerouting judges removing or making a link on the way to a protected path,
 // which changes what is there although no walk would reach it.
-func (j *judge) redirection(a *effect.Access) {
+func (j *judge) rerouting(a *effect.Access) {
 	removes := a.Op == effect.Delete && a.Kind&paths.Link != 0
-	makes := a.Op == effect.Write && a.Kind&paths.Dir == 0 && a.Command != nil && a.Command.Name == "ln"
+	makes := a.Op == effect.Write && a.Kind&paths.Dir == 0 && isRunBy(a, "ln")
 	// The guard's files count whether or not they exist, and so does the directory that they would be in.
 	clears := a.Op == effect.Delete && (a.Tree != nil || a.Moved) && a.Kind == paths.Missing
 	if a.Incidental || !removes && !makes && !clears {
@@ -183,7 +190,8 @@ func (j *judge) redirection(a *effect.Access) {
 			if e.exempts || below == a.Path || !paths.Within(below, a.Path) {
 				continue
 			}
-			if (makes || clears && !e.rule.ask) && e.rule.fixed || removes && a.View.Kind(below) != paths.Missing {
+			replacesOwn := e.rule.fixed && (makes || clears && !e.rule.ask)
+			if replacesOwn || removes && a.View.Kind(below) != paths.Missing {
 				j.file(a, below, paths.File|paths.Dir, nil)
 			}
 		}

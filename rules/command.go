@@ -40,7 +40,7 @@ func (j *judge) command(c *effect.Command) {
 	}
 	try := func(e ruleForm) {
 		if e.form.matches(c) {
-			j.stopCommand(e.rule, c)
+			j.stop(e.rule, c, c.Place)
 		}
 	}
 	for e := range j.set.forms.byName.Candidates(c.Name) {

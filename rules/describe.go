@@ -45,7 +45,7 @@ func (s *Set) describeLayer(l *layer) []Description {
 		Description
 	}
 	var entries []placed
-	for r := range s.commandRules {
+	for _, r := range s.commandRules() {
 		if r.file == l.file {
 			entries = append(entries, placed{r.line, describe(r.finding())})
 		}
@@ -69,8 +69,8 @@ func describe(f Finding) Description {
 	return Description{ID: f.ID, Decision: f.Decision, Category: f.Category, Source: f.Source, Reason: f.Reason, Advice: f.Advice, Fixed: f.Fixed}
 }
 
-// commandRules yields the rules in force, but for the path entries of files.
-func (s *Set) commandRules(yield func(*rule) bool) {
+// commandRules returns the rules in force, but for the path entries of files.
+func (s *Set) commandRules() []*rule {
 	rules := slices.Clone(s.rules)
 	for _, p := range s.phrases {
 		rules = append(rules, &p.rule)
@@ -78,5 +78,5 @@ func (s *Set) commandRules(yield func(*rule) bool) {
 	for _, re := range s.regexes {
 		rules = append(rules, &re.rule)
 	}
-	slices.Values(rules)(yield)
+	return rules
 }

@@ -197,8 +197,6 @@ func (p *jsRegex) escapedAtom() (text string) {
 	return text
 }
 
-const digits = "0123456789"
-
 // escape reads what follows a backslash: a character, or a set of them in RE2's syntax.
 func (p *jsRegex) escape() (r rune, set string) {
 	r, size := utf8.DecodeRuneInString(p.rest)

@@ -1,9 +1,7 @@
 package rules
 
 import (
-	"errors"
 	"slices"
-	"time"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/paths"
@@ -95,9 +93,9 @@ func isTooling(p effect.Place) bool {
 // isSettled reports whether the place is in a tracked script that is unmodified.
 func isSettled(p effect.Place) bool { return isTooling(p) && !p.Script().Modified }
 
-func (j *judge) stopCommand(r *rule, c *effect.Command) {
+func (j *judge) stop(r *rule, c *effect.Command, at effect.Place) {
 	f := r.finding()
-	f.Command, f.Place = c, c.Place
+	f.Command, f.Place = c, at
 	j.add(f)
 }
 
@@ -112,42 +110,6 @@ func (j *judge) raise(id string, about Finding) bool {
 	f.Access, f.Path, f.Command, f.Gap, f.Place = about.Access, about.Path, about.Command, about.Gap, about.Place
 	j.add(f)
 	return true
-}
-
-// late reports whether the call's time has run out, and blocks the call if so.
-func (j *judge) late() bool {
-	if j.disk == nil || j.disk.Deadline.IsZero() || time.Now().Before(j.disk.Deadline) {
-		return false
-	}
-	j.outOfTime()
-	return true
-}
-
-// lateAt is [judge.late] for item i of a list, and seldom reads the clock.
-func (j *judge) lateAt(i int) bool { return i%256 == 255 && j.late() }
-
-func (j *judge) outOfTime() {
-	j.add(Finding{
-		Decision: Block, Category: Limit, Rule: "time-limit", Source: BuiltIn,
-		Reason: "checking the call took longer than the time limit",
-		Advice: "Split it into smaller calls, or name a narrower directory.",
-	})
-}
-
-func (j *judge) diskLimit() {
-	if j.disk == nil {
-		return
-	}
-	switch err := j.disk.Err(); {
-	case errors.Is(err, paths.ErrDeadline):
-		j.outOfTime()
-	case err != nil:
-		j.add(Finding{
-			Decision: Ask, Category: Limit, Rule: "entry-limit", Source: BuiltIn,
-			Reason: "not all that it reaches could be checked: " + err.Error(),
-			Advice: "Name a narrower directory.",
-		})
-	}
 }
 
 // liveText returns the source's text with what is proven inert blanked out.

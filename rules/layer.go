@@ -21,11 +21,6 @@ type layer struct {
 	disable  []disabling
 }
 
-type disabling struct {
-	id   string
-	line int
-}
-
 // The keys of a rules file, and of its entries.
 var (
 	fileKeys = []string{
@@ -241,37 +236,4 @@ func (r *layerReader) formField(f *form, key string, n *yaml.Node) {
 	case "unless":
 		f.unless = strings.Join(words, " ")
 	}
-}
-
-// checkIDs makes sure that each id which the newest layer disables is one that it can.
-func (s *Set) checkIDs(l *layer) error {
-	if len(l.disable) == 0 {
-		return nil
-	}
-	var ids []string
-	for r := range builtInRules {
-		ids = append(ids, r.id)
-	}
-	for _, l := range s.layers {
-		for _, r := range l.commands {
-			ids = append(ids, r.id)
-		}
-		for _, p := range l.phrases {
-			ids = append(ids, p.id)
-		}
-		for _, re := range l.regexes {
-			ids = append(ids, re.id)
-		}
-	}
-	for _, d := range l.disable {
-		switch {
-		case slices.Contains(ids, d.id):
-		case slices.ContainsFunc(ownRules, func(r *rule) bool { return r.id == d.id }):
-			return &FileError{l.file.Path, d.line, quote(d.id) + " protects the guard itself, and cannot be disabled", "remove the entry"}
-		default:
-			hint := fmt.Sprintf("the nearest is %s, and `bulkhead rules` lists them all", quote(nearest(d.id, ids)))
-			return &FileError{l.file.Path, d.line, "no rule has the id " + quote(d.id), hint}
-		}
-	}
-	return nil
 }

@@ -90,17 +90,13 @@ func (s *Set) holds(e *pathEntry, file, matched string) bool {
 	case r.id == systemDirectories && r.file == nil:
 		inUse := func(dir string) bool { return dir != "/" && dir != "" && paths.Within(file, dir) }
 		return paths.IsSystem(file) && !inUse(s.at.Home) && !inUse(s.at.Root) && !s.temp().Contains(file)
-	case r.file == nil && e.isName() && s.passes(path.Dir(matched), isPackageTree):
+	case r.file == nil && e.isName() && s.leadsThrough(path.Dir(matched), isPackageTree):
 		return false
 	case r.category == ReadOnly || r.category == NoDelete:
 		return !e.pattern.Floats() || !s.temp().Contains(file)
 	}
 	return true
 }
-
-// isPackageTree reports whether a directory of this name holds only other
-// people's files. Tools keep their user's tokens in .cache too.
-func isPackageTree(name string) bool { return name != ".cache" && paths.IsDependency(name) }
 
 // Secret reports whether the file at path is zero-access, and so must not be opened.
 func (s *Set) Secret(disk *paths.Disk, path string) (secret bool) {

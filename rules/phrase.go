@@ -29,8 +29,11 @@ type stage struct {
 func newPhrase(r rule) (*phrase, bool) {
 	text := strings.TrimSpace(r.id)
 	first := text[:strings.IndexAny(text+" ", " \t\n|;&")]
-	if first == "" || first[0] == '-' || strings.Contains(first, "=") || strings.ContainsAny(text, "<>(){}`$#\\") ||
-		strings.Count(text, `'`)%2 != 0 || strings.Count(text, `"`)%2 != 0 || strings.ContainsAny(text[len(text)-1:], "|&") {
+	if first == "" || first[0] == '-' || strings.Contains(first, "=") || strings.ContainsAny(text, "<>(){}`$#\\") {
+		return nil, false
+	}
+	unfinished := strings.Count(text, `'`)%2 != 0 || strings.Count(text, `"`)%2 != 0 || strings.ContainsAny(text[len(text)-1:], "|&")
+	if unfinished {
 		return nil, false
 	}
 	return &phrase{rule: r, program: path.Base(first)}, true
@@ -123,7 +126,7 @@ func (j *judge) matchesStage(s *stage, c *effect.Command) bool {
 // maxGaps bounds the search for a command's gap. A call with more is stopped for those.
 const maxGaps = 64
 
-// phrases applies the phrase rules whose program the call runs, and tries all of them on its queries.
+// phrases applies the phrase rules whose program the call runs.
 func (j *judge) phrases() {
 	for _, p := range j.set.phrases {
 		if slices.ContainsFunc(j.fx.Commands, p.isStartedBy) && !j.late() {
@@ -131,14 +134,15 @@ func (j *judge) phrases() {
 		}
 	}
 	for i := 0; i < len(j.fx.Queries) && len(j.set.phrases) > 0; i++ {
-		q := &j.fx.Queries[i]
-		all := statements(q)
-		for _, p := range j.set.phrases {
-			if words := statements(&effect.Query{Language: q.Language, Text: p.id}); len(words) == 1 && says(all, words[0], q.Language) {
-				f := p.finding()
-				f.Command, f.Place = q.Command, q.Place
-				j.add(f)
-			}
+		j.phrasesInQuery(&j.fx.Queries[i])
+	}
+}
+
+func (j *judge) phrasesInQuery(q *effect.Query) {
+	all := statements(q)
+	for _, p := range j.set.phrases {
+		if words := statements(&effect.Query{Language: q.Language, Text: p.id}); len(words) == 1 && says(all, words[0], q.Language) {
+			j.stop(&p.rule, q.Command, q.Place)
 		}
 	}
 }
@@ -155,7 +159,7 @@ func (j *judge) phrase(p *phrase) {
 		for _, c := range j.fx.Commands {
 			if j.matchesStage(s, c) && !c.Is(effect.DryRun) {
 				if found = true; i == len(stages)-1 {
-					j.stopCommand(&p.rule, c)
+					j.stop(&p.rule, c, c.Place)
 				}
 			}
 		}

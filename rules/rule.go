@@ -5,8 +5,8 @@ import (
 	"strconv"
 )
 
-// A rule is one entry of a rules file, or a built-in rule. What it looks for is
-// in forms or paths, or in the code that raises it by its id.
+// A rule is a built-in rule, or an entry or a list of paths in a rules file. What it
+// looks for is in forms or paths, in the type that holds it, or in the code that raises it by its id.
 type rule struct {
 	id       string   // for a regex or a phrase, its text
 	category Category // Command if empty

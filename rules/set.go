@@ -135,24 +135,6 @@ func (s *Set) index() {
 	s.own = lazyPathList(s.ownEntries)
 }
 
-func appendEnabled[T any](to, from []T, disabled func(T) bool) []T {
-	to = slices.Grow(to, len(from))
-	for _, r := range from {
-		if !disabled(r) {
-			to = append(to, r)
-		}
-	}
-	return to
-}
-
-// disables reports whether a layer, from the given one inwards, switches r off.
-// An outer layer cannot, so a project can always tighten.
-func (s *Set) disables(r *rule, from int) bool {
-	return slices.ContainsFunc(s.layers[from:], func(l *layer) bool {
-		return (l.file.Trusted || l.file == r.file) && slices.ContainsFunc(l.disable, func(d disabling) bool { return d.id == r.id })
-	})
-}
-
 // pathEntries returns the entries of both categories, outermost layer first.
 func (s *Set) pathEntries(a, b Category) []pathEntry {
 	room := 128 // for the built-in ones

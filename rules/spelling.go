@@ -18,29 +18,6 @@ const (
 
 const blank = string(effect.Blank)
 
-// findInCommand appends the regexes that have a key in any of c's spellings.
-func (x *keyIndex) findInCommand(found []int, c *effect.Command) []int {
-	found = x.find(found, c.Name)
-	for _, sub := range c.Sub {
-		found = x.find(found, sub)
-	}
-	for i := range c.Options {
-		found = x.find(found, c.Options[i].Spellings)
-	}
-	for i := 1; i < len(c.Words) && !c.Is(effect.Prints|effect.Wraps); i++ {
-		if !c.Words[i].Inert {
-			found = x.find(found, c.Words[i].Text)
-		}
-	}
-	for p, n := c.Parent, 0; p != nil && n < maxWrappers; p, n = p.Parent, n+1 {
-		found = x.find(found, p.Name)
-	}
-	if writer := nearestWriter(c); writer != nil {
-		found = x.find(found, writer.Name)
-	}
-	return found
-}
-
 func nearestWriter(c *effect.Command) *effect.Command {
 	if c.In == nil || len(c.In.Writers) == 0 {
 		return nil

@@ -20,7 +20,7 @@ type sweep struct {
 
 	dir     string // the directory last asked about
 	covered bool   // whether a pattern covers dir
-	telling bool   // whether merely lying in dir could add a finding
+	telling bool   // whether a file could add a finding merely by lying in dir
 }
 
 func (j *judge) sweep(a *effect.Access) {
@@ -147,5 +147,5 @@ func (s *sweep) skip(e *paths.Entry) bool {
 		return false
 	}
 	dir := e.Path()
-	return s.judge.set.passes(dir, paths.IsDependency) && !s.want(e) && !s.anchoredBelow(dir)
+	return s.judge.set.leadsThrough(dir, paths.IsDependency) && !s.want(e) && !s.anchoredBelow(dir)
 }

@@ -3,6 +3,8 @@ package rules
 import (
 	"slices"
 	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
 )
 
 // A key is a word, or a part of one, that a regex cannot match without.
@@ -27,16 +29,6 @@ func bestKey(text string, afterBoundary bool) (best key) {
 	}
 	return best
 }
-
-func wordLength(s string) (n int) {
-	for n < len(s) && isWordByte(s[n]) {
-		n++
-	}
-	return n
-}
-
-func isLetter(b byte) bool   { return 'a' <= b|0x20 && b|0x20 <= 'z' }
-func isWordByte(b byte) bool { return isLetter(b) || '0' <= b && b <= '9' || b == '_' }
 
 // A keyIndex finds, in one pass over a text and whatever its case, the regexes whose key is in it.
 type keyIndex struct {
@@ -78,6 +70,29 @@ func (x *keyIndex) find(found []int, text string) []int {
 				found = append(found, k.regex)
 			}
 		}
+	}
+	return found
+}
+
+// findInCommand appends the regexes that have a key in any of c's spellings.
+func (x *keyIndex) findInCommand(found []int, c *effect.Command) []int {
+	found = x.find(found, c.Name)
+	for _, sub := range c.Sub {
+		found = x.find(found, sub)
+	}
+	for i := range c.Options {
+		found = x.find(found, c.Options[i].Spellings)
+	}
+	for i := 1; i < len(c.Words) && !c.Is(effect.Prints|effect.Wraps); i++ {
+		if !c.Words[i].Inert {
+			found = x.find(found, c.Words[i].Text)
+		}
+	}
+	for p, n := c.Parent, 0; p != nil && n < maxWrappers; p, n = p.Parent, n+1 {
+		found = x.find(found, p.Name)
+	}
+	if writer := nearestWriter(c); writer != nil {
+		found = x.find(found, writer.Name)
 	}
 	return found
 }

@@ -1,0 +1,59 @@
+package rules
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/paths"
+)
+
+// isTemporary reports whether all that the access reaches is in the temp directory.
+func (s *Set) isTemporary(a *effect.Access) bool {
+	if a.Tree == nil || a.Whole {
+		return s.temp().Contains(a.Path)
+	}
+	// A search of the temp directory itself picks only from what is in it.
+	if !s.temp().Contains(a.Path + "/" + effect.Unknown) {
+		return false
+	}
+	holdsOurs := paths.Within(s.at.Root, a.Path) || paths.Within(s.at.Home, a.Path)
+	return !holdsOurs || findTop(a, paths.File|paths.Dir, func(top string) bool { return !s.temp().Contains(top) }) == ""
+}
+
+// isVital reports whether dir is a system directory, or is or holds home or the project.
+func (s *Set) isVital(dir string) bool {
+	return paths.Within(s.at.Root, dir) || paths.Within(s.at.Home, dir) || slices.Contains(slices.Collect(paths.SystemDirs()), dir)
+}
+
+// isDisposable reports whether dir is, or is in, one that a build or an install makes again.
+func (s *Set) isDisposable(dir string) bool {
+	if !paths.Within(dir, s.at.Root) {
+		// Elsewhere, a "build" higher up may hold whole projects.
+		if paths.IsBuildOutput(path.Base(dir)) {
+			return true
+		}
+		return s.leadsThrough(dir, isReinstalled)
+	}
+	return s.leadsThrough(dir, func(name string) bool { return isReinstalled(name) || paths.IsBuildOutput(name) })
+}
+
+func isReinstalled(name string) bool { return name != ".git" && paths.IsDependency(name) }
+
+// leadsThrough reports whether the path has such a name in it, after those that lead to the project.
+func (s *Set) leadsThrough(file string, such func(name string) bool) bool {
+	if paths.Within(file, s.at.Root) {
+		file = file[len(s.at.Root):]
+	}
+	for name := range strings.SplitSeq(file, "/") {
+		if such(name) {
+			return true
+		}
+	}
+	return false
+}
+
+// isPackageTree reports whether a directory of this name holds only other
+// people's files. Tools keep their user's tokens in .cache too.
+func isPackageTree(name string) bool { return name != ".cache" && paths.IsDependency(name) }

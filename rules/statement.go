@@ -1,0 +1,109 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+)
+
+// A statement is the tokens of one statement of a query: words in upper case,
+// single marks, and a quote in place of each string or quoted name.
+type statement []string
+
+// at reports whether the tokens are there, from index i on.
+func (s statement) at(i int, tokens ...string) bool {
+	return 0 <= i && i+len(tokens) <= len(s) && slices.Equal(s[i:i+len(tokens)], tokens)
+}
+
+// has reports whether the tokens are anywhere in s, in a row.
+func (s statement) has(tokens ...string) bool {
+	for i := range s {
+		if s.at(i, tokens...) {
+			return true
+		}
+	}
+	return false
+}
+
+// isName reports whether the token at i could be a name.
+func (s statement) isName(i int) bool {
+	return i < len(s) && s[i] != "FROM" && (isWordByte(s[i][0]) || s[i][0] >= 0x80 || strings.ContainsAny(s[i], "\"`["))
+}
+
+// statements splits a query into statements, leaving out comments and what is in strings.
+func statements(q *effect.Query) (all []statement) {
+	sql, mongo := q.Language == effect.SQL, q.Language == effect.Mongo
+	mysql := sql && q.Command != nil && anyOf("mysql*|mariadb*|mycli|clickhouse*", q.Command.Name)
+	var current statement
+	var body string // the $tag$ that will end the block of code that is being read
+	for text := q.Text; text != ""; {
+		size := 1
+		switch c := text[0]; {
+		case c == ';' || c == '\n' && q.Language == effect.Redis:
+			if len(current) > 0 {
+				all, current = append(all, current), nil
+			}
+		case c <= ' ':
+		case sql && strings.HasPrefix(text, "--"), mysql && c == '#', mongo && strings.HasPrefix(text, "//"),
+			sql && len(current) == 0 && (c == '\\' || c == '.'): // a client's own command, which ends with its line
+			size = lengthTo(text, "\n")
+		case mysql && strings.HasPrefix(text, "/*!"): // MySQL runs what is in such a comment
+			size = len(text) - len(strings.TrimLeft(text[3:], digits))
+		case q.Language != effect.Redis && strings.HasPrefix(text, "/*"):
+			size = 2 + lengthTo(text[2:], "*/")
+		case c == '\'' || c == '"' || c == '`':
+			size = quotedLength(text, !sql || mysql || current.at(len(current)-1, "E"))
+			current = append(current, text[:1])
+		case sql && !mysql && dollarTag(text) != "":
+			tag := dollarTag(text)
+			switch size = len(tag); {
+			case tag == body:
+				body = ""
+			case body == "" && (current.at(0, "DO") || current.at(0, "CREATE")):
+				body = tag
+			default:
+				size += lengthTo(text[size:], tag)
+				current = append(current, "'")
+			}
+		default:
+			size = max(1, wordLength(text))
+			current = append(current, strings.ToUpper(text[:size]))
+		}
+		text = text[size:]
+	}
+	if len(current) > 0 {
+		all = append(all, current)
+	}
+	return all
+}
+
+// dollarTag returns the $tag$ that text starts with, if any. PostgreSQL quotes with it.
+func dollarTag(text string) string {
+	if text[0] == '$' {
+		if end := 1 + wordLength(text[1:]); strings.HasPrefix(text[end:], "$") {
+			return text[:end+1]
+		}
+	}
+	return ""
+}
+
+// lengthTo returns the length of text up to and with end, or all of it.
+func lengthTo(text, end string) int {
+	if i := strings.Index(text, end); i >= 0 {
+		return i + len(end)
+	}
+	return len(text)
+}
+
+func quotedLength(text string, backslashes bool) int {
+	for i := 1; i < len(text); i++ {
+		if text[i] == text[0] {
+			return i + 1
+		}
+		if text[i] == '\\' && backslashes {
+			i++
+		}
+	}
+	return len(text)
+}
