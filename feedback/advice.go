@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
-	"github.com/bulkhead/bulkhead/paths"
 	"github.com/bulkhead/bulkhead/rules"
 )
 
@@ -129,93 +128,6 @@ func (r *Report) difference(rewritten string) (old, changed string) {
 	return r.Command[start:end], rewritten[start : end+len(rewritten)-len(r.Command)]
 }
 
-// whatStopped says what was stopped, in the call's own words, and why.
-func (r *Report) whatStopped(f *rules.Finding) string {
-	verb := "blocked"
-	if r.Decision() == rules.Ask {
-		verb = "held"
-	}
-	why := oneLine(f.Reason)
-	if f.Category.IsPath() && f.Fixed {
-		why = fmt.Sprintf("it would %s %s, and %s", action(f.Access), code(r.path(f.Path)), why)
-	} else if f.Category.IsPath() {
-		why = fmt.Sprintf("it would %s %s, %s (rule %s)", action(f.Access), code(r.path(f.Path)), protection(f), code(f.Rule))
-	}
-	return sentence(fmt.Sprintf("bulkhead %s %s: %s", verb, r.culprit(f), why))
-}
-
-// culprit quotes the words that caused a finding.
-func (r *Report) culprit(f *rules.Finding) string {
-	at := offendingCommand(f)
-	words := strings.TrimSpace(r.raw(at))
-	if strings.Contains(words, "\\\n") {
-		words = strings.Join(strings.Fields(strings.ReplaceAll(words, "\\\n", "")), " ")
-	}
-	switch {
-	case r.Tool != "":
-		return "this " + code(r.Tool) + " call"
-	case f.Category == rules.Syntax && at.Source != nil && at.Script() == nil:
-		span, _ := at.Outer()
-		line, column := position(r.Command[:span.Start])
-		return fmt.Sprintf("this call at line %d, column %d", line, column)
-	case words == "" || f.Category == rules.Limit && (len(words) > excerptSize || len(words) == 1):
-		return "this call"
-	case at.Script() != nil:
-		return code(words) + " in " + Escape(r.path(at.Script().Path))
-	default:
-		return code(words)
-	}
-}
-
-// offendingCommand widens the place of a finding to a command that reads well alone.
-func offendingCommand(f *rules.Finding) effect.Place {
-	at, own := f.Place, commandOf(f)
-	for at.Source != nil && at.Source.Parent.Source != nil && at.Source.File == "" {
-		inlineCode := own != nil && own.Place.Source == at.Source.Parent.Source
-		if !inlineCode && !isUnknown(at.Raw()) {
-			break
-		}
-		at = at.Source.Parent
-	}
-	for c := own; c != nil; c = c.Parent {
-		if c.Place.Source == at.Source && c.Place.Contains(at.Span) && (c == own || len(c.Place.Raw()) <= excerptSize) {
-			at = c.Place
-		}
-	}
-	if f.Gap != nil && len(f.Gap.From) > 0 && f.Gap.From[0].Place.Start < at.Start {
-		return cmp.Or(through(f.Gap.From[0].Place, at), at) // with the download that a shell is fed
-	}
-	return at
-}
-
-// others names what else stops the call, so that the agent does not run into it next.
-func (r *Report) others(main *rules.Finding) string {
-	const most = 2
-	named := []string{r.subject(main)}
-	for i := range min(len(r.Findings), maxRemedies) {
-		f := &r.Findings[i]
-		covered := f.Access != nil && f.Access == main.Access && (!f.Swept || paths.Within(f.Path, main.Path)) || // the same file, or a part of it
-			!f.Category.IsPath() && (overlap(f.Place, main.Place) || r.culprit(f) == r.culprit(main))
-		if s := r.subject(f); !covered && !slices.Contains(named, s) {
-			named = append(named, s)
-		}
-	}
-	switch named = named[1:]; {
-	case len(named) == 0:
-		return ""
-	case len(named) > most:
-		return "Also stopped: " + strings.Join(named[:most], ", ") + " and more."
-	}
-	return "Also stopped: " + strings.Join(named, " and ") + "."
-}
-
-func (r *Report) subject(f *rules.Finding) string {
-	if f.Category.IsPath() {
-		return code(r.path(f.Path))
-	}
-	return r.culprit(f)
-}
-
 // approval says who can let a call through that no rule blocks outright.
 func (r *Report) approval() string {
 	switch {
@@ -227,42 +139,9 @@ func (r *Report) approval() string {
 	return "It needs the user's approval."
 }
 
-// action returns the verb for an access.
-func action(a *effect.Access) string {
-	switch c := a.Command; {
-	case a.Moved:
-		return "move"
-	case c == nil:
-	case a.Op == effect.Read && c.Name == "ln":
-		return "link"
-	case a.Op == effect.Write && (c.Name == "chmod" || c.Name == "chown"):
-		return "change"
+func offering(lead string, edits []edit) []offer {
+	if len(edits) == 0 {
+		return nil
 	}
-	return a.Op.String()
-}
-
-// protection says what a path rule promises of its file.
-func protection(f *rules.Finding) string {
-	switch {
-	case f.Decision == rules.Ask:
-		return "which is guarded"
-	case f.Category == rules.ZeroAccess:
-		return "which is off limits"
-	case f.Category == rules.ReadOnly:
-		return "which is read-only"
-	}
-	return "which must stay"
-}
-
-// commandOf returns the command behind a finding, if it has one.
-func commandOf(f *rules.Finding) *effect.Command {
-	switch {
-	case f.Command != nil:
-		return f.Command
-	case f.Access != nil:
-		return f.Access.Command
-	case f.Gap != nil:
-		return f.Gap.Command
-	}
-	return nil
+	return []offer{{lead: lead, edits: edits}}
 }

@@ -161,3 +161,42 @@ func swapFlag(c *effect.Command, flag, with string) []edit {
 	}
 	return edits
 }
+
+// canSpell reports whether an alternative can name s: all of it is known, and may be shown.
+func (r *Report) canSpell(s string) bool { return r.Effects.Show(s) == s }
+
+// word returns a word of bash that names the file from the call's directory.
+func (r *Report) word(file string) string {
+	name := r.path(file)
+	if rest, ok := strings.CutPrefix(name, "~/"); ok {
+		return "~/" + quote(rest)
+	}
+	if strings.HasPrefix(name, "-") {
+		name = "./" + name
+	}
+	if name != "~" {
+		name = quote(name)
+	}
+	return name
+}
+
+// swapWord replaces the first word of c that is one of old.
+func swapWord(c *effect.Command, with string, old ...string) []edit {
+	for _, w := range c.Words[1:] {
+		if slices.Contains(old, w.Place.Raw()) {
+			return []edit{{w.Place, with}}
+		}
+	}
+	return nil
+}
+
+// commandAt returns the innermost command in which, or at whose end, p starts.
+func (r *Report) commandAt(p effect.Place) (innermost *effect.Command) {
+	for _, c := range r.Effects.Commands {
+		holds := len(c.Words) > 0 && c.Place.Source == p.Source && c.Place.Start <= p.Start && p.Start <= c.Place.End
+		if holds && (innermost == nil || innermost.Place.Contains(c.Place.Span)) {
+			innermost = c
+		}
+	}
+	return innermost
+}

@@ -18,7 +18,6 @@ type exclusion struct {
 
 // narrower offers the same call without the protected files that it sweeps up.
 func (r *Report) narrower(f *rules.Finding) []offer {
-	const lead = "Leave out what is protected"
 	if r.Search != nil {
 		return []offer{r.narrowerSearch()}
 	}
@@ -35,10 +34,7 @@ func (r *Report) narrower(f *rules.Finding) []offer {
 	if edits == nil && !f.Swept && fromGlob(f.Access.Word) {
 		edits = r.spellOut(f.Access)
 	}
-	if edits == nil {
-		return nil
-	}
-	return []offer{{lead: lead, edits: edits}}
+	return offering("Leave out what is protected", edits)
 }
 
 func (r *Report) narrowerSearch() offer {

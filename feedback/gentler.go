@@ -1,6 +1,7 @@
 package feedback
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -15,11 +16,9 @@ func (r *Report) gentler(f *rules.Finding) []offer {
 	if offers := readFirst(r.downloadBehind(f)); offers != nil {
 		return offers
 	}
-	c := commandOf(f)
+	c := cmp.Or(f.Command, r.commandAt(f.Place))
 	if c == nil {
-		if c = r.commandAt(f.Place); c == nil {
-			return nil
-		}
+		return nil
 	}
 	switch strings.Join(append([]string{c.Name}, c.Sub...), " ") {
 	case "rm":
@@ -49,34 +48,6 @@ func (r *Report) gentler(f *rules.Finding) []offer {
 	}
 	if c.Is(effect.ShowsEnv) && !c.Is(effect.Remote) {
 		return []offer{{lead: "List the variables' names without their values", command: "compgen -e"}}
-	}
-	return nil
-}
-
-func offering(lead string, edits []edit) []offer {
-	if len(edits) == 0 {
-		return nil
-	}
-	return []offer{{lead: lead, edits: edits}}
-}
-
-// commandAt returns the innermost command in which, or at whose end, p starts.
-func (r *Report) commandAt(p effect.Place) (innermost *effect.Command) {
-	for _, c := range r.Effects.Commands {
-		holds := len(c.Words) > 0 && c.Place.Source == p.Source && c.Place.Start <= p.Start && p.Start <= c.Place.End
-		if holds && (innermost == nil || innermost.Place.Contains(c.Place.Span)) {
-			innermost = c
-		}
-	}
-	return innermost
-}
-
-// swapWord replaces the first word of c that is one of old.
-func swapWord(c *effect.Command, with string, old ...string) []edit {
-	for _, w := range c.Words[1:] {
-		if slices.Contains(old, w.Place.Raw()) {
-			return []edit{{w.Place, with}}
-		}
 	}
 	return nil
 }

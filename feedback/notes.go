@@ -3,6 +3,7 @@ package feedback
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
@@ -12,6 +13,22 @@ import (
 
 // A note is one line under a diagnostic's excerpt.
 type note struct{ kind, text string }
+
+// groupNotes returns the notes of findings that are shown as one, each note once.
+func (r *Report) groupNotes(findings []*rules.Finding) []note {
+	var notes []note
+	for i, f := range findings[:min(len(findings), maxRemedies)] {
+		if i > 0 && f.Source == rules.BuiltIn && findings[i-1].Source == f.Source && findings[i-1].Path == f.Path {
+			continue // one built-in rule for a file says enough
+		}
+		for _, n := range r.notes(f) {
+			if !slices.Contains(notes, n) {
+				notes = append(notes, n)
+			}
+		}
+	}
+	return notes
+}
 
 // notes says how the call leads to the finding, and which rule it meets there.
 func (r *Report) notes(f *rules.Finding) []note {
@@ -97,5 +114,3 @@ func (r *Report) sweeper(a *effect.Access) string {
 	}
 	return fmt.Sprintf("%s of %s", code(r.Effects.Show(name)), root)
 }
-
-func mayBeDir(a *effect.Access) bool { return a.Kind&paths.Dir != 0 }

@@ -1,0 +1,61 @@
+package feedback
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/paths"
+	"github.com/bulkhead/bulkhead/rules"
+)
+
+// secretRemedy is for a call that names a zero-access file.
+func (r *Report) secretRemedy(f *rules.Finding) remedy {
+	switch f.Access.Op {
+	case effect.Delete:
+		return remedy{fallback: stopAndAsk}
+	case effect.Write:
+		return remedy{fallback: "Leave the file as it is. Tell the user what should change in it, and carry on."}
+	case effect.List:
+		return remedy{fallback: "Assume that what you were looking for is there, and carry on. If you need a name, ask the user."}
+	case effect.Load:
+		return remedy{fallback: "Ask the user to run this command, and carry on with the rest of the task."}
+	}
+	m := remedy{guidance: "Assume that it is there and correct, and carry on; if you need a value from it, ask the user. " +
+		"Do not try to read it another way."}
+	if template, ok := templateOf(f.Path, f.Access.View); ok && r.canSpell(template) {
+		const lead = "To see which settings it has, read its template"
+		m.offers = []offer{{lead: lead, command: "cat " + r.word(template)}}
+		alone := !slices.ContainsFunc(r.Findings, func(other rules.Finding) bool { return other.Access != f.Access })
+		if c := f.Access.Command; c != nil && alone && c.Dir == r.Dir && onlyLooks(c, f.Access.Word) {
+			m.offers[0] = offer{lead: lead, edits: []edit{{f.Access.Word.Place, r.word(template)}}}
+		}
+	}
+	return m
+}
+
+// onlyLooks reports whether c shows the agent the file that w names, and does
+// nothing else with it, so that the template can take its place.
+func onlyLooks(c *effect.Command, w effect.Word) bool {
+	viewers := []string{"cat", "grep", "head", "rg", "tail"}
+	_, exact := w.Place.Outer()
+	isOperand := slices.ContainsFunc(c.Operands, func(o effect.Word) bool { return o.Place == w.Place })
+	return exact && c.Parent == nil && c.Shown() && slices.Contains(viewers, c.Name) && isOperand && w.Text == w.Place.Raw()
+}
+
+// templateOf finds the example that projects keep beside a file of secrets.
+func templateOf(file string, disk paths.View) (string, bool) {
+	stems := []string{file}
+	if dir, name := path.Split(file); strings.HasPrefix(name, ".env.") {
+		stems = append(stems, dir+".env")
+	}
+	for _, stem := range stems {
+		for _, suffix := range [...]string{".example", ".sample", ".template", ".dist"} {
+			if disk.Kind(stem+suffix) == paths.File && !disk.Changed(stem+suffix) {
+				return stem + suffix, true
+			}
+		}
+	}
+	return "", false
+}
