@@ -16,7 +16,7 @@ func awkPrint(c *call) value {
 	end := c.seek(c.pos, ">", ">>", "|", "|&")
 	printf := c.textAt(c.pos-1) == "printf"
 	list := c.items(c.slice(c.pos, end))
-	args := flatten(list.items)
+	args := flatten(list.items...)
 	out := c.join(listValue(args...), textValue(" "))
 	if printf && len(args) > 0 {
 		out = c.format(args[0], args[1:])

@@ -68,7 +68,8 @@ func (p *process) assigned() (value, bool) {
 	}
 	at := p.after(start)
 	kind, op := p.kindAt(start), p.textAt(at)
-	if kind != wordToken && (kind < parenToken || kind > braceToken) || !slices.Contains([]string{"=", ":=", "+=", ".=", "/=", "||="}, op) {
+	isPattern := kind == parenToken || kind == bracketToken || kind == braceToken
+	if kind != wordToken && !isPattern || !slices.Contains([]string{"=", ":=", "+=", ".=", "/=", "||="}, op) {
 		return value{}, false
 	}
 	p.pos = at + 1
@@ -93,11 +94,8 @@ func (p *process) comparison() value {
 	for p.budget >= 0 {
 		switch op := p.text(); op {
 		case "|", "|&":
-			if p.lang == Awk && p.textAt(p.pos+1) == "getline" {
-				p.pos++
+			if p.pos++; p.lang == Awk && p.text() == "getline" {
 				p.act(Shell, v)
-			} else {
-				p.pos++
 			}
 		case "<<":
 			p.pos++
@@ -133,7 +131,7 @@ func (p *process) sum() value {
 			v = p.divide(v, p.operand())
 		case op == "%":
 			p.pos++
-			v = p.format(v, flatten([]value{p.operand()}))
+			v = p.format(v, flatten(p.operand()))
 		case p.kind() == stringToken && p.lang == Python, p.lang == Awk && p.startsOperand() && p.text() != "getline":
 			v = p.concat(v, p.operand())
 		default:

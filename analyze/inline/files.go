@@ -1,7 +1,6 @@
 package inline
 
 import (
-	"path"
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
@@ -25,7 +24,7 @@ func access(c *call) value {
 func accessText(c *call) value {
 	receiver := c.arg(0)
 	c.args = c.rest()
-	for _, file := range flatten([]value{c.path()}) {
+	for _, file := range flatten(c.path()) {
 		if file.isText() && !isNumber(file) {
 			c.report(Action{Op: c.op, Text: effect.Unknown}, file)
 		}
@@ -38,7 +37,7 @@ func accessAll(c *call) value {
 	if len(c.args) == 0 && c.lang == Perl {
 		c.args = []value{c.vars["$_"]}
 	}
-	for _, file := range flatten(c.args) {
+	for _, file := range flatten(c.args...) {
 		c.act(c.op, file)
 	}
 	return value{}
@@ -48,25 +47,6 @@ func accessAll(c *call) value {
 func changeMode(c *call) value {
 	c.args = c.rest()
 	return accessAll(c)
-}
-
-// flatten returns the positional values of vs, with lists taken apart.
-func flatten(vs []value) []value {
-	var flat []value
-	for _, v := range vs {
-		switch {
-		case v.key != "", v.kind == codeKind:
-		case v.kind == listKind:
-			for _, item := range v.items {
-				if item.span = v.span; item.key == "" {
-					flat = append(flat, item)
-				}
-			}
-		default:
-			flat = append(flat, v)
-		}
-	}
-	return flat
 }
 
 // readFile returns the content of the file that the first argument names.
@@ -101,7 +81,7 @@ func writeFile(c *call) value {
 
 // writeOpenFile adds the other arguments to the open file that the first is.
 func writeOpenFile(c *call) value {
-	c.put(Append, c.arg(0), c.join(listValue(flatten(c.rest())...), textValue("")))
+	c.put(Append, c.arg(0), c.join(listValue(flatten(c.rest()...)...), textValue("")))
 	return c.arg(0)
 }
 
@@ -157,7 +137,7 @@ func transfer(c *call) value {
 		c.op = CopyTree
 	}
 	to := c.arg(1, "dst", "target")
-	for _, from := range flatten([]value{c.path()}) {
+	for _, from := range flatten(c.path()) {
 		c.act(c.op, from, to)
 	}
 	return to
@@ -175,113 +155,14 @@ func loadEnv(c *call) value {
 	if !ok {
 		file = c.arg(0)
 	}
-	if file.texts == nil && file.kind != listKind || file.kind == listKind && len(flatten([]value{file})) == 0 {
-		file = textValue(".env")
+	names := flatten(file)
+	if len(names) == 0 || file.texts == nil && file.kind != listKind {
+		names = []value{textValue(".env")}
 	}
-	file.span = c.span
-	for _, name := range flatten([]value{file}) {
+	for _, name := range names {
+		name.span = c.span
 		c.act(LoadEnv, name)
 	}
-	return value{}
-}
-
-// glob returns the list of paths that match a pattern.
-func (p *process) glob(pattern value, dotfiles bool) value {
-	const stepsPerGlob = 1000
-	p.mark(pattern, live)
-	found := value{kind: textKind, texts: []string{}, found: true}
-	for _, text := range pattern.strings() {
-		if !p.affords(stepsPerGlob) || len(found.texts) > maxTexts {
-			found.texts = nil
-			break
-		}
-		found.texts = append(found.texts, p.Glob(text, dotfiles)...)
-	}
-	return value{kind: listKind, items: []value{found}, found: true}
-}
-
-func globFiles(c *call) value {
-	pattern := c.path()
-	if pattern.kind == listKind {
-		pattern = c.element(pattern)
-	}
-	if c.lang == Python && !c.hasOption("recursive") {
-		pattern = c.each(pattern, func(s string) string { return strings.ReplaceAll(s, "**", "*") })
-	}
-	list := c.glob(pattern, c.hasOption("include_hidden", "dot"))
-	if last := c.last(); last.kind == codeKind {
-		c.apply(last.code, list.items)
-	}
-	return list
-}
-
-// below lists the paths below dir that match a pattern, as path objects.
-func (p *process) below(dir, pattern value) value {
-	p.act(List, dir)
-	list := p.glob(p.combine(p.each(dir, escapeGlob), pattern, joinPath), true)
-	list.items[0].kind = pathKind
-	return list
-}
-
-func escapeGlob(s string) string {
-	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`).Replace(s)
-}
-
-func globBelow(c *call) value { return c.below(c.arg(0), c.arg(1, "pattern")) }
-
-func globAnywhereBelow(c *call) value {
-	return c.below(c.arg(0), c.concat(textValue("**/"), c.arg(1, "pattern")))
-}
-
-func (c *call) directory() value {
-	if len(c.args) == 0 {
-		return value{kind: textKind, texts: []string{"."}, span: c.span}
-	}
-	return c.path()
-}
-
-func listPaths(c *call) value { return c.below(c.directory(), textValue("*")) }
-
-func listNames(c *call) value {
-	if c.hasOption("recursive") {
-		return c.namesBelow("**/*")
-	}
-	return c.namesBelow("*")
-}
-
-// namesBelow lists the paths that match a pattern, relative to the directory that is given.
-func (c *call) namesBelow(pattern string) value {
-	dir := c.directory()
-	list := c.below(dir, textValue(pattern))
-	prefix := path.Clean(dir.first()) + "/"
-	list.items[0] = c.each(list.items[0], func(s string) string {
-		if rest, ok := strings.CutPrefix(path.Clean(s), prefix); ok {
-			return rest
-		} else if pattern == "*" {
-			return path.Base(s)
-		}
-		return s
-	})
-	list.items[0].kind = textKind
-	return list
-}
-
-// walk is os.walk, as one step that has all the files below the top.
-func walk(c *call) value {
-	return listValue(listValue(c.directory(), value{}, c.namesBelow("**/*")))
-}
-
-// makeArchive is shutil.make_archive.
-func makeArchive(c *call) value {
-	root, ok := c.given(2, "root_dir")
-	if !ok {
-		root = value{kind: textKind, texts: []string{"."}, span: c.span}
-	}
-	if base, ok := c.given(3, "base_dir"); ok {
-		root = c.divide(value{kind: pathKind, texts: root.texts}, base)
-		root.span = base.span
-	}
-	c.act(ReadTree, root)
 	return value{}
 }
 
@@ -292,7 +173,7 @@ func (p *process) readArguments(span effect.Span) {
 		files = listOf(p.Args)
 	}
 	files.span = span
-	for _, file := range flatten([]value{files}) {
+	for _, file := range flatten(files) {
 		p.act(Read, file)
 	}
 }

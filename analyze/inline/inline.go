@@ -73,14 +73,13 @@ type Host struct {
 	Force    func(text string) string
 }
 
-// ErrTooComplex is what [Run] returns when it stops at a limit.
-var ErrTooComplex = errors.New("the code nests more than 200 levels deep, or takes too many steps to follow")
+var errTooComplex = errors.New("the code nests more than 200 levels deep, or takes too many steps to follow")
 
 const maxDepth = 200
 
 // Run reports to host, in order, what code may do, and adds to code.Inert its
 // comments and the strings that are only printed, written or searched for. It
-// takes time linear in the size of the code.
+// takes time linear in the size of the code, and fails only at a limit.
 func Run(lang Language, code *effect.Source, host *Host) error {
 	p := &process{Host: host, lang: lang, dialect: lang.load()}
 	p.budget, p.spare = 16*len(code.Text)+1<<20, len(code.Text)/2+1<<18
@@ -97,7 +96,7 @@ func Run(lang Language, code *effect.Source, host *Host) error {
 		}
 	}
 	if p.budget < 0 {
-		return ErrTooComplex
+		return errTooComplex
 	}
 	return nil
 }

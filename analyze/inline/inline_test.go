@@ -140,7 +140,7 @@ func TestHugeCodeHidesNothing(t *testing.T) {
 	for lang, read := range first {
 		for _, shape := range hugeShapes {
 			got, err := trace(Language(lang), &effect.Source{Text: read + strings.Repeat(shape, size/len(shape))})
-			if !errors.Is(err, ErrTooComplex) && (len(got) == 0 || got[0] != "read a") {
+			if !errors.Is(err, errTooComplex) && (len(got) == 0 || got[0] != "read a") {
 				t.Errorf("language %d, %q: got %.40q, error %v", lang, shape, got, err)
 			}
 		}
@@ -151,7 +151,7 @@ func TestNestingIsBounded(t *testing.T) {
 	// With a stack this small, recursion that follows the code's length is fatal.
 	defer debug.SetMaxStack(debug.SetMaxStack(8 << 20))
 	for lang, shape := range map[Language]string{Python: "a=", JavaScript: "(", Perl: "print ", Ruby: "puts ", Awk: "print "} {
-		if _, err := trace(lang, &effect.Source{Text: strings.Repeat(shape, 50_000)}); !errors.Is(err, ErrTooComplex) {
+		if _, err := trace(lang, &effect.Source{Text: strings.Repeat(shape, 50_000)}); !errors.Is(err, errTooComplex) {
 			t.Errorf("language %d, %q: error %v", lang, shape, err)
 		}
 	}

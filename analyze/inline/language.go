@@ -1,6 +1,9 @@
 package inline
 
-import "sync"
+import (
+	"strings"
+	"sync"
+)
 
 // A Language is one of those that [Run] reads.
 type Language uint8
@@ -43,4 +46,59 @@ func (lang Language) load() *dialect {
 	d := &dialects[lang]
 	d.once.Do(func() { d.library = newLibrary(d.tables) })
 	return d
+}
+
+// An entry says what some functions of a language's library do.
+//
+// A name is dotted, as in os.path.join. That of a method starts with the kind
+// of its receiver (text, path, file, list or any), which is its first argument.
+// With = before it, it is a variable or a property, and is not called.
+type entry struct {
+	names string
+	run   func(*call) value
+	op    Op // for those functions that serve several
+}
+
+type library map[string]*entry
+
+func (l library) has(name string) bool { return l[name] != nil }
+
+func newLibrary(tables [][]entry) library {
+	l := make(library, 256)
+	for _, table := range tables {
+		for i := range table {
+			for name := range strings.FieldsSeq(table[i].names) {
+				l[name] = &table[i]
+			}
+		}
+	}
+	return l
+}
+
+// commonMethods are those of strings, lists and database clients, under the
+// names that Python, JavaScript and Ruby have for them.
+var commonMethods = []entry{
+	{names: `any.strip any.rstrip any.trim any.trimEnd any.chomp any.encode any.decode any.toString any.to_s any.to_a any.freeze
+		any.sort any.reverse any.uniq any.copy any.values any.catch any.finally`, run: same},
+	{names: "any.replace any.replaceAll any.sub any.gsub any.sub! any.gsub!", run: replace},
+	{names: `any.startswith any.endswith any.startsWith any.endsWith any.start_with? any.end_with? any.includes any.include?
+		any.index any.indexOf any.rindex any.rfind any.lastIndexOf text.find any.count any.match any.match? any.matchAll
+		any.search any.scan any.test any.partition`, run: search},
+	{names: "any.split", run: split},
+	{names: "any.splitlines any.lines", run: splitLines},
+	{names: "text.format", run: format},
+	{names: "any.join", run: join},
+	{names: "list.append list.push list.extend list.concat text.concat", run: extend},
+	{names: "any.insert any.splice any.unshift any.append any.push", run: keep},
+	{names: "list.slice list.drop", run: slice},
+	{names: "list.first list.last list.pop list.shift list.at list.get list.find", run: anyElement},
+	{names: "any.forEach any.each any.each_with_index any.map any.flatMap any.flat_map any.some any.every", run: forEach},
+	{names: "any.filter any.select", run: filter},
+	{names: "any.then", run: then},
+	{names: "any.items any.entries any.to_h any.inspect any.to_json", run: pairs},
+	{names: "any.keys", run: keys},
+	{names: "file.write file.writelines file.puts file.print file.push file.end", run: writeOpenFile},
+	{names: "file.read file.readlines file.readline file.text", run: readOpenFile},
+	{names: "any.connect any.createConnection", run: accessText, op: Connect},
+	{names: "any.execute any.executemany any.executescript any.exec any.query any.prepare any.run any.raw any.unsafe any.$executeRawUnsafe", run: query},
 }

@@ -25,7 +25,7 @@ func resolvePath(dir, name string) string {
 
 func (c *call) foldPaths(join func(dir, name string) string) value {
 	out := textValue("")
-	for _, part := range flatten(c.args) {
+	for _, part := range flatten(c.args...) {
 		out = c.combine(out, part, join)
 	}
 	return out

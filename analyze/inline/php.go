@@ -47,5 +47,3 @@ func readFileOrURL(c *call) value {
 	}
 	return readFile(c)
 }
-
-func listOfArguments(c *call) value { return listValue(c.args...) }

@@ -105,10 +105,24 @@ func fileInput(c *call) value {
 		files = listOf(c.Args)
 		files.span = c.span
 	}
-	for _, file := range flatten([]value{files}) {
+	for _, file := range flatten(files) {
 		if c.act(Read, file); c.hasOption("inplace") {
 			c.put(Write, file, value{})
 		}
 	}
+	return value{}
+}
+
+// makeArchive is shutil.make_archive.
+func makeArchive(c *call) value {
+	root, ok := c.given(2, "root_dir")
+	if !ok {
+		root = c.here()
+	}
+	if base, ok := c.given(3, "base_dir"); ok {
+		root = c.divide(value{kind: pathKind, texts: root.texts}, base)
+		root.span = base.span
+	}
+	c.act(ReadTree, root)
 	return value{}
 }

@@ -79,7 +79,8 @@ func (p *process) block() {
 // modified reads a statement of Perl or Ruby, and first the modifier that follows it.
 func (p *process) modified() (v value) {
 	start := p.pos
-	if p.lang == Perl && p.kindAt(start+1) == braceToken && !p.library.has(p.text()) && p.atBareword() || p.text() == "sub" {
+	namedBlock := p.lang == Perl && p.kindAt(start+1) == braceToken && p.atBareword() && !p.library.has(p.text())
+	if namedBlock || p.text() == "sub" {
 		return p.expression() // such as BEGIN { }, which no semicolon ends
 	}
 	modifiers := []string{"if", "unless", "while", "for", "foreach"}
@@ -232,19 +233,4 @@ func (p *process) iterate() {
 		end = p.pos
 	})
 	p.pos = end
-}
-
-// keysOf returns the keys of a dictionary, and any other value as it is.
-func keysOf(v value) value {
-	if v.name == environ {
-		return value{from: &origin{place: v.from.place, variable: true, nameOnly: true}}
-	}
-	if v.kind != listKind || len(v.items) == 0 || v.items[0].key == "" {
-		return v
-	}
-	keys := make([]string, len(v.items))
-	for i, item := range v.items {
-		keys[i] = item.key
-	}
-	return listOf(keys)
 }

@@ -8,34 +8,6 @@ import (
 	"github.com/bulkhead/bulkhead/analyze/effect"
 )
 
-// commonMethods are those of strings, lists and database clients, under the
-// names that Python, JavaScript and Ruby have for them.
-var commonMethods = []entry{
-	{names: `any.strip any.rstrip any.trim any.trimEnd any.chomp any.encode any.decode any.toString any.to_s any.to_a any.freeze
-		any.sort any.reverse any.uniq any.copy any.values any.catch any.finally`, run: same},
-	{names: "any.replace any.replaceAll any.sub any.gsub any.sub! any.gsub!", run: replace},
-	{names: `any.startswith any.endswith any.startsWith any.endsWith any.start_with? any.end_with? any.includes any.include?
-		any.index any.indexOf any.rindex any.rfind any.lastIndexOf text.find any.count any.match any.match? any.matchAll
-		any.search any.scan any.test any.partition`, run: search},
-	{names: "any.split", run: split},
-	{names: "any.splitlines any.lines", run: splitLines},
-	{names: "text.format", run: format},
-	{names: "any.join", run: join},
-	{names: "list.append list.push list.extend list.concat text.concat", run: extend},
-	{names: "any.insert any.splice any.unshift any.append any.push", run: keep},
-	{names: "list.slice list.drop", run: slice},
-	{names: "list.first list.last list.pop list.shift list.at list.get list.find", run: anyElement},
-	{names: "any.forEach any.each any.each_with_index any.map any.flatMap any.flat_map any.some any.every", run: forEach},
-	{names: "any.filter any.select", run: filter},
-	{names: "any.then", run: then},
-	{names: "any.items any.entries any.to_h any.inspect any.to_json", run: pairs},
-	{names: "any.keys", run: keys},
-	{names: "file.write file.writelines file.puts file.print file.push file.end", run: writeOpenFile},
-	{names: "file.read file.readlines file.readline file.text", run: readOpenFile},
-	{names: "any.connect any.createConnection", run: accessText, op: Connect},
-	{names: "any.execute any.executemany any.executescript any.exec any.query any.prepare any.run any.raw any.unsafe any.$executeRawUnsafe", run: query},
-}
-
 // same returns its first argument, as far as naming a file goes.
 func same(c *call) value {
 	c.unlisted(value{}, c.rest())
@@ -94,7 +66,7 @@ func splitLines(c *call) value {
 func join(c *call) value {
 	list, separator := c.arg(0), c.arg(1)
 	if c.lang == Python || c.lang == Perl {
-		list, separator = listValue(flatten(c.rest())...), c.arg(0)
+		list, separator = listValue(flatten(c.rest()...)...), c.arg(0)
 		if c.lang == Python && c.arg(1).kind != listKind {
 			list = c.arg(1)
 		}
@@ -156,90 +128,3 @@ func cutField(template string) (before, field, rest string, found bool) {
 	}
 	return template, "", "", false
 }
-
-func extend(c *call) value {
-	out := c.arg(0)
-	for _, arg := range c.rest() {
-		out = c.concat(out, arg)
-	}
-	return out
-}
-
-func slice(c *call) value {
-	list := c.arg(0)
-	text, _ := c.arg(1).only()
-	if n, err := strconv.Atoi(text); err == nil && n >= 0 && n <= len(list.items) && !list.found {
-		list.items = list.items[n:]
-	}
-	return list
-}
-
-func anyElement(c *call) value { return c.element(c.arg(0)) }
-
-// callWith calls a function of the code's own or of the library.
-func (c *call) callWith(f, arg value) value {
-	if f.kind == symbol && c.library.has(f.name) {
-		arg.span = c.span
-	}
-	return c.call(f, []value{arg}, c.pos)
-}
-
-func forEach(c *call) value {
-	element, f := c.element(c.arg(0)), c.arg(1)
-	var result value
-	if c.lang == Ruby && f.kind == codeKind && c.arg(0).name == environ {
-		result = c.apply(f.code, []value{element, element})
-	} else {
-		result = c.callWith(f, element)
-	}
-	return value{kind: listKind, items: []value{result}, found: true, from: result.from}
-}
-
-// mapOver is forEach for a function that takes the list last.
-func mapOver(c *call) value {
-	f := c.arg(0)
-	if name, ok := f.only(); ok { // as PHP names a function
-		f = symbolValue(name)
-	}
-	c.args = []value{c.arg(1), f}
-	return forEach(c)
-}
-
-func filter(c *call) value {
-	element, f := c.element(c.arg(0)), c.arg(1)
-	if f.kind != codeKind {
-		return c.arg(0)
-	}
-	c.apply(f.code, []value{element})
-	name := f.code.params.text()
-	outer := c.vars[name]
-	element.found = true
-	c.vars[name] = element
-	c.narrow(f.code.body, false)
-	element, c.vars[name] = c.vars[name], outer
-	return value{kind: listKind, items: []value{element}, found: true, from: element.from}
-}
-
-func then(c *call) value { return c.callWith(c.arg(1), c.arg(0)) }
-
-// pairs returns the keys and values of a dictionary.
-func pairs(c *call) value {
-	dict := c.arg(0)
-	if dict.kind != listKind || !c.affords(len(dict.items)) {
-		return derived(dict)
-	}
-	items := make([]value, len(dict.items))
-	for i, item := range dict.items {
-		items[i] = listValue(textValue(item.key), item)
-	}
-	return listValue(items...)
-}
-
-func keys(c *call) value {
-	if dict := c.arg(0); dict.name == environ || dict.kind == listKind && c.affords(len(dict.items)) {
-		return keysOf(dict)
-	}
-	return value{}
-}
-
-func enumerate(c *call) value { return listValue(listValue(value{}, c.element(c.arg(0)))) }

@@ -215,11 +215,8 @@ func (l *lexer) comment(closer string) {
 }
 
 func (l *lexer) newline() {
-	kind, text := l.last()
 	in := l.innermost()
-	continues := kind == newlineToken || l.lang == Perl || l.lang == PHP || in != blockToken && (in != braceToken || l.lang == Python) ||
-		kind == punctToken && l.lang != Python && text != "++" && text != "--" && text != "|"
-	if continues {
+	if l.lineContinues() {
 		l.pos++
 	} else {
 		l.endStatement()
@@ -236,6 +233,15 @@ func (l *lexer) newline() {
 	case (l.lang == Perl || l.lang == Ruby) && (l.sees("__END__") || l.sees("__DATA__")):
 		l.pos = len(l.text)
 	}
+}
+
+// lineContinues reports whether a line break here ends no statement.
+func (l *lexer) lineContinues() bool {
+	kind, text := l.last()
+	in := l.innermost()
+	inBrackets := in != blockToken && (in != braceToken || l.lang == Python)
+	afterOperator := kind == punctToken && l.lang != Python && text != "++" && text != "--" && text != "|"
+	return kind == newlineToken || l.lang == Perl || l.lang == PHP || inBrackets || afterOperator
 }
 
 func (l *lexer) endStatement() {

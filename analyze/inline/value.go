@@ -234,56 +234,32 @@ func (p *process) each(v value, change func(string) string) value {
 	return out
 }
 
-// An origin is the tree of string literals and environment variables that a
-// value is made from.
-type origin struct {
-	left, right *origin
-	place       effect.Place
-	variable    bool
-	name        string // of the variable; "" for all of them
-	nameOnly    bool   // the value is the name of any variable, not its value
-	marks       mark
-}
-
-// A mark says what became of a value.
-type mark uint8
-
-const (
-	data    mark = 1 << iota // printed, written or searched for
-	live                     // given to something that might act on it
-	printed                  // shown to the agent
-)
-
-func (o *origin) and(other *origin) *origin {
+// item returns the item of v at an index.
+func (p *process) item(v value, i int) value {
 	switch {
-	case o == nil, o == other:
-		return other
-	case other == nil:
-		return o
+	case v.kind != listKind, v.found:
+		return p.element(v)
+	case i < len(v.items):
+		return v.items[i]
 	}
-	return &origin{left: o, right: other}
+	return value{}
 }
 
-// mark marks all that v is made from.
-func (p *process) mark(v value, m mark) {
-	for todo := append(make([]*origin, 0, 8), v.from); len(todo) > 0; {
-		o := todo[len(todo)-1]
-		todo = todo[:len(todo)-1]
-		if o == nil || o.marks&m == m {
-			continue
+// flatten returns the positional values of vs, with lists taken apart.
+func flatten(vs ...value) []value {
+	var flat []value
+	for _, v := range vs {
+		switch {
+		case v.key != "", v.kind == codeKind:
+		case v.kind == listKind:
+			for _, item := range v.items {
+				if item.span = v.span; item.key == "" {
+					flat = append(flat, item)
+				}
+			}
+		default:
+			flat = append(flat, v)
 		}
-		o.marks |= m
-		if o.variable && !o.nameOnly && m&printed != 0 && !p.speculating {
-			p.Do(Action{Op: Show, Words: []effect.Word{{Text: o.name, Place: o.place}}})
-		}
-		todo = append(todo, o.left, o.right)
 	}
-}
-
-func (p *process) print(v value) {
-	if p.Shown {
-		p.mark(v, data|printed)
-	} else {
-		p.mark(v, live|printed)
-	}
+	return flat
 }

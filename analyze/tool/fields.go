@@ -42,10 +42,6 @@ func roleOf(key []string) role {
 	return other
 }
 
-func hasAny(key []string, wanted ...string) bool {
-	return slices.ContainsFunc(key, func(word string) bool { return slices.Contains(wanted, word) })
-}
-
 // fields notes an access for each path in the input of a tool that is known only by its name.
 func (c *call) fields() {
 	v := c.name.verb()
@@ -77,26 +73,22 @@ func (c *call) walk(v verb, key []string, value any) {
 	}
 }
 
+// value notes what the tool does to the file that a string names, if it names one.
 func (c *call) value(v verb, key []string, text string) {
 	r := roleOf(key)
-	switch isURL := strings.Contains(text, "://") && !strings.Contains(text, "/../"); {
-	case text == "" || r == prose || hasAny(key, "exclude", "excludes", "ignore"):
-		return
-	case strings.HasPrefix(text, "file://"):
+	if strings.HasPrefix(text, "file://") && r != prose {
 		r = pathRole
-	case r == link || isURL:
-		return
-	case r == pathRole || r == endpoint && (v == moves || v == copies) && !strings.Contains(text, "\n"):
-	case !c.looksLikePath(text):
+	}
+	if hasAny(key, "exclude", "excludes", "ignore") || !c.isPath(v, r, text) {
 		return
 	}
-
 	// A tool acts neither on the place that it works in, nor on a file that a label happens to name.
-	if hasAny(key, "cwd", "workdir", "working", "repo", "repository", "project", "workspace", "root") ||
-		r == other && !c.name.says("file", "files", "dir", "directory", "folder") && !hasAny(c.name.server, "fs", "filesystem") {
+	isPlace := hasAny(key, "cwd", "workdir", "working", "repo", "repository", "project", "workspace", "root")
+	if isPlace || r == other && !c.name.isAboutFiles() {
 		v = min(v, reads)
 	}
-	destination := hasAny(key, "destination", "dest", "dst", "to", "new", "output") || hasAny(key, "target") && c.field("destination", "new_name", "new_path") == nil
+	destination := hasAny(key, "destination", "dest", "dst", "to", "new", "output") ||
+		hasAny(key, "target") && c.field("destination", "new_name", "new_path") == nil
 	switch {
 	case v == writes, destination && (v == moves || v == copies):
 		c.record(effect.Access{Op: effect.Write}, text)
@@ -111,6 +103,17 @@ func (c *call) value(v verb, key []string, text string) {
 			c.glob(effect.Read, text, paths.Tree{})
 		}
 	}
+}
+
+func (c *call) isPath(v verb, r role, text string) bool {
+	isRemote := strings.Contains(text, "://") && !strings.HasPrefix(text, "file://") && !strings.Contains(text, "/../")
+	switch {
+	case text == "", r == prose, r == link, isRemote:
+		return false
+	case r == pathRole, r == endpoint && (v == moves || v == copies) && !strings.Contains(text, "\n"):
+		return true
+	}
+	return c.looksLikePath(text)
 }
 
 // looksLikePath reports whether text names something on the disk, or is written as only a path would be.

@@ -49,10 +49,14 @@ func (n name) says(wanted ...string) bool {
 // isShell reports whether the tool is named for a shell.
 func (n name) isShell() bool {
 	shells := []string{"bash", "sh", "zsh", "shell", "terminal", "monitor"}
-	if n.says(shells...) || slices.ContainsFunc(n.server, func(word string) bool { return slices.Contains(shells, word) }) {
+	if n.says(shells...) || hasAny(n.server, shells...) {
 		return true
 	}
 	return n.says("exec", "execute", "run", "start") && (len(n.words) == 1 || n.says("command", "cmd", "process"))
+}
+
+func (n name) isAboutFiles() bool {
+	return n.says("file", "files", "dir", "directory", "folder") || hasAny(n.server, "fs", "filesystem")
 }
 
 // A verb is what a tool's name says that it does to the files it is given.
@@ -81,4 +85,8 @@ func (n name) verb() verb {
 		return reads
 	}
 	return unsaid
+}
+
+func hasAny(words []string, wanted ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(wanted, word) })
 }

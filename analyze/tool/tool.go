@@ -25,10 +25,10 @@ type Result struct {
 // A call is one analysis under way.
 type call struct {
 	Result
-	cfg   analyze.Config
-	name  name
-	input map[string]any
-	names int // how many were looked up
+	cfg    analyze.Config
+	name   name
+	input  map[string]any
+	sought int // how many names were looked for on the disk
 }
 
 // Analyze returns the effects of calling the named tool with the JSON input.

@@ -92,9 +92,10 @@ func (p *process) nameTest(test cursor, i int) func(string) bool {
 	}
 	var parts []string
 	for end := min(test.after(i), test.end); i < end; i++ {
-		if kind := test.kindAt(i); kind == wordToken || len(parts) > 64 {
+		switch kind := test.kindAt(i); {
+		case kind == wordToken, len(parts) > 64:
 			return nil
-		} else if rawChars <= kind && kind <= escapedChars {
+		case rawChars <= kind && kind <= escapedChars:
 			parts = append(parts, decode(kind, test.raw(i)))
 		}
 	}

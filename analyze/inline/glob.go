@@ -1,0 +1,95 @@
+package inline
+
+import (
+	"path"
+	"strings"
+)
+
+// glob returns the list of paths that match a pattern.
+func (p *process) glob(pattern value, dotfiles bool) value {
+	const stepsPerGlob = 1000
+	p.mark(pattern, live)
+	found := value{kind: textKind, texts: []string{}, found: true}
+	for _, text := range pattern.strings() {
+		if !p.affords(stepsPerGlob) || len(found.texts) > maxTexts {
+			found.texts = nil
+			break
+		}
+		found.texts = append(found.texts, p.Glob(text, dotfiles)...)
+	}
+	return value{kind: listKind, items: []value{found}, found: true}
+}
+
+func globFiles(c *call) value {
+	pattern := c.path()
+	if pattern.kind == listKind {
+		pattern = c.element(pattern)
+	}
+	if c.lang == Python && !c.hasOption("recursive") {
+		pattern = c.each(pattern, func(s string) string { return strings.ReplaceAll(s, "**", "*") })
+	}
+	list := c.glob(pattern, c.hasOption("include_hidden", "dot"))
+	if last := c.last(); last.kind == codeKind {
+		c.apply(last.code, list.items)
+	}
+	return list
+}
+
+// below lists the paths below dir that match a pattern, as path objects.
+func (p *process) below(dir, pattern value) value {
+	p.act(List, dir)
+	list := p.glob(p.combine(p.each(dir, escapeGlob), pattern, joinPath), true)
+	list.items[0].kind = pathKind
+	return list
+}
+
+func escapeGlob(s string) string {
+	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`).Replace(s)
+}
+
+func globBelow(c *call) value { return c.below(c.arg(0), c.arg(1, "pattern")) }
+
+func globAnywhereBelow(c *call) value {
+	return c.below(c.arg(0), c.concat(textValue("**/"), c.arg(1, "pattern")))
+}
+
+func (c *call) directory() value {
+	if len(c.args) == 0 {
+		return c.here()
+	}
+	return c.path()
+}
+
+func listPaths(c *call) value { return c.below(c.directory(), textValue("*")) }
+
+func listNames(c *call) value {
+	if c.hasOption("recursive") {
+		return c.namesBelow("**/*")
+	}
+	return c.namesBelow("*")
+}
+
+// namesBelow lists the paths that match a pattern, relative to the directory that is given.
+func (c *call) namesBelow(pattern string) value {
+	dir := c.directory()
+	list := c.below(dir, textValue(pattern))
+	prefix := path.Clean(dir.first()) + "/"
+	list.items[0] = c.each(list.items[0], func(s string) string {
+		if rest, ok := strings.CutPrefix(path.Clean(s), prefix); ok {
+			return rest
+		} else if pattern == "*" {
+			return path.Base(s)
+		}
+		return s
+	})
+	list.items[0].kind = textKind
+	return list
+}
+
+// walk is os.walk, as one step that has all the files below the top.
+func walk(c *call) value {
+	return listValue(listValue(c.directory(), value{}, c.namesBelow("**/*")))
+}
+
+// here is the directory that a call means when it names none.
+func (c *call) here() value { return value{kind: textKind, texts: []string{"."}, span: c.span} }

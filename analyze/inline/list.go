@@ -1,0 +1,109 @@
+package inline
+
+import (
+	"strconv"
+)
+
+func extend(c *call) value {
+	out := c.arg(0)
+	for _, arg := range c.rest() {
+		out = c.concat(out, arg)
+	}
+	return out
+}
+
+func slice(c *call) value {
+	list := c.arg(0)
+	text, _ := c.arg(1).only()
+	if n, err := strconv.Atoi(text); err == nil && n >= 0 && n <= len(list.items) && !list.found {
+		list.items = list.items[n:]
+	}
+	return list
+}
+
+func anyElement(c *call) value { return c.element(c.arg(0)) }
+
+// callWith calls a function of the code's own or of the library.
+func (c *call) callWith(f, arg value) value {
+	if f.kind == symbol && c.library.has(f.name) {
+		arg.span = c.span
+	}
+	return c.call(f, []value{arg}, c.pos)
+}
+
+func forEach(c *call) value {
+	element, f := c.element(c.arg(0)), c.arg(1)
+	var result value
+	if c.lang == Ruby && f.kind == codeKind && c.arg(0).name == environ {
+		result = c.apply(f.code, []value{element, element})
+	} else {
+		result = c.callWith(f, element)
+	}
+	return value{kind: listKind, items: []value{result}, found: true, from: result.from}
+}
+
+// mapOver is forEach for a function that takes the list last.
+func mapOver(c *call) value {
+	f := c.arg(0)
+	if name, ok := f.only(); ok { // as PHP names a function
+		f = symbolValue(name)
+	}
+	c.args = []value{c.arg(1), f}
+	return forEach(c)
+}
+
+func filter(c *call) value {
+	element, f := c.element(c.arg(0)), c.arg(1)
+	if f.kind != codeKind {
+		return c.arg(0)
+	}
+	c.apply(f.code, []value{element})
+	name := f.code.params.text()
+	outer := c.vars[name]
+	element.found = true
+	c.vars[name] = element
+	c.narrow(f.code.body, false)
+	element, c.vars[name] = c.vars[name], outer
+	return value{kind: listKind, items: []value{element}, found: true, from: element.from}
+}
+
+func then(c *call) value { return c.callWith(c.arg(1), c.arg(0)) }
+
+// pairs returns the keys and values of a dictionary.
+func pairs(c *call) value {
+	dict := c.arg(0)
+	if dict.kind != listKind || !c.affords(len(dict.items)) {
+		return derived(dict)
+	}
+	items := make([]value, len(dict.items))
+	for i, item := range dict.items {
+		items[i] = listValue(textValue(item.key), item)
+	}
+	return listValue(items...)
+}
+
+func keys(c *call) value {
+	if dict := c.arg(0); dict.name == environ || dict.kind == listKind && c.affords(len(dict.items)) {
+		return keysOf(dict)
+	}
+	return value{}
+}
+
+func enumerate(c *call) value { return listValue(listValue(value{}, c.element(c.arg(0)))) }
+
+// keysOf returns the keys of a dictionary, and any other value as it is.
+func keysOf(v value) value {
+	if v.name == environ {
+		return value{from: &origin{place: v.from.place, variable: true, nameOnly: true}}
+	}
+	if v.kind != listKind || len(v.items) == 0 || v.items[0].key == "" {
+		return v
+	}
+	keys := make([]string, len(v.items))
+	for i, item := range v.items {
+		keys[i] = item.key
+	}
+	return listOf(keys)
+}
+
+func listOfArguments(c *call) value { return listValue(c.args...) }

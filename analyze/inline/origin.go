@@ -1,0 +1,59 @@
+package inline
+
+import (
+	"github.com/bulkhead/bulkhead/analyze/effect"
+)
+
+// An origin is the tree of string literals and environment variables that a
+// value is made from.
+type origin struct {
+	left, right *origin
+	place       effect.Place
+	variable    bool
+	name        string // of the variable; "" for all of them
+	nameOnly    bool   // the value is the name of any variable, not its value
+	marks       mark
+}
+
+// A mark says what became of a value.
+type mark uint8
+
+const (
+	data    mark = 1 << iota // printed, written or searched for
+	live                     // given to something that might act on it
+	printed                  // shown to the agent
+)
+
+func (o *origin) and(other *origin) *origin {
+	switch {
+	case o == nil, o == other:
+		return other
+	case other == nil:
+		return o
+	}
+	return &origin{left: o, right: other}
+}
+
+// mark marks all that v is made from.
+func (p *process) mark(v value, m mark) {
+	for todo := append(make([]*origin, 0, 8), v.from); len(todo) > 0; {
+		o := todo[len(todo)-1]
+		todo = todo[:len(todo)-1]
+		if o == nil || o.marks&m == m {
+			continue
+		}
+		o.marks |= m
+		if o.variable && !o.nameOnly && m&printed != 0 && !p.speculating {
+			p.Do(Action{Op: Show, Words: []effect.Word{{Text: o.name, Place: o.place}}})
+		}
+		todo = append(todo, o.left, o.right)
+	}
+}
+
+func (p *process) print(v value) {
+	if p.Shown {
+		p.mark(v, data|printed)
+	} else {
+		p.mark(v, live|printed)
+	}
+}

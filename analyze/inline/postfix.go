@@ -1,0 +1,96 @@
+package inline
+
+import (
+	"strconv"
+)
+
+// postfix reads the members, calls and subscripts that follow v.
+func (p *process) postfix(v value, start int) value {
+	for p.budget >= 0 {
+		op := p.text()
+		dot := op != "" && op == p.dot || op == "?." || op == "&." || op == "::"
+		if dot {
+			p.pos++
+		}
+		switch kind := p.kind(); {
+		case dot && kind == wordToken:
+			name, at := p.text(), p.pos
+			p.pos++
+			if args, called := p.arguments(op != "::" && (p.lang == Ruby || p.lang == Perl)); called {
+				onVariable := at == start+2
+				if v = p.invoke(v, name, args, start); onVariable && changesList(name) && v.kind == listKind {
+					p.set(p.textAt(start), v)
+				}
+			} else {
+				v = p.member(v, name, start)
+			}
+		case kind == parenToken && (dot || p.adjacent() || p.lang == Python || p.lang == JavaScript),
+			kind == stringToken && p.lang == JavaScript && p.adjacent():
+			args, _ := p.arguments(false)
+			v = p.call(v, args, start)
+		case kind == bracketToken && (dot || p.adjacent()), p.atHashKey(v, dot):
+			v = p.subscript(v, start)
+		case op == "++", op == "--":
+			if p.pos++; p.pos == start+2 {
+				p.set(p.textAt(start), value{}) // a counter, which a loop takes through many values
+			}
+		case op == "!" && p.lang == JavaScript:
+			p.pos++
+		default:
+			return v
+		}
+	}
+	return v
+}
+
+// atHashKey tells Perl's $v{key} and $v->{key} from a block that follows a bare word.
+func (p *process) atHashKey(v value, afterArrow bool) bool {
+	return p.lang == Perl && p.kind() == braceToken && (afterArrow || p.adjacent() && v.kind != symbol || v.name == environ)
+}
+
+func changesList(method string) bool {
+	return method == "append" || method == "extend" || method == "push"
+}
+
+// subscript reads an index, a key or a slice of v, and an assignment to it.
+func (p *process) subscript(v value, start int) value {
+	inside := p.inside()
+	var index value
+	sliced := false
+	p.within(inside, func() {
+		if p.lang == Perl && p.end == p.pos+1 && p.atBareword() {
+			index = textValue(p.text())
+			return
+		}
+		index = p.expression()
+		sliced = p.text() == ":"
+		p.statements()
+	})
+	key, known := index.only()
+	n, err := strconv.Atoi(key)
+	isIndex := err == nil && n >= 0
+	switch {
+	case v.name == environ && p.text() == "=":
+		p.pos++
+		p.act(Setenv, p.concat(p.concat(index, textValue("=")), p.expression()))
+		return value{}
+	case v.name == environ:
+		return p.getenv(index, p.spanFrom(start))
+	case v.kind == symbol && p.library.has(v.name+".[]"):
+		return p.invoke(v, "[]", []value{index}, start)
+	case v.kind == symbol && known:
+		return p.member(v, key, start)
+	case v.kind != listKind:
+		return value{texts: derived(v).texts}
+	case sliced && isIndex && n <= len(v.items) && !v.found:
+		return value{kind: listKind, items: v.items[n:], from: v.from}
+	case sliced:
+		return v
+	case isIndex:
+		return p.item(v, n)
+	case known:
+		item, _ := v.field(key)
+		return item
+	}
+	return p.element(v)
+}

@@ -1,0 +1,91 @@
+package inline
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+)
+
+// spawn runs a command, given as a line for the shell or as words.
+func spawn(c *call) value {
+	words := flatten(c.args...)
+	if more, ok := c.option("args", "cmd"); ok {
+		words = append(words, flatten(more)...)
+	}
+	if c.op == Shell {
+		words = words[:min(1, len(words))]
+	}
+	a := Action{Op: Exec}
+	if dir, ok := c.option("cwd", "chdir"); ok {
+		a.Dir = effect.Unknown
+		if len(dir.texts) == 1 {
+			a.Dir = dir.texts[0]
+		}
+	}
+	if len(words) == 1 || len(words) > 1 && c.hasOption("shell") {
+		a.Op, words = Shell, []value{c.join(listValue(words...), textValue(" "))}
+		words[0].span = c.args[0].span
+	}
+	if len(words) > 0 {
+		c.report(a, words...)
+	}
+	for _, arg := range c.args {
+		if arg.kind == codeKind {
+			c.apply(arg.code, nil)
+		}
+	}
+	return value{}
+}
+
+// replaceProcess is spawn for the exec family, which names the program twice.
+func replaceProcess(c *call) value {
+	c.args = c.rest()
+	return spawn(c)
+}
+
+// shellWords splits a command line into words, which is left to the shell that runs it.
+func shellWords(c *call) value { return listValue(c.arg(0)) }
+
+func shellQuote(c *call) value {
+	return c.each(asText(c.arg(0)), func(s string) string { return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'" })
+}
+
+// query sends a string to a database, if it starts as SQL does.
+func query(c *call) value {
+	for _, arg := range c.args[:min(2, len(c.args))] {
+		if arg.kind == textKind && len(arg.texts) > 0 && isSQL(arg.texts[0]) {
+			c.act(Query, arg)
+		}
+	}
+	return c.unlisted(value{}, c.args)
+}
+
+func isSQL(text string) bool {
+	starts := []string{"SELECT", "INSERT", "UPDATE", "DELETE", "DROP", "TRUNCATE", "CREATE", "ALTER", "WITH", "BEGIN", "PRAGMA", "SET", "USE", "--"}
+	words := strings.Fields(text[:min(len(text), 256)])
+	return len(words) > 0 && slices.Contains(starts, strings.ToUpper(strings.TrimSuffix(words[0], ";")))
+}
+
+// eval runs a string as code of the same language.
+func eval(c *call) value {
+	code := c.arg(0)
+	if c.mark(code, live); code.kind == codeKind {
+		return c.apply(code.code, nil)
+	}
+	var last value
+	for _, text := range code.strings() {
+		if text = c.Force(text); c.affords(16 * len(text)) {
+			parent := c.place(code.span)
+			last = c.run(&effect.Source{Text: text, Parent: parent, Script: parent.Script()})
+		}
+	}
+	return last
+}
+
+// runFile runs the code in the file that the first argument names.
+func runFile(c *call) value {
+	c.args = []value{readFile(c)}
+	c.args[0].span = c.span
+	return eval(c)
+}
