@@ -30,6 +30,9 @@ func (c *Call) Kind(name string) paths.Kind { return kindOf(c.Resolve(name, true
 // linkKind is like [Call.Kind], but follows no link in the last place.
 func (c *Call) linkKind(name string) paths.Kind { return kindOf(c.Resolve(name, false)) }
 
+// realpath returns the first place that name may lead to, links followed.
+func (c *Call) realpath(name string) string { return c.Resolve(name, true)[0].Path }
+
 func kindOf(targets []paths.Target) (kind paths.Kind) {
 	for _, t := range targets {
 		kind |= t.Kind
@@ -46,7 +49,7 @@ func (c *Call) Resolve(name string, follow bool) []paths.Target {
 	}
 	targets := c.View.Resolve(abs, follow)
 	for i, t := range targets {
-		if t.Kind == paths.Missing && !effect.IsKnown(t.Path) && !c.View.Changed(t.Path) {
+		if t.Kind == paths.Missing && hasHole(t.Path) && !c.View.Changed(t.Path) {
 			targets[i].Kind = anything
 		}
 	}
@@ -218,8 +221,14 @@ func (c *Call) guess(w Word) {
 	}
 	name = strings.TrimPrefix(name, "@")
 	pathlike := !prose && (strings.HasPrefix(name, ".") || strings.Contains(name, "/"))
-	if _, isList := c.Effects.Files(name); isList || pathlike || effect.IsKnown(name) && c.Kind(name) != paths.Missing {
+	if isList := c.isList(name); isList || pathlike || effect.IsKnown(name) && c.Kind(name) != paths.Missing {
 		c.Record(effect.Access{Op: effect.Read, Word: w.With(name), Guessed: true}, !isList)
+	}
+}
+
+func (c *Call) guessAll(words []Word) {
+	for _, w := range words {
+		c.guess(w)
 	}
 }
 

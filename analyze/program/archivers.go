@@ -1,7 +1,6 @@
 package program
 
 import (
-	"path"
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
@@ -62,90 +61,6 @@ var archivePrograms = []Program{
 	},
 }
 
-// splitPatternLists takes from the operands the lists that follow zip's -x and
-// -i. A list ends at the next option.
-func (c *Call) splitPatternLists() (operands []Word, excludes, includes []string) {
-	var list *[]string
-	for o, w := range c.arguments() {
-		switch {
-		case o == nil:
-		case o.Is("-x"):
-			list = &excludes
-		case o.Is("-i"):
-			list = &includes
-		default:
-			list = nil
-		}
-		if list != nil && w.Text != "" {
-			*list = append(*list, w.Text)
-		} else if o == nil {
-			operands = append(operands, w)
-		}
-	}
-	return operands, excludes, includes
-}
-
-func runZip(c *Call) {
-	operands, excludes, includes := c.splitPatternLists()
-	if len(operands) == 0 || c.Is(effect.DryRun) {
-		return
-	}
-	archive, files := operands[0], operands[1:]
-	if archive.Text != "-" && path.Ext(archive.Text) == "" && !hasHole(archive.Text) {
-		archive.Text += ".zip"
-	}
-	if c.Has("-@") {
-		files = append(files, c.namesIn(c.stdinName(), false)...)
-	}
-	if c.Has("-R") {
-		for _, w := range files {
-			includes = append(includes, w.Text, "*/"+w.Text)
-		}
-		files = c.orHere(nil)
-	}
-	tree := paths.Tree{Links: !c.Has("-y")}
-	if !c.Has("-r", "-R") {
-		tree.Enter = never
-	}
-	if len(excludes)+len(includes) > 0 {
-		for i, pattern := range excludes {
-			excludes[i] = strings.TrimPrefix(pattern, "./")
-		}
-		tree.Pick = func(e *paths.Entry) bool {
-			name := strings.TrimLeft(path.Clean(e.Printed()), "/")
-			if isDir(e) {
-				name += "/"
-			}
-			return !matchAny(excludes, name) && (len(includes) == 0 || matchAny(includes, name))
-		}
-	}
-	for _, w := range files {
-		if w.Text != "-" && !c.Has("-d") {
-			c.pack(w, tree, c.Has("-m"))
-		}
-	}
-	c.apply(roleWrite, archive)
-}
-
-func runUnzip(c *Call) {
-	operands, excludes, _ := c.splitPatternLists()
-	if len(operands) == 0 {
-		return
-	}
-	c.Read(operands[0])
-	if c.Has("-l", "-t", "-p", "-c", "-v", "-z", "-Z") {
-		return
-	}
-	x := extraction{dest: operands[0].With("."), named: operands[1:], excludes: excludes, keep: c.Has("-n")}
-	if dir, ok := c.Value("-d"); ok {
-		x.dest = dir
-	}
-	if c.Has("-j") {
-		x.strip = -1
-	}
-	c.unpack(operands[0], x)
-}
-
 // run7z reads switches whose values are attached, as in -oDIR and -xr!NAME.
 func run7z(c *Call) {
 	if len(c.Operands) < 2 {
@@ -169,7 +84,8 @@ func run7z(c *Call) {
 	case "d", "rn":
 		c.edit(archive)
 	default:
-		if c.Read(archive); verb == "e" {
+		c.Read(archive)
+		if verb == "e" {
 			x.strip = -1
 		}
 		if hasField("x e", verb) && !c.Has("-so") {
@@ -179,12 +95,10 @@ func run7z(c *Call) {
 }
 
 func runCpio(c *Call) {
-	archive, ok := c.Value("-F")
-	if !ok {
-		archive = c.stdinName()
-	}
+	archive := c.fileOrStream("-F")
 	if !c.Has("-o", "-p") {
-		if c.apply(roleRead, archive); !c.Has("-t", "--to-stdout") {
+		c.apply(roleRead, archive)
+		if !c.Has("-t", "--to-stdout") {
 			c.unpack(archive, extraction{dest: archive.With("."), named: c.Operands})
 		}
 		return

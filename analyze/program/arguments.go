@@ -2,6 +2,7 @@ package program
 
 import (
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -38,12 +39,15 @@ func (c *Call) afterDashes() []Word {
 	return c.Operands[c.Dashes:]
 }
 
+// operandsFrom returns the operands from index i on, if there are any.
+func (c *Call) operandsFrom(i int) []Word { return c.Operands[min(i, len(c.Operands)):] }
+
 // operandsAfterFirst returns the files that follow a mode, owner or pattern, unless an option gave that.
 func (c *Call) operandsAfterFirst(given bool) []Word {
-	if given || len(c.Operands) == 0 {
+	if given {
 		return c.Operands
 	}
-	return c.Operands[1:]
+	return c.operandsFrom(1)
 }
 
 // orHere returns the words, or the working directory if there are none.
@@ -52,6 +56,14 @@ func (c *Call) orHere(words []Word) []Word {
 		return []Word{{Text: ".", Place: c.Words[0].Place}}
 	}
 	return words
+}
+
+// fileOrStream returns the file that the option names, or else "-".
+func (c *Call) fileOrStream(option string) Word {
+	if file, ok := c.Value(option); ok {
+		return file
+	}
+	return c.stdinName()
 }
 
 // count returns how often the option was given.
@@ -74,7 +86,15 @@ func (c *Call) intValue(option string, otherwise int) int {
 	return otherwise
 }
 
-// texts returns the values given to any of the options.
+// values returns those of each of the options in turn.
+func (c *Call) values(options ...string) (values []Word) {
+	for _, option := range options {
+		values = slices.AppendSeq(values, c.Values(option))
+	}
+	return values
+}
+
+// texts returns the text of each of the options' values.
 func (c *Call) texts(options ...string) (texts []string) {
 	for _, option := range options {
 		for w := range c.Values(option) {

@@ -23,7 +23,7 @@ func runChattr(c *Call) {
 func runXattr(c *Call) {
 	switch {
 	case c.Has("-w"):
-		c.changeAttributes(c.Operands[min(2, len(c.Operands)):])
+		c.changeAttributes(c.operandsFrom(2))
 	case c.Has("-d", "-c"):
 		c.changeAttributes(c.operandsAfterFirst(c.Has("-c")))
 	}

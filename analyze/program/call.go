@@ -13,6 +13,8 @@ import (
 // Word is one argument.
 type Word = effect.Word
 
+func hasHole(text string) bool { return !effect.IsKnown(text) }
+
 // A World is what all the programs of one tool call share. The interpreter
 // supplies the functions; they may be used only while a call runs, not from
 // [Program.Output].
@@ -102,43 +104,6 @@ func (c *Call) Run() {
 	}
 }
 
-// runRespelt runs the known program that an unknown name stands for, if there is
-// one. macOS finds a program in any letter case, and WSL runs those of Windows.
-func (c *Call) runRespelt() bool {
-	name := strings.TrimSuffix(strings.ToLower(c.Name), ".exe")
-	argv := c.Words[1:]
-	switch sub, isGit := strings.CutPrefix(name, "git-"); {
-	case isGit:
-		name, argv = "git", slices.Concat([]Word{c.Words[0].With(sub)}, argv)
-	case name == "hub":
-		name = "git"
-	case name == "grm", name == "srm", name == "gchmod":
-		name = name[1:]
-	}
-	if name == c.Name || Lookup(name) == nil {
-		return false
-	}
-	c.Exec(slices.Concat([]Word{c.Words[0].With(name)}, argv))
-	return true
-}
-
-// loadEnvFiles records the env files as loaded, or as read if the program or
-// what it started prints variables or is inline code.
-func (c *Call) loadEnvFiles(started []*effect.Command, code []*effect.Source) {
-	op := effect.Load
-	// A script file that logs one variable, such as its port, is not showing the environment.
-	shows := func(cmd *effect.Command) bool {
-		return cmd.Is(effect.ShowsEnv) || cmd.Name == "printenv" && cmd.Place.Script() == c.Place.Script()
-	}
-	inline := func(s *effect.Source) bool { return s.Script == c.Place.Script() }
-	if shows(c.Command) || slices.ContainsFunc(started, shows) || slices.ContainsFunc(code, inline) {
-		op = effect.Read
-	}
-	for _, w := range c.envFiles {
-		c.Record(effect.Access{Op: op, Word: w}, true)
-	}
-}
-
 // Parse fills in the command's name, options and operands, and does nothing else.
 func (c *Call) Parse() { c.parse() }
 
@@ -158,7 +123,7 @@ func (c *Call) parse() reader {
 // chdir moves the command, and what it starts, to another directory.
 func (c *Call) chdir(w Word) {
 	if w.Text != "" {
-		c.Dir = c.Resolve(w.Text, true)[0].Path
+		c.Dir = c.realpath(w.Text)
 	}
 }
 
@@ -176,8 +141,8 @@ func (c *Call) prose(w Word) {
 	}
 }
 
-// Query records text that the command sends to a database.
-func (c *Call) Query(language effect.Language, w Word) {
+// query records text that the command sends to a database.
+func (c *Call) query(language effect.Language, w Word) {
 	if w.Text != "" {
 		q := effect.Query{Language: language, Text: c.Effects.Force(w.Text), Place: w.Place, Command: c.Command}
 		c.Effects.Queries = append(c.Effects.Queries, q)

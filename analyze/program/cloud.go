@@ -142,7 +142,7 @@ func awsCopy(c *Call) {
 	// The last filter that matches decides.
 	files := paths.Tree{Links: true, Pick: func(e *paths.Entry) bool {
 		for _, o := range slices.Backward(c.Options) {
-			if (o.Is("--include") || o.Is("--exclude")) && paths.Wildcard(0).Match(o.Value.Text, e.Rel()) {
+			if (o.Is("--include") || o.Is("--exclude")) && matchWildcard(o.Value.Text, e.Rel()) {
 				return o.Is("--include")
 			}
 		}

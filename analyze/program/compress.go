@@ -2,7 +2,6 @@ package program
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
@@ -24,7 +23,8 @@ func runCompressor(c *Call) {
 				return isSearchable(e) && strings.HasSuffix(e.Name, suffix) == restores
 			}})
 		}
-		if c.apply(roleRead, w); w.Text == "-" || c.Has("-c", "-t", "-l") || c.Kind(w.Text) == paths.Dir {
+		c.apply(roleRead, w)
+		if w.Text == "-" || c.Has("-c", "-t", "-l") || c.Kind(w.Text) == paths.Dir {
 			continue
 		}
 		result, named := c.Value("-o")
@@ -77,7 +77,7 @@ func compressedSuffix(program string) (suffix string, keeps bool) {
 
 func restoredName(name string) string {
 	extension := path.Ext(name)
-	if slices.Contains([]string{".tgz", ".tbz", ".tbz2", ".txz", ".tzst"}, extension) {
+	if hasField(".tgz .tbz .tbz2 .txz .tzst", extension) {
 		return strings.TrimSuffix(name, extension) + ".tar"
 	}
 	return strings.TrimSuffix(name, extension)

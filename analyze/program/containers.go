@@ -97,8 +97,8 @@ var composeCommands = []Program{
 	{Names: "up logs ps build pull push start stop restart kill", Operands: "text..."},
 }
 
-// field returns the value of one of the keys in a list such as "type=bind,src=x".
-func field(list, keys string) string {
+// keyValue returns the value of one of the keys in a list such as "type=bind,src=x".
+func keyValue(list, keys string) string {
 	for pair := range strings.SplitSeq(list, ",") {
 		if key, value, _ := strings.Cut(pair, "="); hasField(keys, key) {
 			return value
@@ -121,7 +121,7 @@ func runContainer(c *Call) {
 		c.mount(volume.With(source), target, argv)
 	}
 	for mount := range c.Values("--mount") {
-		c.mount(mount.With(field(mount.Text, "src source")), field(mount.Text, "dst destination target"), argv)
+		c.mount(mount.With(keyValue(mount.Text, "src source")), keyValue(mount.Text, "dst destination target"), argv)
 	}
 	c.Away = true
 	c.Exec(argv)
@@ -146,7 +146,7 @@ func (c *Call) mount(source Word, target string, argv []Word) {
 
 func buildSecrets(c *Call) {
 	for secret := range c.Values("--secret") {
-		c.apply(roleLoad, secret.With(field(secret.Text, "src source")))
+		c.apply(roleLoad, secret.With(keyValue(secret.Text, "src source")))
 	}
 }
 

@@ -77,11 +77,7 @@ func (c *Call) contents(files []Word) string {
 
 // namesIn returns the paths that a file lists, one to a line or ended by NUL.
 func (c *Call) namesIn(file Word, nul bool) (names []Word) {
-	end := "\n"
-	if nul {
-		end = "\x00"
-	}
-	for _, line := range splitLines(c.Text(file.Text), end) {
+	for _, line := range splitLines(c.Text(file.Text), terminator(nul)) {
 		if line != "" {
 			names = append(names, file.With(line))
 		}
@@ -89,11 +85,14 @@ func (c *Call) namesIn(file Word, nul bool) (names []Word) {
 	return names
 }
 
+// label is how the command's output is shown while it is not known.
+func (c *Call) label() string { return "$(" + c.Name + " …)" }
+
 // product returns a hole for content that the command makes and that is not
 // known. Running it as code leads back to the command.
 func (c *Call) product() string {
 	if c.productHole == "" {
-		c.productHole = c.Effects.NewHole(effect.Hole{Label: "$(" + c.Name + " …)", From: c.Command})
+		c.productHole = c.Effects.NewHole(effect.Hole{Label: c.label(), From: c.Command})
 	}
 	return c.productHole
 }
@@ -107,7 +106,7 @@ func (c *Call) Stdout() string {
 	case c.Output == nil:
 		return c.product()
 	}
-	return c.Effects.NewHole(effect.Hole{Label: "$(" + c.Name + " …)", From: c.Command, Text: func() string {
+	return c.Effects.NewHole(effect.Hole{Label: c.label(), From: c.Command, Text: func() string {
 		out := c.Output(c)
 		c.Effects.HideDerived(c.Stdin, out)
 		for _, w := range c.Words[1:] {
@@ -130,5 +129,3 @@ func (c *Call) laterText(name string) string {
 	now, file := *c, c.Path(name)
 	return c.Effects.NewHole(effect.Hole{Text: func() string { return now.Text(file) }})
 }
-
-func hasHole(text string) bool { return !effect.IsKnown(text) }

@@ -55,106 +55,6 @@ var databasePrograms = []Program{
 	},
 }
 
-// queryFile sends a file's text to the database.
-func (c *Call) queryFile(language effect.Language, file Word) {
-	for _, s := range c.Scripts(file, false) {
-		text := Word{Text: s.Text, Place: file.Place}
-		if s.File != "" {
-			text.Place = effect.Place{Source: s, Span: effect.Span{End: len(s.Text)}}
-		}
-		c.Query(language, text)
-	}
-}
-
-// queryFiles sends the SQL in each file that --file names.
-func queryFiles(c *Call) {
-	for _, o := range c.Options {
-		if o.HasValue && (o.Is("--file") || o.Is("-file")) {
-			c.queryFile(effect.SQL, o.Value)
-		}
-	}
-}
-
-func runSQLClient(c *Call) {
-	queryFiles(c)
-	if !c.Has("--command", "--execute", "--query", "--file") {
-		c.Query(effect.SQL, c.inputWord())
-	}
-	c.followEscapes()
-}
-
-func runEmbeddedSQL(c *Call) {
-	queryFiles(c)
-	if len(c.Operands) < 2 {
-		c.Query(effect.SQL, c.inputWord())
-	}
-	c.followEscapes()
-}
-
-// followEscapes follows the ways out of SQL, to files and to the shell, in the
-// queries that the command has sent.
-func (c *Call) followEscapes() {
-	const mostFiles = 64 // a script may include itself
-	first := len(c.Effects.Queries)
-	for first > 0 && c.Effects.Queries[first-1].Command == c.Command {
-		first--
-	}
-	c.Stdin = ""
-	for i, own := first, len(c.Effects.Queries); i < min(len(c.Effects.Queries), own+mostFiles); i++ {
-		if q := c.Effects.Queries[i]; q.Command == c.Command {
-			for line := range strings.Lines(q.Text) {
-				c.clientCommand(Word{Text: strings.TrimSpace(line), Place: q.Place})
-			}
-			c.fileLiterals(Word{Text: q.Text, Place: q.Place})
-		}
-	}
-}
-
-// clientCommand follows a line that the client acts on itself.
-func (c *Call) clientCommand(line Word) {
-	name, rest, _ := strings.Cut(line.Text, " ")
-	rest = strings.TrimSpace(rest)
-	file := line.With(strings.Trim(rest, `'";`))
-	switch name {
-	case `\!`, ".shell", ".system", "system":
-		c.hook(line.With(rest))
-	case `\i`, `\ir`, `\include`, `\.`, ".read", "source":
-		c.queryFile(effect.SQL, file)
-	case `\o`, `\out`, ".output", ".once", ".save", ".backup":
-		if code, piped := strings.CutPrefix(file.Text, "|"); piped {
-			c.hook(line.With(code))
-		} else {
-			c.Write(file, c.product())
-		}
-	case ".import":
-		for word := range strings.FieldsSeq(rest) {
-			c.guess(line.With(strings.Trim(word, `'"`)))
-		}
-	}
-}
-
-// fileLiterals records the files named by the strings that follow a word such as readfile or outfile.
-func (c *Call) fileLiterals(sql Word) {
-	copies := c.Name == "duckdb" || strings.Contains(strings.ToLower(sql.Text), "copy ")
-	for text := sql.Text; ; {
-		before, rest, _ := strings.Cut(text, "'")
-		literal, rest, closed := strings.Cut(rest, "'")
-		if !closed {
-			return
-		}
-		text = rest
-		before = strings.TrimRight(before, "( \t\n")
-		switch word := strings.ToLower(before[strings.LastIndexAny(before, "(, \t\n")+1:]); {
-		case hasField("readfile load_file infile pg_read_file pg_read_binary_file", word), strings.HasPrefix(word, "read_"):
-			c.Read(sql.With(literal))
-		case hasField("writefile outfile dumpfile", word):
-			c.Write(sql.With(literal), c.product())
-		case word == "from" && copies:
-			c.guess(sql.With(literal))
-		}
-	}
-}
-
 func runRedis(c *Call) {
 	commands := Join(c.Operands)
 	if script, ok := c.Value("--eval"); ok {
@@ -162,9 +62,9 @@ func runRedis(c *Call) {
 	} else if len(c.Operands) == 0 {
 		commands = c.inputWord()
 	}
-	c.Query(effect.Redis, commands)
+	c.query(effect.Redis, commands)
 	if _, script, ok := strings.Cut("\n"+strings.ToUpper(commands.Text), "\nEVAL "); ok {
-		c.Query(effect.Redis, commands.With(luaCommands(script)))
+		c.query(effect.Redis, commands.With(luaCommands(script)))
 	}
 }
 
@@ -187,7 +87,7 @@ func luaCommands(script string) string {
 
 func runMongo(c *Call) {
 	for code := range c.Values("--eval") {
-		c.Query(effect.Mongo, code)
+		c.query(effect.Mongo, code)
 	}
 	for file := range c.Values("--file") {
 		c.queryFile(effect.Mongo, file)
@@ -198,6 +98,6 @@ func runMongo(c *Call) {
 		}
 	}
 	if !c.Has("--eval", "--file") {
-		c.Query(effect.Mongo, c.inputWord())
+		c.query(effect.Mongo, c.inputWord())
 	}
 }

@@ -133,7 +133,7 @@ var devPrograms = []Program{
 func prismaExecute(c *Call) {
 	queryFiles(c)
 	if c.Has("--stdin") {
-		c.Query(effect.SQL, c.inputWord())
+		c.query(effect.SQL, c.inputWord())
 	}
 }
 

@@ -31,7 +31,7 @@ var editorPrograms = []Program{
 }
 
 func runSd(c *Call) {
-	for _, w := range c.Operands[min(2, len(c.Operands)):] {
+	for _, w := range c.operandsFrom(2) {
 		c.edit(w)
 	}
 }
@@ -55,9 +55,7 @@ func runLineEditor(c *Call) {
 			files = append(files, w)
 		}
 	}
-	for w := range c.Values("-c") {
-		commands = append(commands, w)
-	}
+	commands = append(commands, c.values("-c")...)
 	if c.isFed() {
 		commands = append(commands, c.inputWord())
 	}
@@ -66,7 +64,8 @@ func runLineEditor(c *Call) {
 		saves = c.editorCommands(w) || saves
 	}
 	for _, w := range files {
-		if c.Read(w); saves {
+		c.Read(w)
+		if saves {
 			c.touch(w)
 		}
 	}

@@ -8,8 +8,8 @@ import (
 // The declarations are strings, so the compiler cannot see a slip in them.
 func TestEntriesAreWellFormed(t *testing.T) {
 	var all []Program
-	for _, family := range families {
-		all = append(all, family...)
+	for p := range All {
+		all = append(all, *p)
 	}
 	checkEntries(t, "", all)
 }

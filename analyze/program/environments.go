@@ -156,11 +156,28 @@ func nixRun(c *Call) {
 		return
 	}
 	if name, ok := strings.CutPrefix(c.Operands[0].Text, "nixpkgs#"); ok {
-		c.Exec(slices.Concat([]Word{c.Operands[0].With(name)}, c.Operands[1:]))
+		c.execWith(c.Operands[0].With(name), c.Operands[1:])
 	}
 }
 
 func bundledKubectl(c *Call) {
 	args := slices.DeleteFunc(slices.Clone(c.Operands), func(w Word) bool { return w.Text == "--" && w == c.Operands[0] })
-	c.Exec(slices.Concat([]Word{c.Words[0].With("kubectl")}, args))
+	c.execWith(c.Words[0].With("kubectl"), args)
+}
+
+// loadEnvFiles records the env files as loaded, or as read if the program or
+// what it started prints variables or is inline code.
+func (c *Call) loadEnvFiles(started []*effect.Command, code []*effect.Source) {
+	op := effect.Load
+	// A script file that logs one variable, such as its port, is not showing the environment.
+	shows := func(cmd *effect.Command) bool {
+		return cmd.Is(effect.ShowsEnv) || cmd.Name == "printenv" && cmd.Place.Script() == c.Place.Script()
+	}
+	inline := func(s *effect.Source) bool { return s.Script == c.Place.Script() }
+	if shows(c.Command) || slices.ContainsFunc(started, shows) || slices.ContainsFunc(code, inline) {
+		op = effect.Read
+	}
+	for _, w := range c.envFiles {
+		c.Record(effect.Access{Op: op, Word: w}, true)
+	}
 }

@@ -2,7 +2,6 @@ package program
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -29,7 +28,8 @@ func runFd(c *Call) {
 		names = append(names, "*."+strings.TrimPrefix(w.Text, "."))
 	}
 	tree := c.fdTree(pattern, names)
-	whole := len(names) == 0 && hasField(" . .* *", pattern) && !c.Has("--newer", "--older", "-S", "-E")
+	matchesAll := pattern == "" || hasField(". .* *", pattern)
+	whole := len(names) == 0 && matchesAll && !c.Has("--newer", "--older", "-S", "-E")
 	if c.Has("-g") {
 		names = append(names, pattern)
 	}
@@ -109,30 +109,4 @@ func fdTypeLetter(name string) string {
 		return "f"
 	}
 	return name[:min(1, len(name))]
-}
-
-// fillPlaceholders puts an item into a command of fd's or parallel's, at its end if it has no place for one.
-func (c *Call) fillPlaceholders(command []Word, item string) []Word {
-	stem := func(s string) string { return strings.TrimSuffix(s, path.Ext(s)) }
-	placed := false
-	for _, p := range [...]struct {
-		placeholder string
-		part        func(string) string
-	}{
-		{"{}", nil}, {"{1}", nil}, {"{/}", path.Base}, {"{//}", dirname}, {"{.}", stem},
-		{"{/.}", func(s string) string { return stem(path.Base(s)) }},
-	} {
-		if !slices.ContainsFunc(command, func(w Word) bool { return strings.Contains(w.Text, p.placeholder) }) {
-			continue
-		}
-		text := item
-		if p.part != nil {
-			text = c.mapText(item, p.part)
-		}
-		command, placed = fillIn(command, p.placeholder, text), true
-	}
-	if placed {
-		return command
-	}
-	return append(slices.Clip(command), Word{Text: item, Place: c.Place})
 }

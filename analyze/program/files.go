@@ -178,7 +178,7 @@ func runMktemp(c *Call) {
 
 	if len(c.Operands) == 0 || c.Has("-t", "-p", "--tmpdir") {
 		dir, _ := c.Getenv("TMPDIR")
-		if dir == "" || !effect.IsKnown(dir) {
+		if dir == "" || hasHole(dir) {
 			dir = "/tmp"
 		}
 		for _, o := range c.Options {

@@ -1,6 +1,10 @@
 package program
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/bulkhead/bulkhead/paths"
+)
 
 // typeGlobs returns the names that the file types given to the option stand for.
 func (c *Call) typeGlobs(option string) (globs []string) {
@@ -8,7 +12,7 @@ func (c *Call) typeGlobs(option string) (globs []string) {
 		globs = append(globs, strings.Fields(fileTypeGlobs(w.Text))...)
 		for added := range c.Values("--type-add") {
 			if glob, ok := strings.CutPrefix(added.Text, w.Text+":"); ok {
-				each, ok := expandAlternatives(glob)
+				each, ok := paths.ExpandBraces(glob)
 				if !ok {
 					each = []string{"*"}
 				}

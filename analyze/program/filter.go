@@ -25,6 +25,15 @@ func isSearchable(e *paths.Entry) bool {
 	return e.Kind&paths.File != 0 || e.Depth == 0 && notDir(e)
 }
 
+// reachesAny reports whether a walk of the tree yields anything.
+func reachesAny(view paths.View, tree paths.Tree) (found bool) {
+	view.Walk(&tree, paths.Search{Found: func(*paths.Entry) bool {
+		found = true
+		return false
+	}})
+	return found
+}
+
 // both joins two tests, of which the first may be nil.
 func both(first, second func(*paths.Entry) bool) func(*paths.Entry) bool {
 	if first == nil {

@@ -1,10 +1,7 @@
 package program
 
 import (
-	"math"
 	"path"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
@@ -142,10 +139,12 @@ func (f *finder) printed(at *Call, roots []Word, file string) string {
 	var out strings.Builder
 	for _, action := range f.actions {
 		name, args := action.name, action.args
-		if toFile := strings.HasPrefix(name, "-f"); toFile != (file != "") || toFile && args[0].Text != file {
+		var target string
+		if plain, ok := strings.CutPrefix(name, "-f"); ok { // -fprint FILE is -print to a file
+			name, target, args = "-"+plain, args[0].Text, args[1:]
+		}
+		if target != file {
 			continue
-		} else if toFile {
-			name, args = "-"+name[len("-f"):], args[1:]
 		}
 		var format string
 		switch name {
@@ -219,33 +218,5 @@ func (f *finder) exec(action *findNode, lists []Word) {
 			f.Exec(fillIn(action.args, "{}", "./"+path.Base(member)))
 			f.Dir = start
 		}
-	}
-}
-
-// fillIn returns the words with text in place of each placeholder.
-func fillIn(words []Word, placeholder, text string) []Word {
-	filled := slices.Clone(words)
-	for i := range filled {
-		if n := strings.Count(filled[i].Text, placeholder); n*len(text) > MaxText {
-			text = effect.Unknown
-		}
-		filled[i].Text = strings.ReplaceAll(filled[i].Text, placeholder, text)
-	}
-	return filled
-}
-
-// compareNumber makes find's test of a number: +n for more, -n for less, n for exactly.
-func compareNumber(text string) func(actual float64) truth {
-	n, err := strconv.ParseFloat(text, 64)
-	return func(actual float64) truth {
-		switch {
-		case err != nil:
-			return maybe
-		case text[0] == '+':
-			return truthOf(actual > n)
-		case text[0] == '-':
-			return truthOf(actual < math.Abs(n))
-		}
-		return truthOf(actual == n)
 	}
 }

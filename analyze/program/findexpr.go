@@ -8,24 +8,6 @@ import (
 	"github.com/bulkhead/bulkhead/paths"
 )
 
-// A truth is the set of results that a test may have.
-type truth uint8
-
-const (
-	no truth = 1 << iota
-	yes
-	maybe = no | yes
-)
-
-func truthOf(b bool) truth {
-	if b {
-		return yes
-	}
-	return no
-}
-
-func (t truth) not() truth { return t&no<<1 | t&yes>>1 }
-
 // A findNode is an operator, test or action of find's expression.
 type findNode struct {
 	name     string // "-a", "-o", "," or "!" for an operator

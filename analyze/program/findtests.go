@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"math"
 	"path"
+	"strconv"
 	"strings"
 	"time"
 
@@ -166,4 +167,20 @@ func sizeTest(size string) func(*paths.Entry) truth {
 	}
 	is := compareNumber(count)
 	return infoTest(func(info fs.FileInfo) truth { return is(math.Ceil(float64(info.Size()) / unit)) })
+}
+
+// compareNumber makes find's test of a number: +n for more, -n for less, n for exactly.
+func compareNumber(text string) func(actual float64) truth {
+	n, err := strconv.ParseFloat(text, 64)
+	return func(actual float64) truth {
+		switch {
+		case err != nil:
+			return maybe
+		case text[0] == '+':
+			return truthOf(actual > n)
+		case text[0] == '-':
+			return truthOf(actual < math.Abs(n))
+		}
+		return truthOf(actual == n)
+	}
 }

@@ -93,7 +93,7 @@ func forgeFields(c *Call) {
 
 // releaseAssets reads the operands after the tag, each "file" or "file#label".
 func releaseAssets(c *Call) {
-	for _, asset := range c.Operands[min(1, len(c.Operands)):] {
+	for _, asset := range c.operandsFrom(1) {
 		name, _, _ := strings.Cut(asset.Text, "#")
 		c.Read(asset.With(name))
 	}

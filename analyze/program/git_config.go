@@ -8,7 +8,7 @@ import (
 
 // gitSettings applies the global options that move git or make it run commands.
 func gitSettings(c *Call) {
-	if tree, ok := c.Value("--work-tree"); ok && !paths.Within(c.Dir, c.Resolve(tree.Text, true)[0].Path) {
+	if tree, ok := c.Value("--work-tree"); ok && !paths.Within(c.Dir, c.realpath(tree.Text)) {
 		c.chdir(tree)
 	}
 	for setting := range c.Values("--config") {
@@ -45,9 +45,7 @@ func gitAlias(c *Call) {
 		return
 	}
 	if expansion == "" || strings.HasPrefix(expansion+" ", name.Text+" ") {
-		for _, w := range args {
-			c.guess(w)
-		}
+		c.guessAll(args)
 		return
 	}
 	line := []string{"git"}

@@ -69,10 +69,7 @@ func gitGrepOutput(c *Call) string {
 
 // listFiles returns the names of the selected files, as git prints them.
 func (c *Call) listFiles(specs pathspecs, files paths.Tree) (out string) {
-	end := "\n"
-	if c.Has("-z") {
-		end = "\x00"
-	}
+	end := terminator(c.Has("-z"))
 	for _, p := range specs.include {
 		root := path.Clean(p.root.Text)
 		if root == "." {

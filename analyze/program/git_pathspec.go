@@ -112,7 +112,7 @@ func (s *pathspecs) narrow(p pathspec, files paths.Tree) paths.Tree {
 func (c *Call) reach(a effect.Access, s pathspecs, files paths.Tree) {
 	for _, p := range s.include {
 		a.Word, a.Tree = p.root, nil
-		if _, isList := c.Effects.Files(p.root.Text); !isList && (p.glob != "" || c.Resolve(p.root.Text, false)[0].Kind == paths.Dir) {
+		if !c.isList(p.root.Text) && (p.glob != "" || c.Resolve(p.root.Text, false)[0].Kind == paths.Dir) {
 			tree := s.narrow(p, files)
 			a.Tree = &tree
 		}
@@ -131,7 +131,7 @@ func (c *Call) changedFiles() paths.Tree {
 	return paths.Tree{Index: true, Confirm: func(e *paths.Entry) bool { return view.Modified(e.Path()) }}
 }
 
-// Which of the files on the disk a command takes.
+// A workingSet says which of the files on the disk a command takes.
 type workingSet uint8
 
 const (

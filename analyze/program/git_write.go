@@ -1,7 +1,6 @@
 package program
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -60,7 +59,7 @@ func (c *Call) namesPath(name string) bool {
 	if strings.IndexByte(":./", name[0]) >= 0 || strings.ContainsAny(name, "*?[ ") || strings.HasSuffix(name, "/") {
 		return true
 	}
-	if !effect.IsKnown(name) {
+	if hasHole(name) {
 		return false
 	}
 	// The index is worth opening only for a name that looks like a deleted file's.
@@ -118,15 +117,10 @@ func gitRemove(c *Call) {
 }
 
 // hasChanges reports whether p selects a file that differs from the index.
-func (c *Call) hasChanges(specs pathspecs, p pathspec) (found bool) {
+func (c *Call) hasChanges(specs pathspecs, p pathspec) bool {
 	tree := specs.narrow(p, c.changedFiles())
-	if tree.Root = c.Resolve(p.root.Text, false)[0].Path; effect.IsKnown(tree.Root) {
-		c.View.Walk(&tree, paths.Search{Found: func(*paths.Entry) bool {
-			found = true
-			return false
-		}})
-	}
-	return found
+	tree.Root = c.Resolve(p.root.Text, false)[0].Path
+	return effect.IsKnown(tree.Root) && reachesAny(c.View, tree)
 }
 
 func gitClean(c *Call) {
@@ -149,7 +143,14 @@ func gitClean(c *Call) {
 		return set != ignored && matchAnyIgnore(excludes, e)
 	}
 	files.Enter = func(e *paths.Entry) bool {
-		return e.Depth == 0 || enter(e) && !e.IsRepository() && !spared(e) && (descends || e.Tracked() || set == ignored && !e.GitIgnored())
+		if e.Depth == 0 {
+			return true
+		}
+		if !enter(e) || e.IsRepository() || spared(e) {
+			return false
+		}
+		// Otherwise it leaves a directory that would itself be removed.
+		return descends || e.Tracked() || set == ignored && !e.GitIgnored()
 	}
 	files.Pick = func(e *paths.Entry) bool { return pick(e) && !spared(e) }
 	specs := c.pathspecs(c.Operands, ".")
@@ -213,48 +214,5 @@ func gitForEach(c *Call) {
 	c.Dir = c.gitRoot() + "/" + c.product()
 	if len(c.Operands) > 0 {
 		c.bashWith(c.Operands[0], c.Operands[1:])
-	}
-}
-
-func gitApply(c *Call) {
-	patches := c.Operands
-	if len(patches) == 0 {
-		patches = []Word{{Text: "-", Place: cmp.Or(c.Here, c.Place)}}
-	}
-	for _, w := range patches {
-		c.apply(roleRead, w)
-		if c.Has("--apply") || !c.Has("--check", "--cached") {
-			c.applyPatch(w.With(c.Text(w.Text)), c.intValue("-p", 1), c.edit)
-			c.undoDiffs(w.Text)
-		}
-	}
-}
-
-// undoDiffs records that a patch which comes straight from git diff, applied
-// backwards, puts the working tree back. One that was saved to a file loses nothing.
-func (c *Call) undoDiffs(patchFile string) {
-	sources := c.Effects.Producers(c.Descriptors[patchFile])
-	if patchFile == "-" {
-		sources = slices.Collect(c.Upstream())
-	}
-	for _, from := range sources {
-		if from.Name != "git" || !slices.Equal(from.Sub, []string{"diff"}) || from.Has("-R") == c.Has("-R") {
-			continue
-		}
-		diff := Call{Command: from, World: c.World, View: c.View}
-		revisions, words := from.Operands, []Word(nil)
-		if i := slices.IndexFunc(revisions, func(w Word) bool { return diff.namesPath(w.Text) }); i >= 0 {
-			revisions, words = revisions[:i], revisions[i:]
-		}
-		span := Join(revisions).Text
-		betweenCommits := len(revisions) > 1 || strings.Contains(span, "..") || strings.HasSuffix(span, "^!")
-		if betweenCommits || diff.Has("--no-index") || diff.Has("--cached") && !c.Has("--index") {
-			continue
-		}
-		specs := diff.pathspecs(words, ":/")
-		for i, p := range specs.include {
-			specs.include[i].root = Word{Text: diff.Path(p.root.Text), Place: c.Place}
-		}
-		c.overwrite("", specs)
 	}
 }

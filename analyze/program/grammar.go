@@ -18,10 +18,11 @@ type reader struct {
 	ended    bool       // no more options
 	saysDry  bool       // it has a --dry-run that the entry does not list
 	help     bool       // it prints help and looks no further
-	values   []roleOf   // the options' values that mean something
+	values   []roleWord // the options' values that mean something
 }
 
-type roleOf struct {
+// A roleWord is an option's value, and what the program does with it.
+type roleWord struct {
 	role role
 	word Word
 }
@@ -134,7 +135,8 @@ func (r *reader) long(w Word) {
 		}
 	}
 	switchedOff := attached && isOff(value)
-	if !listed && (name == "--help" && !switchedOff || name == "--version" && len(r.c.Words) == 2) {
+	onlyTells := name == "--help" && !switchedOff || name == "--version" && len(r.c.Words) == 2
+	if !listed && onlyTells {
 		r.c.Traits |= effect.DryRun
 		// BSD programs take it for a file once they have seen an operand.
 		r.help = r.help || len(r.c.Operands) == 0
@@ -144,7 +146,7 @@ func (r *reader) long(w Word) {
 		r.c.Traits &^= effect.DryRun
 		r.saysDry = false
 	case !listed && (name == "--dry-run" || name == "--dryrun"):
-		r.saysDry = !attached || !isOff(value)
+		r.saysDry = !switchedOff
 	}
 	r.option(name, spec, w, value, attached)
 }
@@ -152,13 +154,14 @@ func (r *reader) long(w Word) {
 func (r *reader) cluster(w Word) {
 	for rest := w.Text[1:]; rest != ""; {
 		_, size := utf8.DecodeRuneInString(rest)
-		name := w.Text[:1+size]
+		name := w.Text[:1+size] // the first needs no new string
 		if len(rest) < len(w.Text)-1 {
 			name = "-" + rest[:size]
 		}
 		rest = rest[size:]
 		spec, listed := r.find(name)
-		if spec.values != "" || !listed && rest != "" && strings.IndexByte("=./~", rest[0]) >= 0 {
+		valueFollows := rest != "" && strings.IndexByte("=./~", rest[0]) >= 0 // as in -I./lib
+		if spec.values != "" || !listed && valueFollows {
 			if rest != "=" { // as in cut -d=
 				rest = strings.TrimPrefix(rest, "=")
 			}
@@ -189,7 +192,7 @@ func (r *reader) option(name string, spec optionSpec, w Word, value string, atta
 		if first != "text" {
 			role := parseRole(first)
 			word.Inert = role&roleProse != 0
-			r.values = append(r.values, roleOf{role, word})
+			r.values = append(r.values, roleWord{role, word})
 		}
 		if !o.HasValue {
 			o.Value, o.HasValue = word, true

@@ -85,7 +85,7 @@ func (c *Call) perform(a inline.Action) {
 	case inline.Shell, inline.Exec:
 		c.startIn(a)
 	case inline.Query:
-		c.Query(effect.SQL, w)
+		c.query(effect.SQL, w)
 	case inline.Eval:
 		c.runsUnknown(w)
 	case inline.Setenv:
@@ -128,7 +128,7 @@ func (c *Call) fetched() string {
 
 // glob returns the paths that match a pattern of doublestar's, outside dependency trees.
 func (c *Call) glob(pattern string, dotfiles bool) []string {
-	if !effect.IsKnown(c.Path(pattern)) || c.Is(effect.Remote) {
+	if hasHole(c.Path(pattern)) || c.Is(effect.Remote) {
 		return []string{strings.ReplaceAll(pattern, "*", effect.Unknown)}
 	}
 	root, tree := globTree(pattern, dotfiles)

@@ -2,13 +2,10 @@ package program
 
 import (
 	"path"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/inline"
-	"github.com/bulkhead/bulkhead/paths"
 )
 
 const (
@@ -70,62 +67,8 @@ var interpreterPrograms = []Program{
 	{Names: "lua lua* luajit", Options: "-e=text -l=text", Style: Ordered, Run: runLua},
 }
 
-func runPython(c *Call) {
-	if module, ok := c.Value("-m"); ok {
-		c.pythonModule(module)
-		return
-	}
-	c.start(inline.Python, slices.Collect(c.Values("-c")), &inline.Host{})
-}
-
-// pythonModule runs a module of the standard library, of the project or of a tool with the same name.
-func (c *Call) pythonModule(module Word) {
-	args := c.Operands
-	local := strings.ReplaceAll(module.Text, ".", "/")
-	for _, file := range []string{local + ".py", local + "/__main__.py"} {
-		if effect.IsKnown(file) && c.Kind(file) == paths.File {
-			c.runScript(inline.Python, module.With(file), args, &inline.Host{})
-			return
-		}
-	}
-	switch module.Text {
-	case "json.tool", "json", "zipfile", "tarfile", "http.server", "venv", "gzip", "pdb", "cProfile":
-		module.Text = "python:" + module.Text
-	case "django":
-		module.Text = "django-admin"
-	}
-	c.Exec(slices.Concat([]Word{module}, args))
-}
-
-// pythonModules are the programs of Python's standard library, under names that no command has.
-var pythonModules = []Program{
-	{Names: "python:json.tool python:json", Options: "--indent=text", Operands: "read write", Traits: effect.Filters},
-	{Names: "python:zipfile python:tarfile", Options: "-c|--create=write -e|--extract=read:change -l|--list|-t|--test=read --filter=text", Operands: "read+tree..."},
-	{Names: "python:http.server", Options: "-d|--directory=list -b|--bind=text -p|--protocol=text", Operands: "text"},
-	{Names: "python:venv", Options: "--prompt=text", Run: makeEnvironments},
-	{Names: "python:gzip", Operands: "read..."},
-	{Names: "python:pdb python:cProfile", Options: "-c|--command=text -o|--outfile=write -s|--sort=text -m=text:end", Style: Ordered, Run: debugPython},
-}
-
-func makeEnvironments(c *Call) {
-	for _, dir := range c.Operands {
-		if c.Has("--clear") {
-			c.sweep(effect.Delete, dir, paths.Tree{})
-		}
-		c.mkdir(dir)
-	}
-}
-
-func debugPython(c *Call) {
-	if module, ok := c.Value("-m"); ok {
-		c.pythonModule(module)
-	} else if len(c.Operands) > 0 {
-		c.runScript(inline.Python, c.Operands[0], c.Operands[1:], &inline.Host{})
-	}
-}
-
 func runNode(c *Call) {
-	code := slices.Concat(slices.Collect(c.Values("-e")), slices.Collect(c.Values("-pe")), slices.Collect(c.Values("-p")))
+	code := c.values("-e", "-pe", "-p")
 	host := &inline.Host{Echo: c.Has("-p", "-pe")}
 	for module := range c.Values("-r") {
 		if module.Text == "dotenv/config" {
@@ -169,7 +112,7 @@ func (c *Call) runOverLines(lang inline.Language, loops bool) {
 		c.guessAll(c.Operands)
 		return
 	}
-	code, files := slices.Collect(c.Values("-e")), c.Operands
+	code, files := c.values("-e"), c.Operands
 	if len(code) == 0 && len(files) > 0 {
 		files = files[1:]
 	}
@@ -194,75 +137,8 @@ func (c *Call) readInputs(files []Word, inPlace bool) {
 	}
 }
 
-func runAwk(c *Call) {
-	host := &inline.Host{Vars: make(map[string]string)}
-	assign := func(w Word) bool {
-		name, value, ok := strings.Cut(w.Text, "=")
-		if ok = ok && !strings.ContainsAny(name, "/.-"); ok {
-			host.Vars[name] = value
-		}
-		return ok
-	}
-	for w := range c.Values("-v") {
-		assign(w)
-	}
-	var code []*effect.Source
-	for w := range c.Values("-e") {
-		code = append(code, c.Code(w))
-	}
-	for _, file := range slices.Concat(slices.Collect(c.Values("-f")), slices.Collect(c.Values("-E"))) {
-		code = append(code, c.Scripts(file, false)...)
-	}
-	files := c.Operands
-	if !c.Has("-e", "-f", "-E") && len(files) > 0 {
-		code, files = append(code, c.Code(files[0])), files[1:]
-	}
-	files = slices.DeleteFunc(slices.Clone(files), assign)
-	inPlace := false
-	for library := range c.Values("-i") {
-		inPlace = inPlace || strings.HasPrefix(library.Text, "inplace")
-	}
-	c.readInputs(files, inPlace)
-	for _, source := range code {
-		c.runCode(inline.Awk, source, files, host)
-	}
-	if len(code) == 1 && !inPlace {
-		c.Output = func(c *Call) string { return awkOutput(c, code[0].Text, files) }
-		if separator, _ := c.Value("-F"); separator.Text == "=" && printsOnlyFirstField(code[0].Text) {
-			c.hideInput()
-		}
-	}
-}
-
-// printsOnlyFirstField reports whether an awk program prints $1, and uses no other field.
-func printsOnlyFirstField(program string) bool {
-	program = strings.ReplaceAll(program, " ", "")
-	return strings.Contains(program, "print$1") && strings.Count(program, "$") == strings.Count(program, "$1") &&
-		strings.Count(program, "print") == strings.Count(program, "print$1")
-}
-
-// awkOutput knows the one program that is used as cut: {print $N}.
-func awkOutput(c *Call, program string, files []Word) string {
-	field, prints := strings.CutPrefix(strings.Join(strings.Fields(program), ""), "{print$")
-	n, err := strconv.Atoi(strings.TrimRight(field, ";}"))
-	separator, _ := c.Value("-F")
-	if !prints || err != nil || n < 0 || len(separator.Text) > 1 || c.Has("-v") {
-		return effect.Unknown
-	}
-	return c.mapLinesOf(files, func(line string) string {
-		fields := strings.Fields(line)
-		if strings.TrimSpace(separator.Text) != "" {
-			fields = strings.Split(line, separator.Text)
-		}
-		if fields = append([]string{line}, fields...); n < len(fields) {
-			return fields[n]
-		}
-		return ""
-	})
-}
-
 func runPHP(c *Call) {
-	code := slices.Collect(c.Values("-r"))
+	code := c.values("-r")
 	switch file, named := c.Value("-f"); {
 	case c.Has("-l", "-S"):
 		c.guessAll(c.Operands)
@@ -275,7 +151,7 @@ func runPHP(c *Call) {
 	}
 }
 
-func runLua(c *Call) { c.start(inline.Lua, slices.Collect(c.Values("-e")), &inline.Host{}) }
+func runLua(c *Call) { c.start(inline.Lua, c.values("-e"), &inline.Host{}) }
 
 // start runs the code that options gave, or else the script that the first
 // operand names, or else standard input.
@@ -304,12 +180,6 @@ func (c *Call) runScript(lang inline.Language, file Word, args []Word, host *inl
 	}
 	// These only hand their arguments to their framework.
 	if name := path.Base(file.Text); name == "manage.py" || name == "rails" {
-		c.Exec(slices.Concat([]Word{file.With(name)}, args))
-	}
-}
-
-func (c *Call) guessAll(words []Word) {
-	for _, w := range words {
-		c.guess(w)
+		c.execWith(file.With(name), args)
 	}
 }

@@ -26,8 +26,11 @@ func joinLines(lines []string, end string) string {
 }
 
 // lineEnd returns what ends a line of the command's input and output.
-func (c *Call) lineEnd() string {
-	if c.Has("--zero-terminated", "--null-data") {
+func (c *Call) lineEnd() string { return terminator(c.Has("--zero-terminated", "--null-data")) }
+
+// terminator returns what ends each line or name: NUL if that is asked for, or else a newline.
+func terminator(nul bool) string {
+	if nul {
 		return "\x00"
 	}
 	return "\n"

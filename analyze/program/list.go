@@ -19,11 +19,11 @@ func TooManyValues() string { return fmt.Sprintf("one expansion has more than %d
 // List returns one word that stands for each path in the tree below root, as
 // the program prints it. Nothing is walked until a later command needs the names.
 func (c *Call) List(root string, follow bool, tree paths.Tree) string {
-	if !effect.IsKnown(c.Path(root)) {
+	if hasHole(c.Path(root)) {
 		return root + "/" + c.product()
 	}
 	tree.Root, tree.Name = c.Resolve(root, follow)[0].Path, root
-	return c.Effects.NewHole(effect.Hole{Label: "$(" + c.Name + " …)", From: c.Command, Files: &tree, View: c.View})
+	return c.Effects.NewHole(effect.Hole{Label: c.label(), From: c.Command, Files: &tree, View: c.View})
 }
 
 // FirstList returns the first hole in s that stands for a list of files.
@@ -39,6 +39,7 @@ func (w *World) FirstList(s string) (hole string, ok bool) {
 	return "", false
 }
 
+// holdsList reports whether a list of files is anywhere in s.
 func (w *World) holdsList(s string) bool {
 	_, ok := w.FirstList(s)
 	return ok
@@ -71,7 +72,7 @@ func (w *World) derive(hole string, change func(*effect.Hole)) string {
 // in text. Any other hole in text makes the result unknown.
 func (w *World) Respell(text string, f func(string) string) string {
 	hole, ok := w.FirstList(text)
-	if !ok || !effect.IsKnown(strings.ReplaceAll(text, hole, "")) {
+	if !ok || hasHole(strings.ReplaceAll(text, hole, "")) {
 		return effect.Unknown
 	}
 	return w.derive(hole, func(list *effect.Hole) {
@@ -106,6 +107,7 @@ func (w *World) Members(hole string, limit int) (members []string, ok bool) {
 	return members, ok
 }
 
+// listed walks a list's tree, and gives up past limit paths.
 func listed(list effect.Hole, limit int) (printed []string, ok bool) {
 	list.View.Walk(list.Files, paths.Search{Found: func(e *paths.Entry) bool {
 		if !e.Followed {
@@ -138,6 +140,7 @@ func (c *Call) Cases(words []Word) [][]Word {
 	return cases
 }
 
+// substitute returns each case once for each printed path, with that in place of the lists of files.
 func (w *World) substitute(cases [][]Word, files *paths.Tree, printed []string) [][]Word {
 	var out [][]Word
 	for _, words := range cases {
@@ -156,6 +159,7 @@ func (w *World) substitute(cases [][]Word, files *paths.Tree, printed []string) 
 	return out
 }
 
+// isList reports whether s is a list of files, and nothing more.
 func (w *World) isList(s string) bool {
 	_, ok := w.Effects.Files(s)
 	return ok

@@ -72,7 +72,7 @@ func runTree(c *Call) {
 
 // info returns the size, mode and time of a file on the real disk.
 func (c *Call) info(name string) (info fs.FileInfo, ok bool) {
-	if root := c.Resolve(name, true)[0].Path; path.IsAbs(root) {
+	if root := c.realpath(name); path.IsAbs(root) {
 		c.View.Walk(&paths.Tree{Root: root, Enter: never}, paths.Search{Found: func(e *paths.Entry) bool {
 			info, ok = e.Info()
 			return false
@@ -91,7 +91,7 @@ func lsOutput(c *Call) string {
 		switch kind := c.Kind(w.Text); {
 		case c.isList(w.Text):
 			files = append(files, w.Text)
-		case !effect.IsKnown(c.Path(w.Text)):
+		case hasHole(c.Path(w.Text)):
 			return effect.Unknown
 		case kind == paths.Missing:
 		case kind&paths.Dir != 0 && !c.Has("-d"):

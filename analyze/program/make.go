@@ -43,7 +43,8 @@ func (c *Call) expandMake(line Word) string {
 	var out strings.Builder
 	for text := line.Text; ; {
 		before, rest, _ := strings.Cut(text, "$")
-		if out.WriteString(before); rest == "" {
+		out.WriteString(before)
+		if rest == "" {
 			return out.String()
 		}
 		reference := rest[:referenceLength(rest)]

@@ -19,10 +19,7 @@ func (c *Call) printEach(words []Word, f func(string) string) string {
 			out[i] = f(w.Text)
 		}
 	}
-	if c.Has("--zero") {
-		return joinLines(out, "\x00")
-	}
-	return joinLines(out, "\n")
+	return joinLines(out, terminator(c.Has("--zero")))
 }
 
 func basenameOutput(c *Call) string {
@@ -33,7 +30,7 @@ func basenameOutput(c *Call) string {
 	}
 	return c.printEach(names, func(name string) string {
 		base := path.Base(name)
-		if !effect.IsKnown(base + suffix.Text) {
+		if hasHole(base + suffix.Text) {
 			return effect.Unknown
 		}
 		return cmp.Or(strings.TrimSuffix(base, suffix.Text), base)
@@ -46,7 +43,7 @@ func dirnameOutput(c *Call) string { return c.printEach(c.Operands, dirname) }
 func dirname(name string) string {
 	dir, base := path.Split(strings.TrimRight(name, "/"))
 	switch dir = strings.TrimRight(dir, "/"); {
-	case !effect.IsKnown(base):
+	case hasHole(base):
 		return effect.Unknown
 	case dir == "" && path.IsAbs(name):
 		return "/"
@@ -59,15 +56,13 @@ func readlinkOutput(c *Call) string {
 		return c.printEach(c.Operands, c.realpath)
 	}
 	return c.printEach(c.Operands, func(name string) string {
-		if !effect.IsKnown(c.Path(name)) {
+		if hasHole(c.Path(name)) {
 			return effect.Unknown
 		}
 		target, _ := c.View.Readlink(c.Path(name))
 		return target
 	})
 }
-
-func (c *Call) realpath(name string) string { return c.Resolve(name, true)[0].Path }
 
 func realpathOutput(c *Call) string {
 	return c.printEach(c.Operands, func(name string) string {

@@ -65,28 +65,11 @@ func (c *Call) readAfter(w Word, marks ...string) {
 	}
 }
 
-// readAt records a read if w is "@file".
-func (c *Call) readAt(w Word) {
-	if name, ok := strings.CutPrefix(w.Text, "@"); ok {
-		c.apply(roleRead, w.With(name))
-	}
-}
-
 func withoutQuery(url string) string {
 	if end := strings.IndexAny(url, "?#"); end >= 0 {
 		return url[:end]
 	}
 	return url
-}
-
-// fileURL returns the path in a file: URL.
-func fileURL(w Word) (Word, bool) {
-	const scheme = "file:"
-	if len(w.Text) < len(scheme) || !strings.EqualFold(w.Text[:len(scheme)], scheme) {
-		return w, false
-	}
-	name := strings.TrimPrefix(strings.TrimPrefix(withoutQuery(w.Text)[len(scheme):], "//"), "localhost")
-	return w.With(Unescape(strings.ReplaceAll(name, "%", `\x`), FormatEscapes)), true
 }
 
 // save records a download to a name, which lies in the directory that an option gives, if one does.
@@ -104,58 +87,6 @@ func remoteName(url Word) Word {
 		return url.With("index.html")
 	}
 	return url.With(path.Base(address))
-}
-
-func runCurl(c *Call) {
-	var urls []Word
-	for _, w := range c.Operands {
-		urls = append(urls, c.curlGlob(w)...)
-	}
-	for _, o := range c.Options {
-		switch {
-		case o.Is("--url"):
-			urls = append(urls, c.curlGlob(o.Value)...)
-		case o.Is("--data"), o.Is("--header"), o.Is("--write-out"):
-			c.readAt(o.Value)
-		case o.Is("--data-urlencode"):
-			c.readAfter(o.Value, "@")
-		case o.Is("--form"):
-			c.readAfter(o.Value, "=@", "=<")
-		case o.Is("--cookie") && !strings.Contains(o.Value.Text, "="):
-			c.apply(roleLoad, o.Value)
-		case o.Is("--upload-file"):
-			for _, file := range c.curlGlob(o.Value) {
-				c.apply(roleRead, file)
-			}
-		case o.Is("--output"):
-			c.save(o.Value, "--output-dir")
-		}
-	}
-	for _, url := range urls {
-		if file, ok := fileURL(url); ok && c.Has("--upload-file") {
-			c.Write(file, effect.Unknown)
-		} else if ok {
-			c.Read(file)
-		}
-		if c.Has("--remote-name") {
-			c.save(remoteName(url), "--output-dir")
-		}
-	}
-}
-
-// curlGlob returns the names that a URL or an upload with {a,b} stands for.
-func (c *Call) curlGlob(w Word) (words []Word) {
-	if c.Has("--globoff") {
-		return []Word{w}
-	}
-	names, ok := expandAlternatives(w.Text)
-	if !ok {
-		c.Gap(effect.TooMany, w, "the alternatives in one URL come to more than 1 MiB")
-	}
-	for _, name := range names {
-		words = append(words, w.With(name))
-	}
-	return words
 }
 
 func runWget(c *Call) {
@@ -181,13 +112,14 @@ func runSocat(c *Call) {
 		if !typed && strings.Contains(spec, "/") {
 			kind, target = "open", spec
 		}
+		isSource := (i == 0) != c.Has("-U") // -U copies from the second address to the first
 		switch kind = strings.ToLower(kind); {
 		case kind == "exec" || kind == "system" || kind == "shell":
 			c.hook(address.With(target))
 		case strings.HasPrefix(kind, "unix"):
 			c.guess(address.With(target))
 		case !hasField("open gopen file create creat", kind):
-		case i == 0 != c.Has("-U") && !strings.HasPrefix(kind, "creat"):
+		case isSource && !strings.HasPrefix(kind, "creat"):
 			c.Read(address.With(target))
 		default:
 			c.Write(address.With(target), c.product())

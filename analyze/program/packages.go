@@ -127,7 +127,7 @@ func execPackage(c *Call) {
 	if len(args) > 0 && args[0].Text == "--" {
 		args = args[1:]
 	}
-	c.Exec(slices.Concat([]Word{name}, args))
+	c.execWith(name, args)
 }
 
 // runScriptOrTool handles a name that is one of the project's scripts, or else an installed tool.
@@ -141,14 +141,12 @@ func runScriptOrTool(c *Call) {
 		execPackage(c)
 		return
 	}
-	for _, w := range c.Operands[1:] {
-		c.guess(w)
-	}
+	c.guessAll(c.Operands[1:])
 }
 
 func yarnWorkspace(c *Call) {
 	if len(c.Operands) > 1 {
-		c.Exec(slices.Concat(c.Words[:1], c.Operands[1:]))
+		c.execWith(c.Words[0], c.Operands[1:])
 	}
 }
 

@@ -1,6 +1,8 @@
 package program
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/bulkhead/bulkhead/paths"
@@ -82,4 +84,47 @@ func patchedFiles(diff string, strip int) (files []patchedFile) {
 		previous = line
 	}
 	return files
+}
+
+func gitApply(c *Call) {
+	patches := c.Operands
+	if len(patches) == 0 {
+		patches = []Word{{Text: "-", Place: cmp.Or(c.Here, c.Place)}}
+	}
+	for _, w := range patches {
+		c.apply(roleRead, w)
+		if c.Has("--apply") || !c.Has("--check", "--cached") {
+			c.applyPatch(w.With(c.Text(w.Text)), c.intValue("-p", 1), c.edit)
+			c.undoDiffs(w.Text)
+		}
+	}
+}
+
+// undoDiffs records that a patch which comes straight from git diff, applied
+// backwards, puts the working tree back. One that was saved to a file loses nothing.
+func (c *Call) undoDiffs(patchFile string) {
+	sources := c.Effects.Producers(c.Descriptors[patchFile])
+	if patchFile == "-" {
+		sources = slices.Collect(c.Upstream())
+	}
+	for _, from := range sources {
+		if from.Name != "git" || !slices.Equal(from.Sub, []string{"diff"}) || from.Has("-R") == c.Has("-R") {
+			continue
+		}
+		diff := Call{Command: from, World: c.World, View: c.View}
+		revisions, words := from.Operands, []Word(nil)
+		if i := slices.IndexFunc(revisions, func(w Word) bool { return diff.namesPath(w.Text) }); i >= 0 {
+			revisions, words = revisions[:i], revisions[i:]
+		}
+		span := Join(revisions).Text
+		betweenCommits := len(revisions) > 1 || strings.Contains(span, "..") || strings.HasSuffix(span, "^!")
+		if betweenCommits || diff.Has("--no-index") || diff.Has("--cached") && !c.Has("--index") {
+			continue
+		}
+		specs := diff.pathspecs(words, ":/")
+		for i, p := range specs.include {
+			specs.include[i].root = Word{Text: diff.Path(p.root.Text), Place: c.Place}
+		}
+		c.overwrite("", specs)
+	}
 }

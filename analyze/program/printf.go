@@ -98,7 +98,7 @@ func formatValue(spec string, verb byte, arg string) string {
 	default:
 		return effect.Unknown
 	}
-	if spec != "" && !effect.IsKnown(arg) {
+	if spec != "" && hasHole(arg) {
 		return effect.Unknown
 	}
 	if precision, _ := strconv.Atoi(precisionText); hasPrecision && 0 <= precision && precision < len(arg) {

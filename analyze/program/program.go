@@ -131,6 +131,7 @@ func (p *Program) sub(word string) (*Program, string) {
 	return nil, ""
 }
 
+// hasField reports whether word is in a list with one space between its words.
 func hasField(list, word string) bool {
 	for field := range strings.SplitSeq(list, " ") {
 		if field == word {

@@ -101,39 +101,12 @@ func bracketLength(s string) int {
 	return len(s)
 }
 
-// expandAlternatives spells out each {a,b} of a pattern, unless the results pass [MaxText] in all.
-func expandAlternatives(pattern string) (all []string, ok bool) {
-	all = []string{pattern}
-	for size := 0; ; {
-		var next []string
-		for _, s := range all {
-			before, rest, _ := strings.Cut(s, "{")
-			list, after, closed := strings.Cut(rest, "}")
-			if !closed {
-				return all, true
-			}
-			for item := range strings.SplitSeq(list, ",") {
-				next = append(next, before+item+after)
-				if size += len(s); size > MaxText {
-					return nil, false
-				}
-			}
-		}
-		all = next
-	}
-}
-
 // regexTest returns a test that compiles its pattern when first used.
 func regexTest(pattern string, fold bool) func(string) truth {
-	compiled := sync.OnceValue(func() func(string) bool {
-		if re := compileRegex(pattern, fold); re != nil {
-			return re.MatchString
-		}
-		return nil
-	})
+	compiled := sync.OnceValue(func() *regexp.Regexp { return compileRegex(pattern, fold) })
 	return func(s string) truth {
-		if matches := compiled(); matches != nil {
-			return truthOf(matches(s))
+		if re := compiled(); re != nil {
+			return truthOf(re.MatchString(s))
 		}
 		return maybe
 	}

@@ -1,6 +1,7 @@
 package program
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
@@ -14,7 +15,7 @@ const (
 	roleText role = 1 << iota
 	roleProse
 	rolePath
-	roleRead
+	roleRead // this and the next four are in the order of [effect.Op]
 	roleLoad
 	roleList
 	roleWrite
@@ -40,11 +41,8 @@ var roleNames = [...]string{
 // parseRole reads "read+tree". It returns 0 for a name that is no role.
 func parseRole(s string) (r role) {
 	for name := range strings.SplitSeq(s, "+") {
-		i := 0
-		for i < len(roleNames) && roleNames[i] != name {
-			i++
-		}
-		if i == len(roleNames) {
+		i := slices.Index(roleNames[:], name)
+		if i < 0 {
 			return 0
 		}
 		r |= 1 << i
@@ -89,7 +87,7 @@ func (o *operandRoles) at(i, n int) role {
 	return o.roles[max(o.repeat, o.count-(n-i))]
 }
 
-// apply does to w what its role says, but for starting a command.
+// apply does to w what its role says, but for starting a command. Here "-" is no file.
 func (c *Call) apply(r role, w Word) {
 	if r&roleProse != 0 {
 		c.prose(w)
@@ -101,7 +99,7 @@ func (c *Call) apply(r role, w Word) {
 		c.Env = append(c.Env, w.Text)
 	}
 	if r&roleSQL != 0 {
-		c.Query(effect.SQL, w)
+		c.query(effect.SQL, w)
 	}
 	if r&roleChange != 0 && w.Text != "-" {
 		c.touch(w)

@@ -9,16 +9,7 @@ import (
 )
 
 func runSed(c *Call) {
-	files, backup, inPlace := c.Operands, "", false
-	for i := range c.Options {
-		if o := &c.Options[i]; o.Is("-i") {
-			inPlace, backup = true, o.Value.Text
-			// BSD takes the suffix as the next word.
-			if !o.HasValue && o.After+1 < len(files) && c.isBackupSuffix(files[o.After].Text) {
-				backup, files = files[o.After].Text, slices.Concat(files[:o.After], files[o.After+1:])
-			}
-		}
-	}
+	backup, files := c.sedBackup()
 	var pieces []Word
 	for i := range c.Options {
 		switch o := &c.Options[i]; {
@@ -51,6 +42,7 @@ func runSed(c *Call) {
 			c.prose(w)
 		}
 	}
+	inPlace := c.Has("-i")
 	for _, w := range files {
 		c.apply(roleRead, w)
 		if inPlace {
@@ -60,10 +52,28 @@ func runSed(c *Call) {
 	}
 }
 
+// sedBackup returns the suffix that -i is given, and the operands without it.
+func (c *Call) sedBackup() (suffix string, operands []Word) {
+	operands = c.Operands
+	for i := range c.Options {
+		if o := &c.Options[i]; o.Is("-i") {
+			suffix = o.Value.Text
+			// BSD takes it as the next word.
+			if !o.HasValue && o.After+1 < len(operands) && c.isBackupSuffix(operands[o.After].Text) {
+				suffix, operands = operands[o.After].Text, slices.Concat(operands[:o.After], operands[o.After+1:])
+			}
+		}
+	}
+	return suffix, operands
+}
+
 // isBackupSuffix reports whether a word can be neither a script nor a file.
 func (c *Call) isBackupSuffix(s string) bool {
-	return s == "" || strings.IndexAny(s, ".~_") == 0 && !strings.Contains(s, "/") && c.Kind(s) == paths.Missing && !c.Has("-e", "-f") ||
-		hasField(".bak .orig .old .tmp ~", s)
+	if s == "" || hasField(".bak .orig .old .tmp ~", s) {
+		return true
+	}
+	looksLikeOne := strings.IndexAny(s, ".~_") == 0 && !strings.Contains(s, "/")
+	return looksLikeOne && c.Kind(s) == paths.Missing && !c.Has("-e", "-f")
 }
 
 // sedEffects records the files that the script names and the commands that it

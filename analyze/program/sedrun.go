@@ -73,7 +73,8 @@ func (s *sedScript) run(input string, quiet bool) string {
 		if shown {
 			out.WriteString(line + "\n")
 		}
-		if out.WriteString(after); quit {
+		out.WriteString(after)
+		if quit {
 			break
 		}
 	}

@@ -73,7 +73,7 @@ func runForeignShell(c *Call) {
 	if c.Is(effect.DryRun) {
 		return
 	}
-	code := slices.Concat(slices.Collect(c.Values("-C")), slices.Collect(c.Values("-c")))
+	code := c.values("-C", "-c")
 	switch {
 	case c.Has("-c"):
 	case len(c.Operands) > 0:

@@ -15,6 +15,9 @@ func (c *Call) Exec(argv []Word) {
 	}
 }
 
+// execWith runs a program with arguments that did not follow its name.
+func (c *Call) execWith(program Word, args []Word) { c.Exec(slices.Concat([]Word{program}, args)) }
+
 // Bash runs code in a new shell. args starts with $0.
 func (c *Call) Bash(code Word, args ...Word) {
 	c.Traits |= effect.Wraps

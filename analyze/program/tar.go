@@ -8,10 +8,7 @@ import (
 )
 
 func runTar(c *Call) {
-	archive, ok := c.Value("-f")
-	if !ok {
-		archive = c.stdinName()
-	}
+	archive := c.fileOrStream("-f")
 	for w := range c.Values("--checkpoint-action") {
 		if code, ok := strings.CutPrefix(w.Text, "exec="); ok {
 			c.Bash(w.With(code))

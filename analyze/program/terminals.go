@@ -8,7 +8,7 @@ import (
 // tmuxNext runs the commands that follow a ";", and leaves c only its own operands.
 func tmuxNext(c *Call) {
 	if i := slices.IndexFunc(c.Operands, func(w Word) bool { return w.Text == ";" }); i >= 0 {
-		c.Exec(slices.Concat(c.Words[:1], c.Operands[i+1:]))
+		c.execWith(c.Words[0], c.Operands[i+1:])
 		c.Operands = c.Operands[:i]
 	}
 }

@@ -1,7 +1,6 @@
 package program
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
@@ -155,7 +154,7 @@ func runSudo(c *Call) {
 func runSu(c *Call) {
 	// What follows the user's name and "--" is for the shell.
 	if c.Dashes >= 0 && c.Dashes < len(c.Operands) && !c.Is(effect.Wraps) {
-		c.Exec(slices.Concat([]Word{c.Words[0].With("sh")}, c.Operands[c.Dashes:]))
+		c.execWith(c.Words[0].With("sh"), c.Operands[c.Dashes:])
 	}
 	shellIfIdle(c)
 }

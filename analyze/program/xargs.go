@@ -2,6 +2,7 @@ package program
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -155,4 +156,42 @@ func runParallel(c *Call) {
 			c.Bash(Join(c.fillPlaceholders(command, strings.ReplaceAll(item.Text, " ", `\ `))))
 		}
 	}
+}
+
+// fillIn returns the words with text in place of each placeholder.
+func fillIn(words []Word, placeholder, text string) []Word {
+	filled := slices.Clone(words)
+	for i := range filled {
+		if n := strings.Count(filled[i].Text, placeholder); n*len(text) > MaxText {
+			text = effect.Unknown
+		}
+		filled[i].Text = strings.ReplaceAll(filled[i].Text, placeholder, text)
+	}
+	return filled
+}
+
+// fillPlaceholders puts an item into a command of fd's or parallel's, at its end if it has no place for one.
+func (c *Call) fillPlaceholders(command []Word, item string) []Word {
+	stem := func(s string) string { return strings.TrimSuffix(s, path.Ext(s)) }
+	placed := false
+	for _, p := range [...]struct {
+		placeholder string
+		part        func(string) string
+	}{
+		{"{}", nil}, {"{1}", nil}, {"{/}", path.Base}, {"{//}", dirname}, {"{.}", stem},
+		{"{/.}", func(s string) string { return stem(path.Base(s)) }},
+	} {
+		if !slices.ContainsFunc(command, func(w Word) bool { return strings.Contains(w.Text, p.placeholder) }) {
+			continue
+		}
+		text := item
+		if p.part != nil {
+			text = c.mapText(item, p.part)
+		}
+		command, placed = fillIn(command, p.placeholder, text), true
+	}
+	if placed {
+		return command
+	}
+	return append(slices.Clip(command), Word{Text: item, Place: c.Place})
 }

@@ -1,0 +1,77 @@
+package program
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/analyze/inline"
+)
+
+func runAwk(c *Call) {
+	host := &inline.Host{Vars: make(map[string]string)}
+	assign := func(w Word) bool {
+		name, value, ok := strings.Cut(w.Text, "=")
+		if ok = ok && !strings.ContainsAny(name, "/.-"); ok {
+			host.Vars[name] = value
+		}
+		return ok
+	}
+	for w := range c.Values("-v") {
+		assign(w)
+	}
+	var code []*effect.Source
+	for w := range c.Values("-e") {
+		code = append(code, c.Code(w))
+	}
+	for _, file := range c.values("-f", "-E") {
+		code = append(code, c.Scripts(file, false)...)
+	}
+	files := c.Operands
+	if !c.Has("-e", "-f", "-E") && len(files) > 0 {
+		code, files = append(code, c.Code(files[0])), files[1:]
+	}
+	files = slices.DeleteFunc(slices.Clone(files), assign)
+	inPlace := false
+	for library := range c.Values("-i") {
+		inPlace = inPlace || strings.HasPrefix(library.Text, "inplace")
+	}
+	c.readInputs(files, inPlace)
+	for _, source := range code {
+		c.runCode(inline.Awk, source, files, host)
+	}
+	if len(code) == 1 && !inPlace {
+		c.Output = func(c *Call) string { return awkOutput(c, code[0].Text, files) }
+		if separator, _ := c.Value("-F"); separator.Text == "=" && printsOnlyFirstField(code[0].Text) {
+			c.hideInput()
+		}
+	}
+}
+
+// printsOnlyFirstField reports whether an awk program prints $1, and uses no other field.
+func printsOnlyFirstField(program string) bool {
+	program = strings.ReplaceAll(program, " ", "")
+	return strings.Contains(program, "print$1") && strings.Count(program, "$") == strings.Count(program, "$1") &&
+		strings.Count(program, "print") == strings.Count(program, "print$1")
+}
+
+// awkOutput knows the one program that is used as cut: {print $N}.
+func awkOutput(c *Call, program string, files []Word) string {
+	field, prints := strings.CutPrefix(strings.Join(strings.Fields(program), ""), "{print$")
+	n, err := strconv.Atoi(strings.TrimRight(field, ";}"))
+	separator, _ := c.Value("-F")
+	if !prints || err != nil || n < 0 || len(separator.Text) > 1 || c.Has("-v") {
+		return effect.Unknown
+	}
+	return c.mapLinesOf(files, func(line string) string {
+		fields := strings.Fields(line)
+		if strings.TrimSpace(separator.Text) != "" {
+			fields = strings.Split(line, separator.Text)
+		}
+		if fields = append([]string{line}, fields...); n < len(fields) {
+			return fields[n]
+		}
+		return ""
+	})
+}
