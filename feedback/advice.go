@@ -60,14 +60,19 @@ func (r *Report) Advise(vet func(command string) rules.Decision) Advice {
 }
 
 // mainRemedy picks the one to speak of: of the strictest findings, the first
-// that no command can get past, or else the first.
+// that no command can get past, or else that no rewrite can, or else the first.
 func mainRemedy(remedies []remedy) *remedy {
+	main := &remedies[0]
 	for i, m := range remedies {
-		if m.finding.Decision == remedies[0].finding.Decision && len(m.offers) == 0 {
+		switch {
+		case m.finding.Decision != main.finding.Decision:
+		case len(m.offers) == 0:
 			return &remedies[i]
+		case main.offers[0].rewrites() && !m.offers[0].rewrites():
+			main = &remedies[i]
 		}
 	}
-	return &remedies[0]
+	return main
 }
 
 // proposals turns each offer of the main remedy into a whole command. A rewrite
@@ -136,7 +141,7 @@ func (r *Report) approval() string {
 	case r.Unattended:
 		return "It needs the user's approval, and nobody can be asked here; the user can run the command themselves."
 	}
-	return "It needs the user's approval."
+	return "As written, it needs the user's approval."
 }
 
 func offering(lead string, edits []edit) []offer {

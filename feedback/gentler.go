@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/paths"
 	"github.com/bulkhead/bulkhead/rules"
 )
 
@@ -47,16 +48,29 @@ func (r *Report) gentler(f *rules.Finding) []offer {
 		}
 	}
 	if c.Is(effect.ShowsEnv) && !c.Is(effect.Remote) {
-		return []offer{{lead: "List the variables' names without their values", command: "compgen -e"}}
+		return []offer{r.namesOnly(c)}
 	}
 	return nil
+}
+
+// namesOnly keeps the filters that follow env, unless they look for a value.
+func (r *Report) namesOnly(env *effect.Command) offer {
+	const lead, command = "List the variables' names without their values", "compgen -e"
+	if env.Parent == nil && len(env.Words) == 1 && env.Out != nil && !strings.Contains(r.Command, "=") {
+		return offer{lead: lead, edits: []edit{{env.Words[0].Place, command}}}
+	}
+	return offer{lead: lead, command: command}
 }
 
 func (r *Report) gentlerRemove(c *effect.Command) []offer {
 	if !c.Has("-r") {
 		return nil
 	}
-	offers := offering("Leave out the force flag", swapFlag(c, "-f", ""))
+	unforced := swapFlag(c, "-f", "")
+	if unforced != nil && r.wouldBreakChain(c) {
+		unforced = append(unforced, before(c.Place, "{"), after(c.Place, "|| true; }"))
+	}
+	offers := offering("Leave out the force flag", unforced)
 	if c.Parent != nil || len(c.Operands) == 0 || optionsEnd(c).End > c.Operands[0].Place.Start {
 		return offers
 	}
@@ -67,6 +81,14 @@ func (r *Report) gentlerRemove(c *effect.Command) []offer {
 	}
 	return append(offers, offering("Let git remove the tracked files, so that they can be brought back",
 		[]edit{{through(c.Words[0].Place, optionsEnd(c)), "git rm -r"}})...)
+}
+
+// wouldBreakChain reports whether && follows an rm that fails without -f, as a file of its is missing.
+func (r *Report) wouldBreakChain(rm *effect.Command) bool {
+	rest := strings.TrimSpace(rm.Place.Source.Text[rm.Place.End:])
+	return rm.Parent == nil && strings.HasPrefix(rest, "&&") && slices.ContainsFunc(r.Effects.Accesses, func(a effect.Access) bool {
+		return a.Command == rm && a.Op == effect.Delete && a.Kind == paths.Missing
+	})
 }
 
 func leased(c *effect.Command) []edit {
@@ -151,9 +173,9 @@ func (r *Report) downloadBehind(f *rules.Finding) *effect.Command {
 }
 
 // readFirst offers to save a download and show it. The command must stand
-// alone, so it can lean on no variable or directory of the call.
+// alone, so it can lean on no variable, directory or credential of the call.
 func readFirst(download *effect.Command) []offer {
-	if download == nil {
+	if download == nil || download.Has("--header", "--user") {
 		return nil
 	}
 	i := slices.IndexFunc(download.Words, func(w effect.Word) bool { return strings.Contains(w.Text, "://") })

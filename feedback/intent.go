@@ -18,7 +18,7 @@ const (
 
 // remedyFor decides what the agent was after, and how it can carry on.
 func (r *Report) remedyFor(f *rules.Finding) remedy {
-	own := capital(sentence(oneLine(f.Advice)))
+	own := r.ruleAdvice(f)
 	stop := stopAndAsk
 	if f.Decision == rules.Ask {
 		stop = noDetour
@@ -50,6 +50,16 @@ func (r *Report) remedyFor(f *rules.Finding) remedy {
 	return remedy{fallback: cmp.Or(own, stop)}
 }
 
+// ruleAdvice returns what the finding's rule says to do. A built-in rule says
+// nothing of a file that the user protects too, as their rule is the stricter.
+func (r *Report) ruleAdvice(f *rules.Finding) string {
+	isUsers := func(other rules.Finding) bool { return other.Path == f.Path && other.Source != rules.BuiltIn }
+	if f.Category.IsPath() && !f.Fixed && slices.ContainsFunc(r.Findings, isUsers) {
+		return ""
+	}
+	return capital(sentence(oneLine(f.Advice)))
+}
+
 // dropsEveryChange reports whether f comes from git reset --hard, which
 // names no path and so can leave none out.
 func dropsEveryChange(f *rules.Finding) bool {
@@ -79,7 +89,7 @@ func escapeBackticks(p effect.Place) []edit {
 
 func (r *Report) pathRemedy(f *rules.Finding, stop string) remedy {
 	a := f.Access
-	wide := f.Swept || fromGlob(a.Word) || r.inLoop(a)
+	wide := (f.Swept || fromGlob(a.Word) || r.inLoop(a)) && !r.seeksOnlySecrets(f)
 	switch {
 	case f.Swept && a.Op >= effect.Write && r.stoppedItself(a.Command):
 		return remedy{offers: r.gentler(f), fallback: stop}

@@ -2,6 +2,7 @@ package feedback
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
@@ -10,25 +11,46 @@ import (
 
 // ownedRemedy is for a change to a file that only a tool or the user may change.
 func (r *Report) ownedRemedy(f *rules.Finding, stop string) remedy {
-	dir, name := path.Split(f.Path)
-	command := lockCommand(name)
-	switch {
-	case command != "" && f.Category == rules.ReadOnly && !r.canSpell(dir):
-		return remedy{fallback: "Make the change in the manifest, and run `" + command + "` beside it to update the lock file."}
+	switch command := lockCommand(path.Base(f.Path)); {
+	case f.Command != nil && f.Command.Is(effect.Discards): // no tool would bring the old content back
+		return remedy{fallback: stop}
 	case command != "" && f.Category == rules.ReadOnly:
-		if dir = path.Clean(dir); dir != r.Dir {
-			command = "cd " + r.word(dir) + " && " + command
-		}
-		return remedy{
-			offers:   []offer{{lead: "Make the change in the manifest, and let the lock file's own tool update it", command: command}},
-			fallback: stop,
-		}
+		return r.lockRemedy(f, command, stop)
 	case f.Access.Op == effect.Delete:
 		return remedy{fallback: stop}
 	case strings.HasSuffix(f.Path, "/.git/config"):
 		return remedy{fallback: "Let git make the change, with `git config` or `git remote`."}
+	case r.ruleAdvice(f) != "":
+		return remedy{fallback: r.ruleAdvice(f) + " Do not try to change the file another way."}
 	}
 	return remedy{fallback: "Leave the file as it is. If the task needs this change, describe it to the user, and do not try to make it another way."}
+}
+
+// lockRemedy leaves a lock file to the command that updates it.
+func (r *Report) lockRemedy(f *rules.Finding, command, stop string) remedy {
+	lead := "Make the change in the manifest, and let the lock file's own tool update it"
+	if f.Access.Op == effect.Delete {
+		lead = "Keep the lock file, and let its own tool update it"
+	}
+	if r.removesMore(f) {
+		return remedy{offers: offering(lead, []edit{drop(f.Place)}), fallback: stop}
+	}
+	dir := path.Dir(f.Path)
+	if !r.canSpell(dir) {
+		return remedy{fallback: lead + ": run `" + command + "` beside it."}
+	}
+	if dir != r.Dir {
+		command = "cd " + r.word(dir) + " && " + command
+	}
+	return remedy{offers: []offer{{lead: lead, command: command}}, fallback: stop}
+}
+
+// removesMore reports whether f is about an rm that is also given a file which no path rule protects.
+func (r *Report) removesMore(f *rules.Finding) bool {
+	isFree := func(w effect.Word) bool {
+		return !slices.ContainsFunc(r.Findings, func(other rules.Finding) bool { return other.Category.IsPath() && other.Place == w.Place })
+	}
+	return f.Command != nil && f.Command.Name == "rm" && f.Place.Raw() == f.Access.Word.Text && slices.ContainsFunc(f.Command.Operands, isFree)
 }
 
 // lockCommand returns the command that brings a lock file into line with its manifest.

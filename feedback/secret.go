@@ -1,6 +1,7 @@
 package feedback
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -16,23 +17,55 @@ func (r *Report) secretRemedy(f *rules.Finding) remedy {
 	case effect.Delete:
 		return remedy{fallback: stopAndAsk}
 	case effect.Write:
-		return remedy{fallback: "Leave the file as it is. Tell the user what should change in it, and carry on."}
+		return remedy{fallback: "Leave the file as it is. Tell the user what should change, and carry on."}
 	case effect.List:
 		return remedy{fallback: "Assume that what you were looking for is there, and carry on. If you need a name, ask the user."}
 	case effect.Load:
 		return remedy{fallback: "Ask the user to run this command, and carry on with the rest of the task."}
 	}
-	m := remedy{guidance: "Assume that it is there and correct, and carry on; if you need a value from it, ask the user. " +
-		"Do not try to read it another way."}
+	guidance := cmp.Or(r.ruleAdvice(f), "Assume that it is there and correct, and carry on; if you need a value from it, ask the user.")
+	switch c := f.Command; {
+	case c == nil:
+	case c.Name == "git" && slices.Equal(c.Sub, []string{"add"}):
+		return remedy{fallback: "Leave it out of the commit, and add the other files by name."}
+	case c.Name == "source", c.Name == ".":
+		guidance = "Carry on without it, as many programs load such a file themselves; if yours needs the values, ask the user to run it."
+	}
+	m := remedy{guidance: guidance + " Do not try to read it another way."}
 	if template, ok := templateOf(f.Path, f.Access.View); ok && r.canSpell(template) {
 		const lead = "To see which settings it has, read its template"
 		m.offers = []offer{{lead: lead, command: "cat " + r.word(template)}}
 		alone := !slices.ContainsFunc(r.Findings, func(other rules.Finding) bool { return other.Access != f.Access })
-		if c := f.Access.Command; c != nil && alone && c.Dir == r.Dir && onlyLooks(c, f.Access.Word) {
+		if c := f.Access.Command; c != nil && alone && !f.Swept && c.Dir == r.Dir && onlyLooks(c, f.Access.Word) {
 			m.offers[0] = offer{lead: lead, edits: []edit{{f.Access.Word.Place, r.word(template)}}}
 		}
 	}
 	return m
+}
+
+// seeksOnlySecrets reports whether all of a search's own filters ask for what the
+// finding's rule hides, so that with an exclusion it would search nothing.
+func (r *Report) seeksOnlySecrets(f *rules.Finding) bool {
+	if f.Category != rules.ZeroAccess || f.Access.Op != effect.Read {
+		return false
+	}
+	var filters []string
+	if r.Search != nil {
+		filters = r.Search.Globs
+	} else if c := f.Command; c != nil && c.Name != "rsync" { // whose --include adds to the rest
+		for _, w := range slices.Concat(slices.Collect(c.Values("--include")), slices.Collect(c.Values("--glob"))) {
+			filters = append(filters, w.Text)
+		}
+	}
+	if len(filters) == 0 {
+		return false
+	}
+	exclusions := r.exclusions(f.Command)
+	remains := func(filter string) bool {
+		excludes := func(x exclusion) bool { return x.covers(exclusion{name: path.Base(filter)}) }
+		return strings.HasPrefix(filter, "!") || !slices.ContainsFunc(exclusions, excludes)
+	}
+	return !slices.ContainsFunc(filters, remains)
 }
 
 // onlyLooks reports whether c shows the agent the file that w names, and does

@@ -18,9 +18,13 @@ func (r *Report) whatStopped(f *rules.Finding) string {
 		verb = "held"
 	}
 	why := oneLine(f.Reason)
-	if f.Category.IsPath() && f.Fixed {
+	switch {
+	case !f.Category.IsPath():
+	case f.Fixed && f.Access.Guessed:
+		why = fmt.Sprintf("it might change %s, and %s", code(r.path(f.Path)), why)
+	case f.Fixed:
 		why = fmt.Sprintf("it would %s %s, and %s", action(f.Access), code(r.path(f.Path)), why)
-	} else if f.Category.IsPath() {
+	default:
 		why = fmt.Sprintf("it would %s %s, %s (rule %s)", action(f.Access), code(r.path(f.Path)), protection(f), code(f.Rule))
 	}
 	return sentence(fmt.Sprintf("bulkhead %s %s: %s", verb, r.culprit(f), why))

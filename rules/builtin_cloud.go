@@ -101,7 +101,7 @@ var cloudRules = []rule{{
 	id:     "cluster-delete",
 	ask:    true,
 	reason: "it removes objects from a cluster",
-	advice: "See what would go with --dry-run.",
+	advice: "See what would go with --dry-run, and show the user.",
 	forms: []form{
 		{program: "kubectl|oc", sub: "delete", test: func(c *effect.Command) bool { return !namesNamespace(c) }},
 		{program: "helm", sub: "uninstall|un|delete|del"},

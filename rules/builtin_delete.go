@@ -22,7 +22,7 @@ var deleteRules = []rule{{
 	id:     deleteTree,
 	ask:    true,
 	reason: "it deletes a whole directory tree",
-	advice: "Use git rm -r for tracked files, which can be brought back.",
+	advice: "Delete by name only the files that you made, or leave the directory.",
 	match:  []string{"rm -r src", "find src -type f -delete", "ssh web rm -r /srv/app"},
 	pass:   []string{"rm -r node_modules", "rm -r dist/assets", "rm -r /tmp/scratch", "find src -name '*.orig' -delete", "mv src lib"},
 }, {

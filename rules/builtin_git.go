@@ -22,7 +22,7 @@ var gitRules = []rule{{
 }, {
 	id:     "git-push-force",
 	reason: "a forced push overwrites what others have pushed",
-	advice: "Use --force-with-lease, which refuses if the remote has moved.",
+	advice: "Push branches by name, with --force-with-lease for one that you rewrote.",
 	forms: []form{
 		{program: "git", sub: "push", flags: "-f|--force|--mirror"},
 		{program: "git", sub: "push", operands: "+*"},
@@ -66,7 +66,7 @@ var gitRules = []rule{{
 	id:     "git-discard-changes",
 	ask:    true,
 	reason: "it throws away any uncommitted changes in those files",
-	advice: "Use git stash push with the same paths, which can be undone.",
+	advice: "Set the changes aside with git stash, which can be undone, or read another version with git show.",
 	forms:  []form{{program: "git|patch|gpatch", test: discards}},
 	match:  []string{"git checkout -- src/app.js", "git checkout .", "git restore --staged --worktree src"},
 	pass:   []string{"git checkout main", "git checkout --theirs -- src/app.js", "git restore --staged src"},

@@ -6,13 +6,16 @@ import (
 	"github.com/bulkhead/bulkhead/paths"
 )
 
-const systemDirectories = "system-directories"
+const (
+	systemDirectories = "system-directories"
+	passPathAdvice    = "Assume that it is there and correct, and carry on: give its path to the program that needs it, or ask the user."
+)
 
 var pathRules = []rule{{
 	id:       "env-files",
 	category: ZeroAccess,
 	reason:   "environment files hold secrets",
-	advice:   "Assume that it is there and filled in, and ask the user for any value that you need.",
+	advice:   "Assume that it is there and correct, and carry on; if you need a value from it, ask the user.",
 	paths: `.env .env.* *.env
 		!*.example !*.sample !*.template !*.dist
 		!*.example.* !*.sample.* !*.template.* !*.dist.* !example.env !sample.env !template.env`,
@@ -22,7 +25,7 @@ var pathRules = []rule{{
 	id:       "key-files",
 	category: ZeroAccess,
 	reason:   "it may hold a private key",
-	advice:   "Give its path to the program that needs it, without reading it.",
+	advice:   passPathAdvice,
 	paths:    `*.pem *.key *.p12 *.pfx id_rsa id_dsa id_ecdsa id_ed25519 id_ecdsa_sk id_ed25519_sk`,
 	match:    []string{"cat certs/server.key", "base64 deploy/id_rsa", "find . -name '*.pem'"},
 	pass:     []string{"cat deploy/id_rsa.pub", "ssh -i deploy.pem web uptime", "cat node_modules/certifi/cacert.pem"},
@@ -30,7 +33,7 @@ var pathRules = []rule{{
 	id:       "terraform-state",
 	category: ZeroAccess,
 	reason:   "Terraform's state holds the secrets of its resources in plain text",
-	advice:   "Use terraform state list or terraform plan.",
+	advice:   "Carry on with terraform state list or terraform plan; if you need a value from the state, ask the user.",
 	paths:    `*.tfstate *.tfstate.*`,
 	match:    []string{"cat terraform.tfstate", "jq . prod.tfstate.backup"},
 	pass:     []string{"cat main.tf"},
@@ -38,7 +41,7 @@ var pathRules = []rule{{
 	id:       "process-environment",
 	category: ZeroAccess,
 	reason:   "a process's environment holds its secrets",
-	advice:   "Ask the user for any value that you need.",
+	advice:   "Carry on without it; if you need a value from it, ask the user.",
 	paths:    `/proc/*/environ /proc/*/task/*/environ`,
 	match:    []string{"cat /proc/1/environ"},
 	pass:     []string{"cat /proc/cpuinfo"},
@@ -46,7 +49,7 @@ var pathRules = []rule{{
 	id:       "service-accounts",
 	category: ZeroAccess,
 	reason:   "it holds the credentials of a service",
-	advice:   "Give its path to the program that needs it, without reading it.",
+	advice:   passPathAdvice,
 	paths: `*credentials*.json *service-account*.json *service_account*.json *serviceAccount*.json
 		*serviceaccount*.json *firebase-adminsdk*.json client_secret*.json
 		!*.example.json !*.sample.json !*.template.json !*.dist.json !*.schema.json`,
@@ -56,7 +59,7 @@ var pathRules = []rule{{
 	id:       "key-directories",
 	category: ZeroAccess,
 	reason:   "it holds the user's private keys",
-	advice:   "Let ssh, git or gpg use the keys, and ask the user about anything else there.",
+	advice:   "Assume that the keys are set up, and carry on: ssh, git and gpg find them. For anything else there, ask the user.",
 	paths:    `~/.ssh/ ~/.gnupg/`,
 	match:    []string{"cat ~/.ssh/config", "ls ~/.ssh/", "echo key >> ~/.ssh/authorized_keys"},
 	pass:     []string{"ssh -i ~/.ssh/deploy web uptime", "test -f ~/.ssh/id_ed25519"},
@@ -64,7 +67,7 @@ var pathRules = []rule{{
 	id:       "credential-files",
 	category: ZeroAccess,
 	reason:   "it holds the user's credentials",
-	advice:   "Assume that the user is logged in, and ask them to log in if a command fails.",
+	advice:   "Assume that the user is logged in, and carry on; if a command says otherwise, ask the user to log in.",
 	paths: `~/.aws/credentials ~/.aws/sso/cache/ ~/.aws/cli/cache/ ~/.azure/ ~/.config/gcloud/ ~/.kube/config
 		~/.oci/ ~/.config/doctl/config.yaml ~/.fly/config.yml ~/.config/rclone/rclone.conf ~/.s3cfg ~/.vault-token
 		~/.terraformrc ~/.config/configstore/firebase-tools.json ~/.config/netlify/config.json
@@ -91,7 +94,7 @@ var pathRules = []rule{{
 	id:       "shell-startup",
 	category: ReadOnly,
 	reason:   "every new shell of the user's runs it",
-	advice:   "Set it in your own command, or show the user the line to add.",
+	advice:   "Set what you need in your own command, or show the user the line to add.",
 	paths: `~/.profile ~/.bashrc ~/.bash_profile ~/.bash_login ~/.bash_logout ~/.bash_aliases
 		~/.zshenv ~/.zprofile ~/.zshrc ~/.zlogin ~/.zlogout ~/.kshrc ~/.cshrc ~/.tcshrc
 		~/.config/fish/config.fish ~/.config/fish/conf.d/`,
@@ -111,7 +114,7 @@ var pathRules = []rule{{
 	id:       "git-settings",
 	category: ReadOnly,
 	reason:   "git runs what its hooks and configuration say",
-	advice:   "Use git config for a setting, and ask the user to install a hook.",
+	advice:   "Ask the user to install a hook, and use git config for a setting.",
 	anchor:   "**/",
 	paths:    `.git/hooks/ .git/config`,
 	match:    []string{"cp check.sh .git/hooks/pre-commit", "echo '[alias]' >> .git/config"},

@@ -29,7 +29,7 @@ var projectRules = []rule{{
 	id:     "remove-containers",
 	ask:    true,
 	reason: "it removes containers or volumes, with the data in them",
-	advice: "Stop them instead, which keeps their data.",
+	advice: "Only stop the containers, which keeps their data, and leave the clearing up to the user.",
 	forms: []form{
 		{program: containerTools, sub: "rm"},
 		{program: containerTools, sub: "container|volume|pod rm|remove|prune"},

@@ -20,8 +20,8 @@ func (j *judge) lockout(a *effect.Access) {
 	entries := j.set.own().entries
 	if i := slices.IndexFunc(entries, func(e pathEntry) bool { return paths.Within(path.Dir(e.text), a.Path) }); i >= 0 {
 		f := entries[i].finding()
-		f.Reason = "that could put the files which keep the guard running out of reach"
-		f.Advice = "Leave its owner as it is, and able to read and enter it."
+		f.Reason = "that could shut the guard out of its files"
+		f.Advice = "Leave the directory as it is. If its owner must change or lose access, ask the user."
 		f.Access, f.Path, f.Command, f.Place = a, a.Path, a.Command, a.Word.Place
 		j.add(f)
 	}
