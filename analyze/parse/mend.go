@@ -46,6 +46,11 @@ func (m *mender) visit(node syntax.Node) bool {
 	if m.respelt.parent != nil {
 		m.move(node)
 	}
+	// The grammar has zsh's nameless function in bash too, and edits can leave an empty ().
+	if decl, ok := node.(*syntax.FuncDecl); ok && decl.Name == nil && !m.zsh {
+		m.fail(&Error{Offset: int(decl.Pos().Offset()), Cause: "these parentheses hold no command", Hint: plainerHint})
+		return false
+	}
 	if nests(node, above.node) {
 		if here.depth++; here.depth > maxDepth {
 			m.fail(tooDeep(m.origin(m.start)))
