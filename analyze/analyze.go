@@ -45,12 +45,7 @@ func Bash(text string, cfg Config) *effect.Effects {
 	in.fx.Public = [...]string{text, cfg.Dir, cfg.Home}
 	in.view, in.env, in.zsh = cfg.Disk.View(), cfg.Env, cfg.Zsh
 	in.subshell(func() outcome { return in.run(&effect.Source{Text: text}) })
-	// Only now is it known where each command's output ends up.
-	for i := range in.fx.Accesses {
-		if a := &in.fx.Accesses[i]; a.Op == effect.Load && a.Command.Is(effect.PrintsLoads) && a.Command.Shown() {
-			a.Op = effect.Read
-		}
-	}
+	markShown(in.fx)
 	return in.fx
 }
 
@@ -66,6 +61,7 @@ type interp struct {
 	lastSawItem bool           // the latest command to end expanded a loop's item
 	revealed    []effect.Word  // the variables that the current command's words show
 	captures    []*effect.Pipe // the substitutions in those words
+	tracer      effect.Place   // the latest command to turn set -x on
 
 	outside   map[string]string // the hole that stands for each variable that is not known
 	fallbacks map[rune]string   // what a hole comes to if no variable is set beyond the known ones
@@ -86,12 +82,13 @@ type frame struct {
 	zsh    bool
 	streams
 
-	shell     *shell
-	function  *activation
-	loop      *loop
-	script    *runningScript
-	iterating bool // in a loop, even one that break cannot leave from here
-	forked    bool // in a pipeline or the background, since the function began
-	tested    bool // the status is looked at, so set -e does not apply
-	lastWord  bool // the source uses $_
+	shell       *shell
+	function    *activation
+	loop        *loop
+	script      *runningScript
+	iterating   bool // in a loop, even one that break cannot leave from here
+	forked      bool // in a pipeline or the background, since the function began
+	tested      bool // the status is looked at, so set -e does not apply
+	lastWord    bool // the source uses $_
+	redirecting bool // in the word of a redirection, which set -x does not print
 }

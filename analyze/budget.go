@@ -48,9 +48,7 @@ func (in *interp) spend(steps int) bool {
 // each variable, one pass of each loop and a few calls of each function. A long
 // script of the project's own, such as configure, has more combinations than
 // any budget allows, and what is unresolved in it passes anyway.
-func (in *interp) hurried() bool {
-	return in.steps > hurrySteps && in.source.Script != nil && in.source.Script.Tracked
-}
+func (in *interp) hurried() bool { return in.steps > hurrySteps && in.inTrackedScript() }
 
 // keep counts text that is built and kept, and returns it unless it is too long.
 func (in *interp) keep(s string) string {

@@ -16,6 +16,7 @@ func (in *interp) builtin(c *program.Call) outcome {
 	}
 	run := findBuiltin(name)
 	if run == nil {
+		in.followHash(c)
 		return in.external(c)
 	}
 	c.Parse()
@@ -24,8 +25,12 @@ func (in *interp) builtin(c *program.Call) outcome {
 
 func findBuiltin(name string) func(*interp, *program.Call) outcome {
 	switch name {
-	case "cd", "pushd":
+	case "cd":
 		return (*interp).cd
+	case "pushd":
+		return (*interp).pushd
+	case "dirs":
+		return (*interp).dirs
 	case "popd":
 		return (*interp).popd
 	case "declare", "typeset", "local", "export", "readonly":
@@ -76,7 +81,7 @@ func findBuiltin(name string) func(*interp, *program.Call) outcome {
 
 // setBuiltin is set: options, then the new arguments.
 func (in *interp) setBuiltin(c *program.Call) outcome {
-	args := c.Words[1:]
+	args, traced := c.Words[1:], in.isTraced()
 	if len(args) == 0 {
 		c.Traits |= effect.ShowsEnv
 	}
@@ -94,13 +99,16 @@ func (in *interp) setBuiltin(c *program.Call) outcome {
 		}
 		args = args[1:]
 		for _, letter := range flags[1:] {
-			if i := strings.IndexRune("aefC", letter); i >= 0 {
-				in.setOption([...]string{"allexport", "errexit", "noglob", "noclobber"}[i], flags[0] == '-')
+			if i := strings.IndexRune("aefCx", letter); i >= 0 {
+				in.setOption([...]string{"allexport", "errexit", "noglob", "noclobber", "xtrace"}[i], flags[0] == '-')
 			} else if letter == 'o' && len(args) > 0 {
 				in.setOption(args[0].Text, flags[0] == '-')
 				args = args[1:]
 			}
 		}
+	}
+	if !traced && in.isTraced() {
+		in.tracer = c.Place
 	}
 	return in.either()
 }
@@ -132,8 +140,9 @@ func (in *interp) getopts(c *program.Call) outcome {
 	if len(c.Operands) < 2 {
 		return in.either()
 	}
-	values := binding{text("")}
-	for _, arg := range in.lookup(keyArguments).items {
+	values, args := binding{text("")}, in.lookup(keyArguments).items
+	in.fx.UseArguments(args, effect.Place{})
+	for _, arg := range args {
 		if isFlag(arg) {
 			arg = arg[2:] // -fVALUE
 		}
@@ -148,7 +157,7 @@ func (in *interp) getopts(c *program.Call) outcome {
 func (in *interp) printf(c *program.Call) outcome {
 	if name, ok := c.Value("-v"); ok {
 		c.Traits &^= effect.Prints
-		in.assignText(in.target(name), in.keep(in.fx.Force(c.Stdout())), 0)
+		in.assignText(in.target(name), in.keep(in.fx.Force(c.Stdout())), 0, c.Vars...)
 	} else {
 		in.print(c)
 	}
@@ -170,6 +179,15 @@ func (in *interp) let(c *program.Call) outcome {
 }
 
 func (in *interp) testCommand(c *program.Call) outcome {
+	for i := 2; i < len(c.Words); i++ {
+		op := c.Words[i-1].Text
+		if comparesText(op) || measuresText(op) {
+			c.Words[i].Inert = true
+		}
+		if comparesText(op) && i > 2 {
+			c.Words[i-2].Inert = true
+		}
+	}
 	args := c.Operands
 	if c.Name == "[" && len(args) > 0 {
 		args = args[:len(args)-1]
@@ -212,25 +230,6 @@ func (in *interp) sourceFile(c *program.Call) outcome {
 			return in.run(scripts[i])
 		})
 	})
-}
-
-func (in *interp) alias(c *program.Call) outcome {
-	for _, w := range c.Operands {
-		if name, code, ok := strings.Cut(w.Text, "="); ok {
-			in.set(keyAlias+name, text(code))
-		}
-	}
-	return in.either()
-}
-
-// hash follows hash -p, which gives a program another name.
-func (in *interp) hash(c *program.Call) outcome {
-	if file, ok := c.Value("-p"); ok {
-		for _, name := range c.Operands {
-			in.set(keyHashed+name.Text, text(file.Text))
-		}
-	}
-	return in.either()
 }
 
 // compgen expands its word list, and runs its command.

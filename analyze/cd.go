@@ -2,7 +2,6 @@ package analyze
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
@@ -31,13 +30,9 @@ func (in *interp) setDir(resolved, shown string) {
 	in.set(keyDir, value{shape: scalar, items: []string{resolved, shown}})
 }
 
-// cd is cd and pushd.
 func (in *interp) cd(c *program.Call) outcome {
 	var to string
-	switch stack := in.pick(keyDirStack).items; {
-	case len(c.Operands) == 0 && c.Name == "pushd" && len(stack) > 0:
-		to = stack[len(stack)-1]
-		in.set(keyDirStack, array(stack[:len(stack)-1]))
+	switch {
 	case len(c.Operands) == 0:
 		to = in.settle(in.lookup("HOME").first())
 	case c.Operands[0].Text == "-":
@@ -45,39 +40,22 @@ func (in *interp) cd(c *program.Call) outcome {
 	default:
 		to = in.searchCDPath(c, in.chooseText(in.spellOut(c.Operands[0].Text)))
 	}
-	from := in.shownDir()
-	if c.Has("-n") {
-		return in.either() // it only adds to the stack
-	}
 	stayed := in.state
 	o := in.enter(c, to)
 	if len(c.Operands) > 1 {
 		o.fail = stayed // as with an unquoted name that has a space in it
 	}
-	if c.Name == "pushd" {
-		stack := append(slices.Clip(in.pick(keyDirStack).items), from)
-		o.ok.vars = o.ok.vars.with(keyDirStack, binding{array(stack)})
-	}
 	return o
 }
 
-func (in *interp) popd(c *program.Call) outcome {
-	stack := in.pick(keyDirStack).items
-	if len(stack) == 0 {
-		return in.either()
-	}
-	in.set(keyDirStack, array(stack[:len(stack)-1]))
-	o := in.enter(c, stack[len(stack)-1])
-	o.fail = o.fail.atMost(unlikely) // it has been there before
-	return o
-}
-
+// searchCDPath follows a CDPATH that the call itself has set.
 func (in *interp) searchCDPath(c *program.Call, to string) string {
-	if dirs, ok := in.vars.get("CDPATH"), !strings.HasPrefix(to, "/") && !strings.HasPrefix(to, "."); dirs != nil && ok {
-		for dir := range strings.SplitSeq(in.pick("CDPATH").first(), ":") {
-			if below := path.Join(dir, to); c.Kind(below) == paths.Dir {
-				return below
-			}
+	if in.vars.get("CDPATH") == nil || strings.HasPrefix(to, "/") || strings.HasPrefix(to, ".") {
+		return to
+	}
+	for dir := range strings.SplitSeq(in.pick("CDPATH").first(), ":") {
+		if below := path.Join(dir, to); c.Kind(below) == paths.Dir {
+			return below
 		}
 	}
 	return to

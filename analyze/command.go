@@ -2,14 +2,11 @@ package analyze
 
 import (
 	"path"
-	"slices"
-	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/program"
-	"github.com/bulkhead/bulkhead/paths"
 )
 
 // simple runs one replay of a simple command, in bash's order: words,
@@ -124,39 +121,6 @@ func (in *interp) connect(c *program.Call) {
 	in.fx.Commands = append(in.fx.Commands, c.Command)
 }
 
-// dispatch runs an alias, a function, a builtin or a program, as the shell would pick.
-func (in *interp) dispatch(c *program.Call) outcome {
-	if name := c.Words[0].Text; in.vars != nil {
-		if alias := in.pick(keyAlias + name); alias.shape == scalar && (in.zsh || in.option("expand_aliases")) {
-			return in.expandAlias(alias.first(), c)
-		}
-		if f := in.pick(keyFunction + name).function; f != nil {
-			return in.call(f, c)
-		}
-		if file := in.pick(keyHashed + name); file.shape == scalar {
-			c.Words[0].Text = file.first()
-		}
-	}
-	return in.builtin(c)
-}
-
-func (in *interp) expandAlias(code string, c *program.Call) outcome {
-	c.Name = c.Words[0].Text
-	c.Traits |= effect.Wraps | effect.Function
-	// Some versions of bash run the body's lines as commands.
-	if _, rest, ok := strings.Cut(code, "<<"); ok && strings.Contains(rest, "\n") {
-		in.gap(effect.Gap{Kind: effect.BadSyntax, Detail: "an alias holds a here-document", Hint: "make it a function", Place: c.Place})
-	}
-	for _, w := range c.Words[1:] {
-		code += " " + program.Quote(w.Text)
-	}
-	// An alias is not expanded within itself.
-	key := keyAlias + c.Name
-	shadowed := []shadow{{key, in.vars.get(key)}}
-	in.set(key, value{})
-	return unshadow(in.run(c.Code(effect.Word{Text: code, Place: c.Place})), shadowed)
-}
-
 // external runs a program.
 func (in *interp) external(c *program.Call) outcome {
 	name := c.Words[0]
@@ -188,32 +152,4 @@ func (in *interp) unknownProgram(c *program.Call) {
 		gap.Kind, gap.Detail, gap.Command = effect.UnknownCode, "the code that it runs is not known", c.Parent
 	}
 	in.gap(gap)
-}
-
-// onPath returns the file that a program's name leads to, where the call itself
-// has a hand in that: it set PATH, or wrote the file.
-func (in *interp) onPath(c *program.Call) string {
-	name := c.Words[0].Text
-	if strings.Contains(name, "/") {
-		return name
-	}
-	set := in.vars.get("PATH")
-	if set == nil && (!in.view.HasChanges() || program.Lookup(name) != nil) {
-		return ""
-	}
-	outer, _ := in.environ("PATH")
-	dirs := strings.Split(outer, ":")
-	if set != nil {
-		for dir := range strings.SplitSeq(set[len(set)-1].first(), ":") {
-			if file := path.Join(dir, name); !slices.Contains(dirs, dir) && effect.IsKnown(file) && c.Kind(file)&paths.File != 0 {
-				return c.Path(file)
-			}
-		}
-	}
-	for _, dir := range dirs {
-		if path.IsAbs(dir) && in.view.Changed(dir+"/"+name) {
-			return dir + "/" + name
-		}
-	}
-	return ""
 }

@@ -41,6 +41,8 @@ func (in *interp) inherit(name string) value {
 	}
 	s, ok := in.environ(name)
 	switch {
+	case mirroredBy(name) != "":
+		return value{shape: associative}
 	case ok && name == "TMPDIR":
 		return text(s)
 	case ok:

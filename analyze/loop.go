@@ -84,17 +84,17 @@ func (in *interp) forClause(clause *syntax.ForClause) outcome {
 		items := in.loopItems(iter)
 		return in.looping(func() {
 			if len(items) == 0 {
-				in.loop.broken, in.state, items = in.state, in.atMost(unlikely), []string{noItem}
+				in.loop.broken, in.state, items = in.state, in.atMost(unlikely), []item{{text: noItem}}
 			}
 			for i := 0; i < len(items) && in.reach != never; i++ {
-				item := items[i]
+				next := items[i]
 				if in.steps > loopSteps {
-					if slices.ContainsFunc(items[i:], isNotNumber) {
+					if slices.ContainsFunc(items[i:], func(it item) bool { return isNotNumber(it.text) }) {
 						in.tooMany(in.place(iter))
 					}
-					item, i = effect.Unknown, len(items)
+					next.text, i = effect.Unknown, len(items)
 				}
-				in.assignItem(target{name: iter.Name.Value}, item)
+				in.assignItem(target{name: iter.Name.Value}, next.text, next.from)
 				if clause.Select {
 					// Any item may be picked, whatever an earlier pick would have led to.
 					in.loop.resumed = in.state
@@ -109,15 +109,35 @@ func (in *interp) forClause(clause *syntax.ForClause) outcome {
 
 func isNotNumber(s string) bool { return strings.Trim(s, "0123456789") != "" }
 
-func (in *interp) loopItems(iter *syntax.WordIter) []string {
-	if !iter.InPos.IsValid() && len(iter.Items) == 0 {
-		return in.lookup(keyArguments).items
+// An item is what a for loop gives its variable for one pass.
+type item struct {
+	text string
+	from []effect.Word // the variables that it reveals
+}
+
+func (in *interp) loopItems(iter *syntax.WordIter) (items []item) {
+	words := iter.Items
+	if !iter.InPos.IsValid() && len(words) == 0 {
+		words = []*syntax.Word{allArguments(iter.Name)}
 	}
-	var items []string
-	for _, w := range in.fields(iter.Items) {
-		items = append(items, in.spellOut(w.Text)...)
+	outer := in.revealed
+	defer func() { in.revealed = outer }()
+	for i := range words {
+		in.revealed = nil
+		for _, w := range in.fields(words[i : i+1]) {
+			for _, s := range in.spellOut(w.Text) {
+				items = append(items, item{s, in.revealed})
+			}
+		}
 	}
 	return items
+}
+
+// allArguments returns a "$@" that stands where name does.
+func allArguments(name *syntax.Lit) *syntax.Word {
+	all := &syntax.ParamExp{Short: true, Dollar: name.Pos(), Param: &syntax.Lit{Value: "@", ValuePos: name.Pos(), ValueEnd: name.End()}}
+	quoted := &syntax.DblQuoted{Left: name.Pos(), Right: name.Pos(), Parts: []syntax.WordPart{all}}
+	return &syntax.Word{Parts: []syntax.WordPart{quoted}}
 }
 
 // spellOut returns s once for each file of the list in it, if there are few.

@@ -15,15 +15,19 @@ import (
 // A parameter is what $name, $1 or ${name[key]} refers to, before any operator.
 type parameter struct {
 	target
-	items   []string // none if it is unset
-	spread  string   // "@" or "*" if it is all of an array
-	origins []string
+	items      []string // none if it is unset
+	spread     string   // "@" or "*" if it is all of an array
+	origins    []string
+	isArgument bool
 }
 
 func (e *expansion) param(pe *syntax.ParamExp, ctx context) {
 	in := e.in
 	p := in.parameter(pe)
 	in.fx.Use(p.name, e.at)
+	if p.isArgument {
+		in.fx.UseArguments(p.items, e.at)
+	}
 	if e.mode == asValue && e.keepUnsettled(pe, p) {
 		return
 	}
@@ -99,7 +103,7 @@ func (in *interp) fetch(t target) parameter {
 	}
 	v := in.lookup(name)
 	in.choices.sawItem = in.choices.sawItem || v.attrs&loopItem != 0
-	p := parameter{target: t, origins: v.origins}
+	p := parameter{target: t, origins: v.origins, isArgument: name == keyArguments}
 	if in.zsh && v.isArray() && name != keyArguments && !t.hasKey {
 		key = "@"
 	}
@@ -198,20 +202,6 @@ func (e *expansion) alternative(pe *syntax.ParamExp, p *parameter, ctx context) 
 		e.parts(e.tilde(word.Parts, false), inOperand)
 	}
 	return true
-}
-
-// reveal notes the variables whose values an expansion shows, where the call does not spell them out.
-func (in *interp) reveal(pe *syntax.ParamExp, p parameter) {
-	names := p.origins
-	if len(p.items) == 1 && !effect.IsKnown(p.items[0]) && !slices.Contains(names, p.name) && syntax.ValidName(p.name) {
-		names = append(slices.Clip(names), p.name)
-	}
-	if !in.spend(2 * len(names)) {
-		return
-	}
-	for _, name := range names {
-		in.revealed = append(in.revealed, effect.Word{Text: name, Place: in.place(pe)})
-	}
 }
 
 // spread adds a parameter's items: "$@" as a field each, the others joined.

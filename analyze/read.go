@@ -77,6 +77,7 @@ func (in *interp) read(c *program.Call) outcome {
 	record, after, complete := strings.Cut(rest, delimiter)
 	if limited && most < len(record) {
 		record, after, complete = rest[:most], rest[most:], true
+		in.fx.HideDerived(rest, record)
 	}
 	if in.steps > loopSteps && after != "" {
 		in.tooMany(c.Place)
@@ -96,13 +97,18 @@ func (in *interp) read(c *program.Call) outcome {
 
 // assignFields shares a record among read's variables.
 func (in *interp) assignFields(c *program.Call, record string) {
+	from := in.revealedIn(effect.Word{Place: c.Here})
+	if c.In != nil {
+		from = c.In.Vars()
+	}
 	if len(c.Operands) == 0 && !c.Has("-a") {
-		in.assignItem(target{name: "REPLY"}, record)
+		in.assignItem(target{name: "REPLY"}, record, from)
 		return
 	}
 	ifs := in.ifs()
 	isSpace := func(r rune) bool { return r <= ' ' && strings.ContainsRune(ifs, r) }
 	record = strings.TrimFunc(record, isSpace)
+	in.hideFields(record, ifs)
 	if name, ok := c.Value("-a"); ok {
 		var items []string
 		for record != "" {
@@ -110,7 +116,7 @@ func (in *interp) assignFields(c *program.Call, record string) {
 			item, record, _ = cutField(record, ifs)
 			items = append(items, item)
 		}
-		in.store(name.Text, array(items), 0)
+		in.store(name.Text, in.derivedFrom(array(items), from), 0)
 		return
 	}
 	for i, name := range c.Operands {
@@ -118,7 +124,7 @@ func (in *interp) assignFields(c *program.Call, record string) {
 		if i == len(c.Operands)-1 && rest != "" {
 			field = record
 		}
-		in.assignItem(in.target(name), field)
+		in.assignItem(in.target(name), field, from)
 		// Unknown text may hold the other fields too.
 		if _, isList := in.fx.Files(field); rest == "" && !effect.IsKnown(field) && !isList {
 			rest = effect.Unknown

@@ -119,9 +119,9 @@ func (in *interp) redirect(redirs []*syntax.Redirect, c *program.Call) redirecti
 		return r
 	}
 	// A file's name is never mere text, though the command's arguments may be.
-	loose := in.choices.loose
-	in.choices.loose = false
-	defer func() { in.choices.loose = loose }()
+	loose, redirecting := in.choices.loose, in.redirecting
+	in.choices.loose, in.redirecting = false, true
+	defer func() { in.choices.loose, in.redirecting = loose, redirecting }()
 	opener := c
 	if c == nil {
 		opener = in.newCall(nil, effect.Place{})
@@ -151,6 +151,9 @@ func (in *interp) redirectOne(redir *syntax.Redirect, c *program.Call, r *redire
 	// These two are by far the most common, and need no expansion.
 	switch lit := redir.Word.Lit(); {
 	case number == "2" && lit == "/dev/null":
+		if len(c.Words) == 0 { // only a compound command can have a trace to discard
+			in.outputs = &outlet{number, sink{pipe: new(effect.Pipe)}, in.outputs}
+		}
 		return
 	case number == "2" && lit == "1" && redir.Op == syntax.DplOut:
 		in.duplicate(number, lit, r)

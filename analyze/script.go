@@ -44,3 +44,5 @@ func (in *interp) reenters(code *effect.Source) bool {
 	}
 	return sameArgs || in.reach != live || code.Script.Tracked
 }
+
+func (in *interp) inTrackedScript() bool { return in.source.Script != nil && in.source.Script.Tracked }

@@ -20,7 +20,7 @@ type shell struct {
 // changes to the disk outlive it.
 func (in *interp) subshell(run func() outcome) outcome {
 	start, outer := in.state, in.frame
-	in.shell, in.loop = &shell{exited: nowhere}, nil
+	in.shell, in.loop, in.redirecting = &shell{exited: nowhere}, nil, false
 	in.state = in.join(in.after(run()), in.shell.exited)
 	// One handler may set another.
 	for i := 0; i < len(in.shell.traps) && !in.halted; i++ {
@@ -139,6 +139,9 @@ func (in *interp) interpret(c *program.Call, code *effect.Source, args []effect.
 		}
 		for _, name := range c.ShellOptions {
 			in.setOption(name, true)
+		}
+		if in.isTraced() {
+			in.tracer = c.Place
 		}
 		if len(args) > 0 {
 			in.set(keyName, text(args[0].Text))

@@ -39,6 +39,11 @@ func (s state) atMost(r reach) state {
 	return s
 }
 
+func (s state) with(name string, b binding) state {
+	s.vars = s.vars.with(name, b)
+	return s
+}
+
 // An outcome is the state after a command, if it succeeds and if it fails.
 type outcome struct{ ok, fail state }
 

@@ -65,7 +65,9 @@ func constant(name string) truth {
 func (in *interp) caseMatch(subject *syntax.Word, patterns []*syntax.Word) outcome {
 	in.choices.loose = true
 	s, t := in.literal(subject), no
+	in.markInert(subject)
 	for _, p := range patterns {
+		in.markInert(p)
 		t = max(t, in.matches(in.pattern(p), s))
 	}
 	return in.verdict(t)
@@ -98,6 +100,9 @@ func (in *interp) test(expr syntax.TestExpr) truth {
 		if expr.Op == syntax.TsNot {
 			return in.test(expr.X).not()
 		}
+		if measuresText(expr.Op.String()) {
+			in.markInert(expr.X)
+		}
 		return in.unaryTest(expr.Op.String(), in.operand(expr.X))
 	case *syntax.BinaryTest:
 		return in.binaryTest(expr)
@@ -106,6 +111,9 @@ func (in *interp) test(expr syntax.TestExpr) truth {
 }
 
 func (in *interp) binaryTest(expr *syntax.BinaryTest) truth {
+	if comparesText(expr.Op.String()) {
+		in.markInert(expr.X, expr.Y)
+	}
 	switch expr.Op {
 	case syntax.AndTest:
 		return min(in.test(expr.X), in.test(expr.Y))
@@ -148,6 +156,9 @@ func (in *interp) matchRegex(pattern, s string) truth {
 		return maybe
 	}
 	groups := re.FindStringSubmatch(s)
+	for _, group := range groups {
+		in.fx.HideDerived(s, group)
+	}
 	in.set("BASH_REMATCH", array(groups))
 	return truthOf(groups != nil)
 }
@@ -214,3 +225,7 @@ func (in *interp) testBuiltin(args []effect.Word) truth {
 	}
 	return maybe
 }
+
+// The operands of these tests are only data. Those of the others name files or are evaluated.
+func comparesText(op string) bool { return op == "=" || op == "==" || op == "!=" || op == "=~" }
+func measuresText(op string) bool { return op == "-n" || op == "-z" }

@@ -101,7 +101,7 @@ func (in *interp) assign(a *syntax.Assign, attrs attr) {
 	if a.Name == nil {
 		return
 	}
-	from := len(in.revealed)
+	from, captured := len(in.revealed), len(in.captures)
 	t := target{name: a.Name.Value}
 	if attrs&reference == 0 {
 		t.name = in.referent(t.name)
@@ -131,14 +131,10 @@ func (in *interp) assign(a *syntax.Assign, attrs attr) {
 		}
 	}
 	// The copy is as secret as what it was made from, but making it shows nothing.
-	if len(in.revealed) > from && in.spend(len(v.origins)) {
-		v.origins = slices.Clip(v.origins)
-		for _, w := range in.revealed[from:] {
-			v.origins = append(v.origins, w.Text)
-		}
-		slices.Sort(v.origins)
-		v.origins = slices.Compact(v.origins)
+	for _, pipe := range in.captures[captured:] {
+		v = in.derivedFrom(v, pipe.Vars())
 	}
+	v = in.derivedFrom(v, in.revealed[from:])
 	in.revealed = in.revealed[:from]
 	if in.choices.sawItem {
 		attrs |= loopItem
@@ -159,7 +155,7 @@ func (in *interp) own(name string) value {
 	if v := in.pick(name); v.shape != inherited {
 		return v
 	}
-	if _, ok := in.environ(name); ok {
+	if _, ok := in.environ(name); ok || mirroredBy(name) != "" {
 		return in.inherit(name)
 	}
 	return value{shape: unset}
@@ -210,6 +206,11 @@ func (in *interp) store(name string, v value, attrs attr) {
 	if name == "PS4" { // set -x expands it before each command; like a trap, it counts where it is set
 		in.evaluate(effect.Word{Text: v.first(), Place: in.here()})
 	}
+	if prefix := mirroredBy(name); prefix != "" && in.spend(len(v.items)) {
+		for i, item := range v.items {
+			in.set(prefix+v.key(i), text(item))
+		}
+	}
 	v.attrs = attrs | in.attrs(name)&^loopItem
 	if _, ok := in.environ(name); ok || in.surely("allexport") {
 		v.attrs |= exported
@@ -220,18 +221,18 @@ func (in *interp) store(name string, v value, attrs attr) {
 	in.set(name, v)
 }
 
-// assignText gives a target text that a builtin made.
-func (in *interp) assignText(t target, s string, attrs attr) {
+// assignText gives a target text that a builtin made, from the variables if any.
+func (in *interp) assignText(t target, s string, attrs attr, from ...effect.Word) {
 	t.name = in.referent(t.name)
-	in.store(t.name, in.updated(t, s), attrs)
+	in.store(t.name, in.derivedFrom(in.updated(t, s), from), attrs)
 }
 
-func (in *interp) assignItem(t target, s string) {
+func (in *interp) assignItem(t target, s string, from []effect.Word) {
+	attrs := loopItem
 	if s == noItem {
-		in.assignText(t, s, 0)
-	} else {
-		in.assignText(t, s, loopItem)
+		attrs = 0
 	}
+	in.assignText(t, s, attrs, from...)
 }
 
 func (in *interp) setArguments(args []effect.Word) {
@@ -243,12 +244,7 @@ func (in *interp) setArguments(args []effect.Word) {
 	if in.choices.sawItem {
 		v.attrs = loopItem
 	}
-	for _, w := range in.revealed {
-		if in.spend(len(args)/bytesPerStep) && slices.ContainsFunc(args, func(arg effect.Word) bool { return arg.Place.Contains(w.Place.Span) }) {
-			v.origins = append(v.origins, w.Text)
-		}
-	}
-	in.set(keyArguments, v)
+	in.set(keyArguments, in.derivedFrom(v, in.revealedIn(args...)))
 }
 
 // option reports whether an option of set or shopt is on in this replay.

@@ -117,6 +117,7 @@ func (in *interp) pattern(w *syntax.Word) string { return in.expandWhole(w, asTe
 func (in *interp) expandWhole(w *syntax.Word, m mode) *expansion {
 	e := &expansion{in: in, mode: m}
 	if w != nil {
+		e.at = in.place(w)
 		e.parts(e.tilde(w.Parts, m == asValue), unquoted)
 	}
 	return e
@@ -159,6 +160,13 @@ func (e *expansion) parts(parts []syntax.WordPart, ctx context) {
 
 func (in *interp) markLive(n syntax.Node) {
 	in.source.Expansions = append(in.source.Expansions, in.place(n).Span)
+}
+
+// markInert notes words that are only compared.
+func (in *interp) markInert(words ...syntax.Node) {
+	for _, w := range words {
+		in.source.Inert = append(in.source.Inert, in.place(w).Span)
+	}
 }
 
 func (e *expansion) singleQuoted(q *syntax.SglQuoted) {
@@ -213,6 +221,7 @@ func (e *expansion) result(s string, ctx context) {
 		return
 	}
 	ifs := e.in.ifs()
+	e.in.hideFields(s, ifs)
 	for s != "" && len(e.fields) <= program.MaxValues && e.in.spend(len(ifs)/bytesPerStep) {
 		field, rest, hard := cutField(s, ifs)
 		if field != "" || hard {
@@ -364,7 +373,7 @@ func (in *interp) homeOf(name string) (string, bool) {
 	switch name {
 	case "":
 		return in.settle(in.lookup("HOME").first()), true
-	case "+", "0", "+0":
+	case "+":
 		return in.shownDir(), true
 	case "-":
 		return in.settle(in.lookup("OLDPWD").first()), true
@@ -372,6 +381,9 @@ func (in *interp) homeOf(name string) (string, bool) {
 		return home, true
 	case "root":
 		return "/root", true
+	}
+	if dir, ok := in.stackEntry(name); ok {
+		return dir, true
 	}
 	return path.Join(path.Dir(home), name), syntax.ValidName(strings.NewReplacer("-", "_", ".", "_").Replace(name))
 }

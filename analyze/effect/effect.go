@@ -20,10 +20,11 @@ type Effects struct {
 
 	holes    []Hole
 	hidden   []hiddenValue
+	short    []hiddenValue // those under minHidden bytes, from which nothing is taken to derive
 	isHidden map[string]bool
 	mask     *mask // for hidden, once something is shown
 
-	kept map[string]*keptText // by variable
+	kept map[keeper]*keptText
 
 	forcing, forced int // how many holes are being worked out, and the bytes that all have come to
 	overflowed      bool

@@ -11,6 +11,24 @@ type Pipe struct {
 	Writers []*Command
 	Readers []*Command
 	Capture Place // the substitution that takes the output, if one does
+	Shown   bool  // the agent sees it all the same: set -x prints it, or a later command its file
+}
+
+// Vars returns the variables whose values are printed into the pipe, directly or through filters.
+func (p *Pipe) Vars() (vars []Word) {
+	queue := slices.Clone(p.Writers[:min(len(p.Writers), maxFlow)])
+	for i := 0; i < len(queue) && i < maxFlow; i++ {
+		c := queue[i]
+		for _, v := range c.Vars {
+			if c.Is(Prints) || c.Name == "printenv" || c.Is(Filters) && c.Here.Holds(v.Place) {
+				vars = append(vars, v)
+			}
+		}
+		if c.Is(Filters) && c.In != nil {
+			queue = append(queue, c.In.Writers[:min(len(c.In.Writers), maxFlow)]...)
+		}
+	}
+	return vars
 }
 
 // maxFlow bounds how many commands one question about a flow looks at, so that
@@ -34,7 +52,7 @@ func (c *Command) Upstream() iter.Seq[*Command] {
 
 // Shown reports whether the agent would see c's output, directly or through filters.
 func (c *Command) Shown() bool {
-	return c.flows(func(last *Command) bool { return last.Out == nil })
+	return c.flows(func(last *Command) bool { return last.Out == nil || last.Out.Shown })
 }
 
 // flows reports whether found holds for c or for a filter that its output

@@ -15,8 +15,10 @@ type hiddenValue struct {
 }
 
 const (
-	// Values this short are no secret, and would be found all over other text.
+	// A shorter value would be found all over other text, so it is sought only as a word.
 	minHidden = 3
+	// A longer word is not searched for short values.
+	longestWord = 64
 	// A word that has this many letters in a row in common with a value is taken for a piece of it.
 	minShared = 6
 	// Past this many values, any input is taken to hold one, which keeps the work linear.
@@ -29,24 +31,29 @@ const (
 func (e *Effects) Hide(name, text string) { e.hide(hiddenValue{name: name, text: text}) }
 
 func (e *Effects) hide(v hiddenValue) {
-	add := func(piece string) {
-		if len(piece) < minHidden || e.isHidden[piece] || strings.TrimFunc(piece, IsHole) == "" {
-			return
-		}
-		if e.isHidden == nil {
-			e.isHidden = make(map[string]bool)
-		}
-		e.isHidden[piece] = true
-		e.hidden, e.mask = append(e.hidden, hiddenValue{v.name, piece, v.derived}), nil
-	}
-	add(v.text)
+	e.hidePiece(v, v.text)
 	// Word splitting and path cleaning change a value before anything shows it.
 	for field := range strings.FieldsSeq(v.text) {
 		if v.derived && len(e.hidden) > maxPieces {
 			return
 		}
-		add(field)
-		add(path.Clean(field))
+		e.hidePiece(v, field)
+		e.hidePiece(v, path.Clean(field))
+	}
+}
+
+func (e *Effects) hidePiece(of hiddenValue, piece string) {
+	if e.isHidden[piece] || strings.TrimFunc(piece, IsHole) == "" {
+		return
+	}
+	if e.isHidden == nil {
+		e.isHidden = make(map[string]bool)
+	}
+	e.isHidden[piece], e.mask = true, nil
+	if of.text = piece; len(piece) < minHidden {
+		e.short = append(e.short, of)
+	} else {
+		e.hidden = append(e.hidden, of)
 	}
 }
 
@@ -67,9 +74,9 @@ func (e *Effects) HideDerived(input, output string) {
 // Show returns s as it may be shown: each hole by its label, and each value
 // from the environment, or piece of one, as $NAME.
 func (e *Effects) Show(s string) string {
-	if len(e.hidden) > 0 {
+	if len(e.isHidden) > 0 {
 		if e.mask == nil {
-			e.mask = newMask(e.hidden, e.Public[:])
+			e.mask = newMask(e.hidden, e.short, e.Public[:])
 		}
 		s = e.mask.apply(s)
 	}
@@ -85,11 +92,12 @@ func (e *Effects) Show(s string) string {
 type mask struct {
 	whole  *strings.Replacer
 	runs   map[string]string // the variable that each run of letters is in, in lower case
+	short  map[string]string // likewise for the letters of each short value
 	public map[string]bool   // words that tell nothing new
 }
 
-func newMask(hidden []hiddenValue, public []string) *mask {
-	m := &mask{runs: make(map[string]string), public: make(map[string]bool)}
+func newMask(hidden, short []hiddenValue, public []string) *mask {
+	m := &mask{runs: make(map[string]string), short: make(map[string]string), public: make(map[string]bool)}
 	longestFirst := slices.SortedStableFunc(slices.Values(hidden), func(a, b hiddenValue) int {
 		return cmp.Compare(len(b.text), len(a.text))
 	})
@@ -102,6 +110,9 @@ func newMask(hidden []hiddenValue, public []string) *mask {
 		for lower := strings.ToLower(v.text); len(lower) >= minShared; lower = lower[1:] {
 			m.runs[lower[:minShared]] = v.name
 		}
+	}
+	for _, v := range short {
+		m.short[strings.ToLower(strings.TrimFunc(v.text, endsWord))], public = v.name, append(public, v.name)
 	}
 	m.whole = strings.NewReplacer(pairs...)
 	for _, text := range public {
@@ -125,9 +136,21 @@ func (m *mask) apply(s string) string {
 }
 
 func (m *mask) word(word string) string {
-	for lower := strings.ToLower(word); len(lower) >= minShared && !m.public[word]; lower = lower[1:] {
+	if m.public[word] {
+		return word
+	}
+	for lower := strings.ToLower(word); len(lower) >= minShared; lower = lower[1:] {
 		if name, ok := m.runs[lower[:minShared]]; ok {
 			return "$" + name
+		}
+	}
+	// A short value is the whole word, or stands between words of the call, as in v${N}beta.
+	isPublic := func(s string) bool { return s == "" || m.public[s] }
+	for start := 0; start < len(word) && len(word) <= longestWord; start++ {
+		for end := start + 1; end <= len(word) && end-start < minHidden; end++ {
+			if name, ok := m.short[strings.ToLower(word[start:end])]; ok && isPublic(word[:start]) && isPublic(word[end:]) {
+				return word[:start] + "$" + name + word[end:]
+			}
 		}
 	}
 	return word

@@ -37,6 +37,9 @@ type Place struct {
 	Span
 }
 
+// Holds reports whether inner lies within p.
+func (p Place) Holds(inner Place) bool { return p.Source == inner.Source && p.Contains(inner.Span) }
+
 // Raw returns the text at p, as it was written.
 func (p Place) Raw() string {
 	if p.Source == nil {
