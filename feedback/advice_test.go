@@ -2,7 +2,9 @@ package feedback_test
 
 import (
 	"encoding/json"
+	"errors"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -11,11 +13,21 @@ import (
 
 	"github.com/bulkhead/bulkhead/guard"
 	"github.com/bulkhead/bulkhead/internal/demo"
+	"github.com/bulkhead/bulkhead/rules"
 )
 
 // newGuard guards the demo project, so that alternatives meet the real rules.
-func newGuard(t *testing.T, env ...string) *guard.Guard {
+func newGuard(t *testing.T, env ...string) *guard.Guard { return newGuardWith(t, nil, env...) }
+
+// newGuardWith first writes the files in the project.
+func newGuardWith(t *testing.T, files map[string]string, env ...string) *guard.Guard {
 	home, project := demo.New(t)
+	for name, content := range files {
+		file := filepath.Join(project, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o755), os.WriteFile(file, []byte(content), 0o644)); err != nil {
+			t.Fatal(err)
+		}
+	}
 	g, err := guard.New(guard.Config{Dir: project, Env: append(env, "HOME="+home)})
 	if err != nil {
 		t.Fatal(err)
@@ -186,30 +198,22 @@ func TestAdviceForTheSearchTool(t *testing.T) {
 
 // A program may load a built-in secret, but not one that the user's own rules hide.
 func TestAdviceYieldsToTheUsersRule(t *testing.T) {
-	home, project := demo.New(t)
-	file := t.TempDir() + "/rules.yaml"
-	if err := os.WriteFile(file, []byte("zeroAccessPaths: ['*.pem']\n"), 0o644); err != nil {
-		t.Fatal(err)
-	}
-	g, err := guard.New(guard.Config{Dir: project, Env: []string{"HOME=" + home}, RulesFiles: []string{file}})
-	if err != nil {
-		t.Fatal(err)
-	}
+	g := newGuardWith(t, map[string]string{rules.FileName: "zeroAccessPaths: ['*.pem']"})
 	if got := g.Check(guard.Call{Command: "cat certs/server.pem"}).Advice; strings.Contains(got, "give its path") || !strings.Contains(got, "carry on") {
+		t.Errorf("advice: %s", got)
+	}
+}
+
+func TestStashOfAnUntrackedRulesFile(t *testing.T) {
+	g := newGuardWith(t, map[string]string{rules.FileName: ""})
+	if got := g.Check(guard.Call{Command: "git stash -u"}).Advice; !strings.Contains(got, "Name the files that you mean") {
 		t.Errorf("advice: %s", got)
 	}
 }
 
 // Leaving the lock file out of the stash would not do what the reset was for.
 func TestHardResetOfAChangedLockFile(t *testing.T) {
-	home, project := demo.New(t)
-	if err := os.WriteFile(project+"/package-lock.json", []byte("changed\n"), 0o644); err != nil {
-		t.Fatal(err)
-	}
-	g, err := guard.New(guard.Config{Dir: project, Env: []string{"HOME=" + home}})
-	if err != nil {
-		t.Fatal(err)
-	}
+	g := newGuardWith(t, map[string]string{"package-lock.json": "changed\n"})
 	v := g.Check(guard.Call{Command: "git reset --hard"})
 	if !strings.Contains(v.Advice, "package-lock.json") {
 		t.Errorf("the lock file is not named in: %s", v.Advice)

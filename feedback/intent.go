@@ -91,6 +91,8 @@ func (r *Report) pathRemedy(f *rules.Finding, stop string) remedy {
 	a := f.Access
 	wide := (f.Swept || fromGlob(a.Word) || r.inLoop(a)) && !r.seeksOnlySecrets(f)
 	switch {
+	case a.Incidental:
+		return remedy{fallback: "Name the files that you mean, and leave out the guard's own."}
 	case f.Swept && a.Op >= effect.Write && r.stoppedItself(a.Command):
 		return remedy{offers: r.gentler(f), fallback: stop}
 	case a.Op == effect.Delete && (a.Whole || a.Moved && f.Swept):
