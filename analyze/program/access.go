@@ -100,6 +100,9 @@ func (c *Call) Record(a effect.Access, follow bool) []paths.Target {
 	a.Command = c.Command
 	if c.Is(effect.Remote) {
 		c.recordRemote(a)
+		if c.onRemote != nil {
+			c.onRemote(a, follow)
+		}
 		return nil
 	}
 	if list, ok := c.Effects.Files(name); ok && c.leadsToMembers(list) {

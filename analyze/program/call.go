@@ -42,6 +42,9 @@ type World struct {
 	Descriptors map[string]string
 
 	archives map[string][]packed // what each archive made so far holds, by the hole for its content
+
+	// onRemote hears of each access made inside the container that is being followed.
+	onRemote func(a effect.Access, follow bool)
 }
 
 // A Call is one run of a program. Its methods record what the program does.

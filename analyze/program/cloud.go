@@ -21,6 +21,9 @@ var cloudPrograms = []Program{
 				--sse|--sse-kms-key-id|--sse-c|--sse-c-key|--sse-c-copy-source|--sse-c-copy-source-key=text`,
 			Subs: []Program{{Names: "cp mv sync", Run: awsCopy}},
 		}, {
+			Names: "s3api", Options: "--bucket|--key|--version-id|--range=text", Run: awsFiles,
+			Subs: []Program{{Names: "get-object", Operands: "write"}},
+		}, {
 			Names: "configure", Operands: "text...",
 			Subs: []Program{{Names: "export-credentials", Traits: effect.SetsUpEnv, Operands: "text..."}},
 		}},
@@ -53,9 +56,10 @@ var cloudPrograms = []Program{
 	},
 	{
 		Names: "rclone", Operands: "text...",
-		Options: "-n|--dry-run:dry --config=load --exclude=text --include=text -f|--filter=text --transfers=text --log-file=change",
+		Options: "-n|--dry-run:dry --config=load --exclude=text --include=text -f|--filter=text --transfers|--checkers|--bwlimit=text --log-file=change",
 		Subs: []Program{
-			{Names: "copy copyto sync move moveto", Run: copyTreesAcross},
+			{Names: "copy copyto", Run: copyTreesAcross},
+			{Names: "sync move moveto", Run: rcloneTransfer},
 			{Names: "cat", Operands: "read+tree..."},
 			{Names: "purge delete deletefile", Run: rcloneDelete},
 		},
@@ -133,6 +137,9 @@ func awsCopy(c *Call) {
 	recursive := c.Sub[1] == "sync" || c.Has("--recursive")
 	if recursive && !isRemotePath(to.Text) {
 		c.apply(roleChange, to)
+		if c.Has("--delete") && !c.Has("--exclude") {
+			c.deleteExtraneous(transfer{from, to}, paths.Tree{}, false)
+		}
 	} else {
 		c.copyAcross(c.Operands, roleText)
 	}
@@ -156,6 +163,20 @@ func awsCopy(c *Call) {
 	if c.Sub[1] == "mv" {
 		a.Op, a.Moved = effect.Delete, true
 		c.Record(a, false)
+	}
+}
+
+// rcloneTransfer is a copy that also deletes: what the source lacks, or the source. With filters, it is not known what.
+func rcloneTransfer(c *Call) {
+	copyTreesAcross(c)
+	if len(c.Operands) != 2 || c.Has("--exclude", "--include", "--filter") {
+		return
+	}
+	switch t, syncs := (transfer{c.Operands[0], c.Operands[1]}), c.Sub[0] == "sync"; {
+	case syncs && !isRemotePath(t.to.Text):
+		c.deleteExtraneous(t, paths.Tree{}, !isRemotePath(t.from.Text))
+	case !syncs && !isRemotePath(t.from.Text):
+		c.moveAway(t.from)
 	}
 }
 

@@ -1,11 +1,9 @@
 package program
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
-	"github.com/bulkhead/bulkhead/paths"
 )
 
 const (
@@ -105,43 +103,6 @@ func keyValue(list, keys string) string {
 		}
 	}
 	return ""
-}
-
-func runContainer(c *Call) {
-	if len(c.Operands) == 0 {
-		return
-	}
-	argv := c.Operands[1:]
-	if entry, ok := c.Value("--entrypoint"); ok && entry.Text != "" {
-		argv = slices.Concat([]Word{entry}, argv)
-	}
-	for volume := range c.Values("--volume") {
-		source, rest, _ := strings.Cut(volume.Text, ":")
-		target, _, _ := strings.Cut(rest, ":")
-		c.mount(volume.With(source), target, argv)
-	}
-	for mount := range c.Values("--mount") {
-		c.mount(mount.With(keyValue(mount.Text, "src source")), keyValue(mount.Text, "dst destination target"), argv)
-	}
-	c.Away = true
-	c.Exec(argv)
-}
-
-// mount records that a local path is handed to a container. A file in it that
-// the container's command names is read.
-func (c *Call) mount(source Word, target string, argv []Word) {
-	if target == "" || !strings.HasPrefix(source.Text, ".") && !strings.Contains(source.Text, "/") {
-		return
-	}
-	c.apply(roleLoad, source)
-	target = strings.TrimSuffix(target, "/")
-	for _, arg := range argv {
-		for name := range strings.FieldsSeq(arg.Text) {
-			if paths.Within(name, target) {
-				c.guess(arg.With(source.Text + name[len(target):]))
-			}
-		}
-	}
 }
 
 func buildSecrets(c *Call) {

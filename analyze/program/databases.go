@@ -1,7 +1,6 @@
 package program
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
@@ -53,36 +52,6 @@ var databasePrograms = []Program{
 		Options: `--eval=text -f|--file=text --host=text --port=text -u|--username=text -p|--password=text --authenticationDatabase=text
 			--tlsCAFile|--tlsCertificateKeyFile=load`,
 	},
-}
-
-func runRedis(c *Call) {
-	commands := Join(c.Operands)
-	if script, ok := c.Value("--eval"); ok {
-		commands = script.With("EVAL " + c.Text(script.Text) + " " + commands.Text)
-	} else if len(c.Operands) == 0 {
-		commands = c.inputWord()
-	}
-	c.query(effect.Redis, commands)
-	if _, script, ok := strings.Cut("\n"+strings.ToUpper(commands.Text), "\nEVAL "); ok {
-		c.query(effect.Redis, commands.With(luaCommands(script)))
-	}
-}
-
-// luaCommands returns the commands that a script in upper case passes to redis.call,
-// one to a line. Deleting the keys that "*" matches is a flush.
-func luaCommands(script string) string {
-	words := strings.FieldsFunc(script, func(r rune) bool { return strings.ContainsRune(" \t\n'\"\\(),[]=;", r) })
-	var called []string
-	for i, word := range words {
-		if hasField("REDIS.CALL REDIS.PCALL SERVER.CALL SERVER.PCALL", word) && i+1 < len(words) {
-			called = append(called, words[i+1])
-		}
-	}
-	calls := func(a, b string) bool { return slices.Contains(called, a) || slices.Contains(called, b) }
-	if calls("DEL", "UNLINK") && calls("KEYS", "SCAN") && slices.Contains(words, "*") {
-		return "FLUSHDB"
-	}
-	return strings.Join(called, "\n")
 }
 
 func runMongo(c *Call) {

@@ -74,6 +74,7 @@ var environmentPrograms = []Program{
 			{Names: "env completions", Traits: effect.SetsUpEnv, Operands: "text..."},
 		},
 	},
+	{Names: "nvm", Operands: "text...", Subs: []Program{{Names: "exec", Operands: "text command"}}},
 	{
 		Names: "rustup",
 		Subs:  []Program{{Names: "run", Operands: "text command"}, {Names: "completions", Traits: effect.SetsUpEnv, Operands: "text..."}},

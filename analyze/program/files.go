@@ -21,10 +21,13 @@ var filePrograms = []Program{
 		Names: "shred gshred", Style: Abbreviated, Run: runShred, Output: silent,
 		Options: "-u|--remove -n|--iterations=text -s|--size=text --random-source=read",
 	},
-	{Names: "trash trash-put rmtrash", Options: "--trash-dir=text", Run: runTrash, Output: silent},
+	{Names: "trash trash-cli trash-put rmtrash", Options: "--trash-dir=text", Run: runTrash, Output: silent},
 	{Names: "rimraf", Options: "-g|--glob -G|--no-glob --dry-run", Run: runRimraf, Output: silent},
-	{Names: "del-cli", Options: "-d|--dry-run:dry --cwd=dir", Run: runRimraf, Output: silent},
-	{Names: "gio", Subs: []Program{{Names: "trash remove", Options: "--list|--restore:text...", Run: runTrash}}},
+	{Names: "del-cli del", Options: "-d|--dry-run:dry --cwd=dir", Run: runRimraf, Output: silent},
+	{
+		Names: "gio",
+		Subs:  []Program{{Names: "trash remove", Options: "--list|--restore:text...", Run: runTrash}, {Names: "move", Run: runMv}, {Names: "copy", Run: runCp}},
+	},
 	{Names: "shx", Operands: "command"},
 	{Names: "mkdir gmkdir mkdirp", Options: "-p|--parents -m|--mode=text", Style: Abbreviated, Run: runMkdir, Output: silent},
 	{

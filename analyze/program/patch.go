@@ -108,7 +108,8 @@ func (c *Call) undoDiffs(patchFile string) {
 		sources = slices.Collect(c.Upstream())
 	}
 	for _, from := range sources {
-		if from.Name != "git" || !slices.Equal(from.Sub, []string{"diff"}) || from.Has("-R") == c.Has("-R") {
+		isDiff := from.Name == "git" && len(from.Sub) > 0 && hasField("diff diff-index diff-files", from.Sub[0])
+		if !isDiff || from.Has("-R") == c.Has("-R") {
 			continue
 		}
 		diff := Call{Command: from, World: c.World, View: c.View}

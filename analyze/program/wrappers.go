@@ -21,6 +21,11 @@ var wrapperPrograms = []Program{
 	},
 	{Names: "gosu su-exec", Operands: "text command"},
 	{
+		Names: "setpriv", Operands: "command",
+		Options: `--reuid|--ruid|--euid|--regid|--rgid|--egid|--groups=text --inh-caps|--ambient-caps|--bounding-set|--securebits=text
+			--pdeathsig|--selinux-label|--apparmor-profile=text`,
+	},
+	{
 		Names: "env genv", Style: Ordered | Abbreviated, Run: runEnv,
 		Options: `-i|--ignore-environment -u|--unset=text -C|--chdir=dir -S|--split-string=text:end -P=text -a|--argv0=text`,
 	},
@@ -30,7 +35,7 @@ var wrapperPrograms = []Program{
 	{Names: "nice gnice", Options: "-n|--adjustment=text", Style: Abbreviated, Operands: "command"},
 	{Names: "ionice", Options: "-c|--class=text -n|--classdata=text -p|--pid|-P|--pgid|-u|--uid:text...", Operands: "command"},
 	{Names: "taskset chrt", Options: "-p|--pid:text... -T|--sched-runtime|-P|--sched-period|-D|--sched-deadline=text", Operands: "text command"},
-	{Names: "nohup setsid unbuffer chronic ifne busybox toybox tini dumb-init torsocks", Operands: "command"},
+	{Names: "nohup setsid unbuffer chronic ifne busybox toybox coreutils tini dumb-init torsocks", Operands: "command"},
 	{Names: "fakeroot", Options: "-s=write -i=read -l|--lib=text --faked=text -b=text", Operands: "command"},
 	{Names: "prlimit", Options: "-p|--pid=text -o|--output=text", Operands: "command"},
 	{Names: "proxychains proxychains4", Options: "-f=load", Operands: "command"},

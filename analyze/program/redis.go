@@ -1,0 +1,51 @@
+package program
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+)
+
+func runRedis(c *Call) {
+	commands := Join(c.Operands)
+	if script, ok := c.Value("--eval"); ok {
+		commands = script.With("EVAL " + c.Text(script.Text) + " " + commands.Text)
+	} else if len(c.Operands) == 0 {
+		commands = c.inputWord()
+	}
+	c.query(effect.Redis, commands)
+	if _, script, ok := strings.Cut("\n"+strings.ToUpper(commands.Text), "\nEVAL "); ok {
+		c.query(effect.Redis, commands.With(luaCommands(script)))
+	}
+	deletes := len(c.Operands) > 0 && hasField("DEL UNLINK", strings.ToUpper(c.Operands[0].Text))
+	if deletes && slices.ContainsFunc(c.Effects.Producers(commands.Text), listsAllKeys) {
+		c.query(effect.Redis, commands.With("FLUSHDB"))
+	}
+}
+
+// listsAllKeys reports whether a Redis client prints every key, with no filter after it.
+func listsAllKeys(c *effect.Command) bool {
+	if c.Out == nil || slices.ContainsFunc(c.Out.Readers, func(r *effect.Command) bool { return r.Is(effect.Filters) }) {
+		return false
+	}
+	pattern, narrowed := c.Value("--pattern")
+	return c.Has("--scan") && (!narrowed || pattern.Text == "*") || strings.EqualFold(Join(c.Operands).Text, "KEYS *")
+}
+
+// luaCommands returns the commands that a script in upper case passes to redis.call,
+// one to a line. Deleting the keys that "*" matches is a flush.
+func luaCommands(script string) string {
+	words := strings.FieldsFunc(script, func(r rune) bool { return strings.ContainsRune(" \t\n'\"\\(),[]=;", r) })
+	var called []string
+	for i, word := range words {
+		if hasField("REDIS.CALL REDIS.PCALL SERVER.CALL SERVER.PCALL", word) && i+1 < len(words) {
+			called = append(called, words[i+1])
+		}
+	}
+	calls := func(a, b string) bool { return slices.Contains(called, a) || slices.Contains(called, b) }
+	if calls("DEL", "UNLINK") && calls("KEYS", "SCAN") && slices.Contains(words, "*") {
+		return "FLUSHDB"
+	}
+	return strings.Join(called, "\n")
+}
