@@ -28,11 +28,14 @@ const (
 	piBackup = ".before-bulkhead"
 	// piMade holds a "../" for each directory above the extension that was made for it.
 	piMade = "bin/.made"
+	// piIgnore keeps the link to the binary, which is good on this machine only,
+	// out of a project's commits.
+	piIgnore = "bin/.gitignore"
 )
 
 // A PiExtension is one place for the pi extension.
 type PiExtension struct {
-	// Dir holds the source, and a link to the binary. It is all bulkhead's.
+	// Dir holds the source in pi/, and a link to the binary in bin/.
 	Dir string
 	// Flag selects the place on the command line. The user's own has none.
 	Flag string
@@ -87,6 +90,9 @@ func (x PiExtension) Current() bool {
 // Install writes the extension, with binary as its engine. Another guard's
 // entry is kept for Uninstall to put back, under the names that it returns.
 func (x PiExtension) Install(binary string, hardStop bool) (backups []string, err error) {
+	if x.foreign() {
+		return nil, fmt.Errorf("%s holds files that bulkhead install did not write, and is left as it is: move it away first", x.Dir)
+	}
 	if err := x.unpack(binary); err != nil {
 		return nil, err
 	}
@@ -112,6 +118,14 @@ func (x PiExtension) Install(binary string, hardStop bool) (backups []string, er
 	return backups, nil
 }
 
+// foreign reports whether something else is in the extension's place, such as
+// a clone of this repository, which has the same folders.
+func (x PiExtension) foreign() bool {
+	has := func(name string) bool { return exists(filepath.Join(x.Dir, name)) }
+	ours := has(piMade) || has(piIgnore) || len(x.Entries()) > 0
+	return !ours && (has("pi") || has("bin"))
+}
+
 // unpack fills the extension's directory.
 func (x PiExtension) unpack(binary string) error {
 	write := func(name string, data []byte) error { return writePiFile(filepath.Join(x.Dir, name), data) }
@@ -120,11 +134,10 @@ func (x PiExtension) unpack(binary string) error {
 			return err
 		}
 	}
-	if err := eachPiSource(write); err != nil {
+	if err := write(piIgnore, []byte("*\n")); err != nil {
 		return err
 	}
-	// A project's copy may be committed, but the link is good on this machine only.
-	if err := write("bin/.gitignore", []byte("*\n")); err != nil {
+	if err := eachPiSource(write); err != nil {
 		return err
 	}
 	return renameio.Symlink(binary, x.Engine())
@@ -132,6 +145,9 @@ func (x PiExtension) unpack(binary string) error {
 
 // Uninstall undoes Install, and returns the entries that it removed.
 func (x PiExtension) Uninstall() (removed []string, err error) {
+	if x.foreign() {
+		return nil, nil
+	}
 	for _, entry := range x.Entries() {
 		err := os.Rename(entry+piBackup, entry)
 		if errors.Is(err, fs.ErrNotExist) {

@@ -127,3 +127,20 @@ func TestPiInstallNeverOverwritesABackup(t *testing.T) {
 		t.Errorf("(-before +after):\n%s", diff)
 	}
 }
+
+func TestPiLeavesACloneInItsPlaceAlone(t *testing.T) {
+	x := discoveredIn(t.TempDir(), "")
+	for _, name := range []string{"go.mod", "pi/engine.ts", "bin/bulkhead"} {
+		must(t, writePiFile(filepath.Join(x.Dir, name), []byte("work in progress")))
+	}
+	before := contents(t, x.Dir)
+	if _, err := x.Install("/opt/bulkhead", false); err == nil {
+		t.Error("Install succeeded")
+	}
+	if removed, err := x.Uninstall(); err != nil || len(removed) > 0 {
+		t.Errorf("Uninstall() = %q, %v", removed, err)
+	}
+	if diff := cmp.Diff(before, contents(t, x.Dir)); diff != "" {
+		t.Errorf("(-before +after):\n%s", diff)
+	}
+}
