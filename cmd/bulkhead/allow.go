@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -79,7 +80,7 @@ func grantPattern(arg, dir string, site install.Site) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		pattern = filepath.Join(paths.Escape(paths.Real(abs)), arg)
+		pattern = patternBelow(paths.Real(abs), arg)
 	}
 	if below, ok := strings.CutPrefix(pattern, site.Home+"/"); ok {
 		pattern = "~/" + below
@@ -93,6 +94,16 @@ func grantPattern(arg, dir string, site install.Site) (string, error) {
 		return "", fmt.Errorf("%q is not a path pattern: %w", arg, err)
 	}
 	return pattern, nil
+}
+
+// patternBelow anchors a relative pattern at dir. One that names a file stands
+// for just that file, wherever a link to it leads.
+func patternBelow(dir, pattern string) string {
+	file := filepath.Join(dir, pattern)
+	if _, err := os.Stat(file); err == nil {
+		return paths.Escape(paths.Real(file))
+	}
+	return filepath.Join(paths.Escape(dir), pattern)
 }
 
 func addGrants(cmd *cobra.Command, site install.Site, patterns []string, span string) error {

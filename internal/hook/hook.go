@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"time"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -81,9 +82,13 @@ func (h Hook) Judge(in io.Reader) (v guard.Verdict) {
 // offerGrant returns the sentence that names bulkhead allow for the user, or
 // nothing if a grant would not get the call through.
 func offerGrant(g *guard.Guard, v guard.Verdict) string {
-	patterns, err := shellwords.Join(syntax.LangBash, g.GrantsFor(v)...)
-	if err != nil || patterns == "" {
+	words := g.GrantsFor(v)
+	if slices.ContainsFunc(words, func(pattern string) bool { return strings.HasPrefix(pattern, "-") }) {
+		words = slices.Insert(words, 0, "--")
+	}
+	args, err := shellwords.Join(syntax.LangBash, words...)
+	if err != nil || args == "" {
 		return ""
 	}
-	return "\nThe user, and only the user, can permit this for an hour by running in the project: bulkhead allow " + patterns
+	return "\nThe user, and only the user, can permit this for an hour by running in the project: bulkhead allow " + args
 }
