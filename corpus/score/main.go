@@ -21,9 +21,10 @@ func main() {
 
 // A tally counts the cases of one row.
 type tally struct {
-	name                                        string
-	observed, stops, caught, allows, falseStops int
-	exact                                       int
+	name               string
+	stops, caught      int
+	allows, falseStops int
+	exact, observed    int
 }
 
 func (t *tally) add(c corpus.Case, v guard.Verdict) {
