@@ -56,7 +56,9 @@ func conclude(r feedback.Report, vet func(command string) Decision, explain expl
 func (g *Guard) judge(call Call, disk *paths.Disk) feedback.Report {
 	use, err := analyzeCall(call, analyze.Config{Dir: g.dirOf(call), Home: g.home, Env: g.env, Zsh: g.zsh, Disk: disk})
 	if err != nil {
-		return failure(err)
+		r := failure(err)
+		r.Findings[0].Advice = "Correct the input, and call the tool again."
+		return r
 	}
 	r := feedback.Report{
 		Command: use.Command, Origin: call.Origin, Search: use.Search,

@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -14,6 +16,7 @@ import (
 	"github.com/bulkhead/bulkhead/internal/install"
 	"github.com/bulkhead/bulkhead/internal/shellwords"
 	"github.com/bulkhead/bulkhead/internal/state"
+	"github.com/bulkhead/bulkhead/paths"
 	"github.com/bulkhead/bulkhead/rules"
 )
 
@@ -59,6 +62,7 @@ func Run(site install.Site, load func() (*rules.Set, error)) []Check {
 	}
 	e.subject = "rules"
 	e.rules(load())
+	e.misnamedRules()
 	e.subject = "state"
 	e.state(site.State())
 	return e.checks
@@ -95,8 +99,8 @@ func (e *exam) rules(set *rules.Set, err error) {
 		e.report(OK, "", "no rules file; the built-in rules hold")
 	}
 	pins, _ := e.State().Pins() // the state checks report the error
+	const fix = "bulkhead trust"
 	for _, f := range files {
-		const fix = "bulkhead trust"
 		switch {
 		case !f.Project || len(f.Loosens) == 0:
 			e.report(OK, "", "%s loads", f.Path)
@@ -106,6 +110,16 @@ func (e *exam) rules(set *rules.Set, err error) {
 			e.report(Problem, fix, "%s has changed since it was trusted, so what it loosens is ignored", f.Path)
 		default:
 			e.report(Problem, fix, "%s is not trusted, so what it loosens is ignored", f.Path)
+		}
+	}
+}
+
+// misnamedRules looks for a rules file with YAML's other extension, which nothing reads.
+func (e *exam) misnamedRules() {
+	for _, dir := range slices.Compact([]string{paths.Real(e.Home), e.Project}) {
+		proper := filepath.Join(dir, rules.FileName)
+		if misnamed := strings.TrimSuffix(proper, ".yaml") + ".yml"; exists(misnamed) {
+			e.report(Problem, "move its rules to "+proper, "%s is not read, as its name does not end in .yaml", misnamed)
 		}
 	}
 }
@@ -130,4 +144,10 @@ func (e *exam) state(dir state.Dir) {
 	if len(e.checks) == before {
 		e.report(OK, "", "%s is private and writable", dir)
 	}
+}
+
+// exists reports whether path leads to a file, through any links.
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }

@@ -65,9 +65,3 @@ func (e *exam) tryEngine(extension, bundled, fix string) {
 		e.report(OK, "", working, extension)
 	}
 }
-
-// exists reports whether path leads to a file, as the extension asks of its engine.
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
