@@ -20,12 +20,12 @@ func runContainer(c *Call) {
 	mounts := c.mounts()
 	for _, m := range mounts {
 		c.apply(roleLoad, m.source)
-		// The image may have any entry point, so a file that an argument names is read.
-		for _, arg := range argv {
-			for name := range strings.FieldsSeq(arg.Text) {
-				if local, ok := m.local(name); ok {
-					c.guess(arg.With(local))
-				}
+	}
+	// The image may have any entry point, so a file that an argument names is read.
+	for _, arg := range argv {
+		for name := range strings.FieldsSeq(arg.Text) {
+			for _, local := range c.localNames(mounts, name) {
+				c.guess(arg.With(local))
 			}
 		}
 	}
@@ -41,11 +41,6 @@ func runContainer(c *Call) {
 type mount struct {
 	source Word
 	target string
-}
-
-// local returns the name on this machine of a path in the container.
-func (m mount) local(name string) (string, bool) {
-	return m.source.Text + strings.TrimPrefix(name, m.target), paths.Within(name, m.target)
 }
 
 // mounts leaves out the named volumes.
@@ -66,6 +61,19 @@ func (c *Call) mounts() (all []mount) {
 	return all
 }
 
+// localNames returns what a path in the container is called on this machine.
+func (c *Call) localNames(mounts []mount, name string) (names []string) {
+	if !c.Spend(len(mounts)) {
+		return nil
+	}
+	for _, m := range mounts {
+		if paths.Within(name, m.target) {
+			names = append(names, m.source.Text+name[len(m.target):])
+		}
+	}
+	return names
+}
+
 // recordMounted records an access in the container as one here, if a mount leads to its file.
 // first is the container's own command, whose directory starts with the hole that --workdir fills.
 func (c *Call) recordMounted(mounts []mount, first *effect.Command, a effect.Access, follow bool) {
@@ -80,10 +88,7 @@ func (c *Call) recordMounted(mounts []mount, first *effect.Command, a effect.Acc
 	if hasHole(name) {
 		return
 	}
-	for _, m := range mounts {
-		if local, ok := m.local(path.Clean(name)); ok {
-			a.Word.Text = local
-			c.Record(a, follow)
-		}
+	for _, a.Word.Text = range c.localNames(mounts, path.Clean(name)) {
+		c.Record(a, follow)
 	}
 }

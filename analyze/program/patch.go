@@ -109,7 +109,7 @@ func (c *Call) undoDiffs(patchFile string) {
 	}
 	for _, from := range sources {
 		isDiff := from.Name == "git" && len(from.Sub) > 0 && hasField("diff diff-index diff-files", from.Sub[0])
-		if !isDiff || from.Has("-R") == c.Has("-R") {
+		if !isDiff || !c.Spend(len(from.Words)) || from.Has("-R") == c.Has("-R") {
 			continue
 		}
 		diff := Call{Command: from, World: c.World, View: c.View}

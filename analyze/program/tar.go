@@ -91,8 +91,8 @@ func (c *Call) eachTarOperand(visit func(name Word, excludes []string)) (exclude
 
 // memberNames returns what tar's --transform makes of a member's name, which with none is that name.
 func (c *Call) memberNames() func(string) string {
-	if expressions := c.texts("--transform"); expressions != nil {
-		return parseSed(strings.Join(expressions, "\n"), basicRegex).rewrite
+	if script := strings.Join(c.texts("--transform"), "\n"); script != "" && c.Spend(len(script)) {
+		return parseSed(script, basicRegex).rewrite
 	}
 	return func(name string) string { return name }
 }
