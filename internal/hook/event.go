@@ -27,7 +27,7 @@ type event struct {
 	PermissionMode hint            `json:"permission_mode,omitempty"`
 }
 
-// A hint is a field that no verdict needs, so it is empty if it is not a string.
+// A hint is a field that a call can be judged without, so it is empty if it is not a string.
 type hint string
 
 func (h *hint) UnmarshalJSON(data []byte) error {

@@ -24,7 +24,7 @@ const (
 	Deadline = 10 * time.Second
 )
 
-// A Hook answers one agent's event.
+// A Hook judges one agent's event.
 type Hook struct {
 	Agent  Agent
 	Getenv func(string) string
