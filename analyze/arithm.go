@@ -10,6 +10,7 @@ import (
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/parse"
+	"github.com/bulkhead/bulkhead/analyze/program"
 )
 
 // A number is the result of arithmetic. The zero number is unknown.
@@ -32,7 +33,7 @@ func (in *interp) calculate(expr syntax.ArithmExpr) outcome {
 	return in.each(func() outcome {
 		in.choices.loose = true
 		if n := in.arithm(expr); n.known && expr != nil {
-			return in.verdict(truthOf(n.value != 0))
+			return in.branch(truthOf(n.value != 0))
 		}
 		return in.either()
 	})
@@ -111,7 +112,11 @@ func (in *interp) unaryArithm(expr *syntax.UnaryArithm) number {
 	case syntax.Not:
 		n.value = bit(n.value == 0)
 	case syntax.Inc, syntax.Dec:
-		n.value += 2*bit(expr.Op == syntax.Inc) - 1
+		if expr.Op == syntax.Inc {
+			n.value++
+		} else {
+			n.value--
+		}
 		if in.assignNumber(expr.X, n); expr.Post {
 			return old
 		}
@@ -128,11 +133,11 @@ func (in *interp) binaryArithm(expr *syntax.BinaryArithm) number {
 	}
 	x := in.arithm(expr.X)
 	if arms, ok := expr.Y.(*syntax.BinaryArithm); ok && expr.Op == syntax.TernQuest {
-		yes, no := in.arithm(arms.X), in.arithm(arms.Y)
+		then, otherwise := in.arithm(arms.X), in.arithm(arms.Y)
 		if x.known && x.value != 0 || !x.known && in.flip() {
-			return yes
+			return then
 		}
-		return no
+		return otherwise
 	}
 	y := in.arithm(expr.Y)
 	assigns := strings.HasSuffix(op, "=") && !isComparison(op)
@@ -200,4 +205,11 @@ func (in *interp) assignNumber(to syntax.ArithmExpr, n number) {
 	} else if name := in.literal(w); syntax.ValidName(name) {
 		in.assignText(target{name: name}, n.String(), 0)
 	}
+}
+
+func (in *interp) let(c *program.Call) outcome {
+	for _, w := range c.Operands {
+		in.arithmText(w)
+	}
+	return in.either()
 }

@@ -51,6 +51,7 @@ func hasOpenBrace(part syntax.WordPart) bool {
 	return ok && strings.Contains(lit.Value, "{")
 }
 
+// unflatten turns one expansion of w's flat text into parts again.
 func unflatten(s string, w *syntax.Word) (parts []syntax.WordPart) {
 	for s != "" {
 		end := 0
@@ -158,7 +159,7 @@ func (b braces) product(heads []string, middle string, tails []string) []string 
 	var out []string
 	for _, head := range heads {
 		for _, tail := range tails {
-			if out = append(out, b.in.keep(head+middle+tail)); !b.in.spend(1) {
+			if out = append(out, b.in.bounded(head+middle+tail)); !b.in.spend(1) {
 				return nil
 			}
 		}

@@ -1,10 +1,7 @@
 package analyze
 
 import (
-	"slices"
 	"time"
-
-	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/program"
@@ -18,6 +15,8 @@ const (
 	bytesPerStep = 64
 	maxDepth     = 200
 
+	// Text that is only copied, and then collected, costs less.
+	copiedBytesPerStep = bytesPerStep * bytesPerStep
 	// Parsing cannot be interrupted, so it is paid for in advance.
 	codeBytesPerStep = 4
 
@@ -50,8 +49,8 @@ func (in *interp) spend(steps int) bool {
 // any budget allows, and what is unresolved in it passes anyway.
 func (in *interp) hurried() bool { return in.steps > hurrySteps && in.inTrackedScript() }
 
-// keep counts text that is built and kept, and returns it unless it is too long.
-func (in *interp) keep(s string) string {
+// bounded counts text that is built and kept, and returns it unless it is too long.
+func (in *interp) bounded(s string) string {
 	if len(s) > program.MaxText {
 		in.tooLong()
 	}
@@ -93,32 +92,4 @@ func (in *interp) tooLong() { in.halt("one value grows past 1 MiB") }
 
 func (in *interp) tooMany(at effect.Place) {
 	in.gap(effect.Gap{Kind: effect.TooMany, Detail: program.TooManyValues(), Place: at})
-}
-
-// gap records what could not be worked out, once for all replays.
-func (in *interp) gap(g effect.Gap) {
-	const recent = 8
-	gaps := in.fx.Gaps
-	if !slices.ContainsFunc(gaps[max(0, len(gaps)-recent):], func(seen effect.Gap) bool {
-		return seen.Kind == g.Kind && seen.Place == g.Place && len(g.From) == 0
-	}) {
-		in.fx.Gaps = append(in.fx.Gaps, g)
-	}
-}
-
-// here returns the place of the command in hand, as near as it is known.
-func (in *interp) here() effect.Place {
-	if n := len(in.fx.Commands); n > 0 {
-		return in.fx.Commands[n-1].Place
-	}
-	return effect.Place{Source: in.source}
-}
-
-// place returns where a node stands in the current source.
-func (in *interp) place(n syntax.Node) effect.Place { return in.between(n.Pos(), n.End()) }
-
-// between clamps, because the parser's offsets are inexact in nested backticks.
-func (in *interp) between(from, to syntax.Pos) effect.Place {
-	end := min(int(to.Offset()), len(in.source.Text))
-	return effect.Place{Source: in.source, Span: effect.Span{Start: min(int(from.Offset()), end), End: end}}
 }

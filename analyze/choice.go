@@ -134,6 +134,7 @@ func (in *interp) settle(s string) string {
 	return in.fallBack(s)
 }
 
+// fallBack returns s as it is if no variable is set beyond the known ones.
 func (in *interp) fallBack(s string) string {
 	return effect.ReplaceHoles(s, func(r rune) string {
 		if fallback, ok := in.fallbacks[r]; ok {

@@ -40,10 +40,7 @@ func (in *interp) simple(st *syntax.Stmt, call *syntax.CallExpr) outcome {
 	in.connect(c)
 	o := unshadow(in.dispatch(c), shadowed)
 	if in.lastWord {
-		o = o.changed(func(s state) state {
-			s.vars = s.vars.with("_", binding{text(words[len(words)-1].Text)})
-			return s
-		})
+		o = o.changed(func(s state) state { return s.with("_", binding{text(words[len(words)-1].Text)}) })
 	}
 	if len(words) == 1 && words[0].Text == "exec" {
 		// Its redirections last, and a file gets whatever is printed from here on.
@@ -56,7 +53,7 @@ func (in *interp) simple(st *syntax.Stmt, call *syntax.CallExpr) outcome {
 	return in.restore(r, o)
 }
 
-// readsCaptured makes c a reader of the earlier substitutions whose output variables brought into its words.
+// readsCaptured makes c a reader of each earlier substitution whose output a variable has brought into its words.
 func (in *interp) readsCaptured(c *program.Call) {
 	for _, w := range c.Words[1:] {
 		if effect.IsKnown(w.Text) {
@@ -70,6 +67,7 @@ func (in *interp) readsCaptured(c *program.Call) {
 	}
 }
 
+// takesOnlyText reports whether a command does nothing with its arguments but print or test them.
 func takesOnlyText(name string) bool {
 	switch name {
 	case "echo", "printf", "test", "[", ":":
@@ -93,7 +91,7 @@ func (in *interp) commandPlace(st *syntax.Stmt, call *syntax.CallExpr) effect.Pl
 }
 
 func (in *interp) newCall(words []effect.Word, at effect.Place) *program.Call {
-	both := &struct {
+	both := &struct { // one allocation
 		call    program.Call
 		command effect.Command
 	}{}

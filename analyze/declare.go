@@ -43,6 +43,7 @@ func (in *interp) declClause(clause *syntax.DeclClause) outcome {
 	return in.declare(c, assigns)
 }
 
+// declare is declare and its kin. The parser has taken assigns out of its words.
 func (in *interp) declare(c *program.Call, assigns []*syntax.Assign) outcome {
 	d, names := parseDeclaration(c.Words)
 	switch {
@@ -58,20 +59,7 @@ func (in *interp) declare(c *program.Call, assigns []*syntax.Assign) outcome {
 		return in.either()
 	}
 	for _, w := range names {
-		name, s, isAssignment := strings.Cut(w.Text, "=")
-		name, appends := strings.CutSuffix(name, "+")
-		t := in.target(w.With(name))
-		in.introduce(t.name, d, isAssignment, func() {
-			switch {
-			case !isAssignment:
-			case d.shape != inherited && strings.HasPrefix(s, "("):
-				in.state = in.after(in.run(c.Code(w)))
-			case appends:
-				in.assignText(t, in.own(t.name).first()+s, 0)
-			default:
-				in.assignText(t, s, 0)
-			}
-		})
+		in.declareWord(c, d, w)
 	}
 	// All values are expanded before any is assigned: local a=x b=$a gives b the old a.
 	made := make([]shadow, len(assigns))
@@ -80,12 +68,30 @@ func (in *interp) declare(c *program.Call, assigns []*syntax.Assign) outcome {
 		old := in.vars.get(name)
 		in.introduce(name, d, true, func() { in.assign(a, d.add) })
 		made[i] = shadow{name, in.vars.get(name)}
-		in.vars = in.vars.with(name, old)
+		in.bind(name, old)
 	}
 	for _, m := range made {
-		in.vars = in.vars.with(m.name, m.binding)
+		in.bind(m.name, m.binding)
 	}
 	return in.either()
+}
+
+// declareWord declares a name, or name=value, that is only known after expansion.
+func (in *interp) declareWord(c *program.Call, d declaration, w effect.Word) {
+	name, s, isAssignment := strings.Cut(w.Text, "=")
+	name, appends := strings.CutSuffix(name, "+")
+	t := in.target(w.With(name))
+	in.introduce(t.name, d, isAssignment, func() {
+		switch {
+		case !isAssignment:
+		case d.shape != inherited && strings.HasPrefix(s, "("):
+			in.state = in.after(in.run(c.Code(w)))
+		case appends:
+			in.assignText(t, in.own(t.name).first()+s, 0)
+		default:
+			in.assignText(t, s, 0)
+		}
+	})
 }
 
 func parseDeclaration(words []effect.Word) (d declaration, names []effect.Word) {
@@ -102,8 +108,14 @@ func parseDeclaration(words []effect.Word) (d declaration, names []effect.Word) 
 		}
 		for _, letter := range flags[1:] {
 			switch letter {
-			case 'x', 'i', 'l', 'u':
-				*attrs |= [...]attr{exported, integer, lowercase, uppercase}[strings.IndexRune("xilu", letter)]
+			case 'x':
+				*attrs |= exported
+			case 'i':
+				*attrs |= integer
+			case 'l':
+				*attrs |= lowercase
+			case 'u':
+				*attrs |= uppercase
 			case 'n':
 				if d.local {
 					*attrs |= reference
@@ -125,8 +137,6 @@ func parseDeclaration(words []effect.Word) (d declaration, names []effect.Word) 
 	}
 	return d, names
 }
-
-func isFlag(s string) bool { return len(s) > 1 && (s[0] == '-' || s[0] == '+') }
 
 // introduce declares one name, around the assignment that gives it a value.
 func (in *interp) introduce(name string, d declaration, assigned bool, assign func()) {
@@ -154,14 +164,15 @@ func (in *interp) changeAttrs(name string, d declaration) {
 	for i := range b {
 		b[i].attrs = (b[i].attrs | d.add) &^ d.remove
 	}
-	in.vars = in.vars.with(name, b)
+	in.bind(name, b)
 }
 
 func (in *interp) unset(c *program.Call) outcome {
 	for _, w := range c.Operands {
 		t := in.target(w)
+		onlyFunction := in.vars.get(w.Text) == nil && in.vars.get(keyFunction+w.Text) != nil
 		switch {
-		case c.Has("-f"), !c.Has("-v") && in.vars.get(w.Text) == nil && in.vars.get(keyFunction+w.Text) != nil:
+		case c.Has("-f"), onlyFunction && !c.Has("-v"):
 			in.set(keyFunction+w.Text, value{})
 		case t.hasKey && t.key != "@" && t.key != "*":
 			in.set(t.name, in.own(t.name).without(t.key))

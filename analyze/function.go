@@ -64,20 +64,11 @@ func (in *interp) call(f *function, c *program.Call) outcome {
 			return in.either()
 		}
 	}
-	args, depth, forked := c.Operands, 0, in.forked
-	for a := in.function; a != nil; a = a.outer {
-		if a.function == f {
-			if slices.EqualFunc(a.args, args, func(v, w effect.Word) bool { return v.Text == w.Text }) || depth > maxRecursion {
-				// One that calls itself for each item of a list is going down a tree, which ends.
-				if forked && (!in.iterating || depth == 0 && effect.IsKnown(program.Join(args).Text)) {
-					c.Traits |= effect.ForksItself
-				}
-				return in.either()
-			}
-			depth++
-		}
-		forked = forked || a.forked
+	depth, repeats := in.recursion(f, c)
+	if repeats {
+		return in.either()
 	}
+	args := c.Operands
 	if depth >= maxRecursion {
 		args = slices.Repeat([]effect.Word{{Text: effect.Unknown, Place: c.Place}}, len(args))
 	}
@@ -91,6 +82,27 @@ func (in *interp) call(f *function, c *program.Call) outcome {
 	})
 	in.source, in.loop = source, loop
 	return o
+}
+
+// recursion returns how many calls of f are under way, and whether nothing new
+// can come of c, which is one more. It marks a call that forks without end.
+func (in *interp) recursion(f *function, c *program.Call) (depth int, repeats bool) {
+	sameText := func(v, w effect.Word) bool { return v.Text == w.Text }
+	forked := in.forked
+	for a := in.function; a != nil; a = a.outer {
+		if a.function == f {
+			if depth > maxRecursion || slices.EqualFunc(a.args, c.Operands, sameText) {
+				// One that calls itself for each item of a list is going down a tree, which ends.
+				if forked && (!in.iterating || depth == 0 && effect.IsKnown(program.Join(c.Operands).Text)) {
+					c.Traits |= effect.ForksItself
+				}
+				return depth, true
+			}
+			depth++
+		}
+		forked = forked || a.forked
+	}
+	return depth, false
 }
 
 // activate runs something that return leaves.
@@ -111,9 +123,12 @@ func (in *interp) scope() *activation {
 	return a
 }
 
-// shadow makes a name local to an activation, if there is one.
+// shadow makes a name local to an activation, if there is one, and reports whether it was not yet.
 func (in *interp) shadow(a *activation, name string) (first bool) {
-	if a == nil || a.shell != in.shell || !in.spend(len(a.shadowed)/bytesPerStep) || slices.ContainsFunc(a.shadowed, func(s shadow) bool { return s.name == name }) {
+	if a == nil || a.shell != in.shell || !in.spend(len(a.shadowed)/bytesPerStep) {
+		return false
+	}
+	if slices.ContainsFunc(a.shadowed, func(s shadow) bool { return s.name == name }) {
 		return false
 	}
 	a.shadowed = append(a.shadowed, shadow{name, in.vars.get(name)})
@@ -126,27 +141,27 @@ func unshadow(o outcome, shadowed []shadow) outcome {
 	}
 	return o.changed(func(s state) state {
 		for _, old := range slices.Backward(shadowed) {
-			s.vars = s.vars.with(old.name, old.binding)
+			s = s.with(old.name, old.binding)
 		}
 		return s
 	})
 }
 
 // leaveFunction is return.
-func (in *interp) leaveFunction(args []effect.Word) outcome {
-	switch a := in.function; {
+func (in *interp) leaveFunction(c *program.Call) outcome {
+	a := in.function
+	switch {
 	case a == nil:
 		return in.either()
 	case a.shell != in.shell:
-		return in.exit()
-	default:
-		succeeds := maybe
-		if status := count(args, -1); status >= 0 {
-			succeeds = truthOf(uint8(status) == 0)
-		}
-		// A function that is given a loop's item may be a test of it.
-		in.choices.sawItem = in.attrs(keyArguments)&loopItem != 0
-		a.returned = in.joinOutcomes(a.returned, in.verdict(succeeds))
-		return outcome{nowhere, nowhere}
+		return in.exit(c)
 	}
+	succeeds := maybe
+	if status := numberOperand(c, -1); status >= 0 {
+		succeeds = truthOf(uint8(status) == 0)
+	}
+	// A function that is given a loop's item may be a test of it.
+	in.choices.sawItem = in.attrs(keyArguments)&loopItem != 0
+	a.returned = in.joinOutcomes(a.returned, in.branch(succeeds))
+	return outcome{nowhere, nowhere}
 }

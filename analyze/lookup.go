@@ -89,14 +89,14 @@ func (in *interp) onPath(c *program.Call) string {
 	if strings.Contains(name, "/") {
 		return name
 	}
-	set := in.vars.get("PATH")
-	if set == nil && (!in.view.HasChanges() || program.Lookup(name) != nil) {
+	assigned := in.vars.get("PATH")
+	if assigned == nil && (!in.view.HasChanges() || program.Lookup(name) != nil) {
 		return ""
 	}
 	outer, _ := in.environ("PATH")
 	dirs := strings.Split(outer, ":")
-	if set != nil {
-		for dir := range strings.SplitSeq(set[len(set)-1].first(), ":") {
+	if assigned != nil {
+		for dir := range strings.SplitSeq(assigned[len(assigned)-1].first(), ":") {
 			if file := path.Join(dir, name); !slices.Contains(dirs, dir) && effect.IsKnown(file) && c.Kind(file)&paths.File != 0 {
 				return c.Path(file)
 			}

@@ -2,12 +2,12 @@ package analyze
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/analyze/program"
 )
 
 // A loop collects the states in which control leaves its body early.
@@ -48,30 +48,20 @@ func (in *interp) pass(body []*syntax.Stmt) {
 }
 
 // leaveLoop is break and continue.
-func (in *interp) leaveLoop(resume bool, args []effect.Word) outcome {
+func (in *interp) leaveLoop(c *program.Call) outcome {
 	l := in.loop
 	if l == nil {
 		return in.either()
 	}
-	for n := count(args, 1); n > 1 && l.outer != nil; n-- {
+	for n := numberOperand(c, 1); n > 1 && l.outer != nil; n-- {
 		l = l.outer
 	}
-	if resume {
+	if c.Name == "continue" {
 		l.resumed = in.join(l.resumed, in.state)
 	} else {
 		l.broken = in.join(l.broken, in.state)
 	}
 	return outcome{nowhere, nowhere}
-}
-
-// count returns the number that is a builtin's first operand.
-func count(args []effect.Word, fallback int) int {
-	if len(args) > 0 {
-		if n, err := strconv.Atoi(args[0].Text); err == nil {
-			return n
-		}
-	}
-	return fallback
 }
 
 func (in *interp) forClause(clause *syntax.ForClause) outcome {
@@ -82,32 +72,33 @@ func (in *interp) forClause(clause *syntax.ForClause) outcome {
 	iter := clause.Loop.(*syntax.WordIter)
 	return in.each(func() outcome {
 		items := in.loopItems(iter)
-		return in.looping(func() {
-			if len(items) == 0 {
-				in.loop.broken, in.state, items = in.state, in.atMost(unlikely), []item{{text: noItem}}
-			}
-			for i := 0; i < len(items) && in.reach != never; i++ {
-				next := items[i]
-				if in.steps > loopSteps {
-					if slices.ContainsFunc(items[i:], func(it item) bool { return isNotNumber(it.text) }) {
-						in.tooMany(in.place(iter))
-					}
-					next.text, i = effect.Unknown, len(items)
-				}
-				in.assignItem(target{name: iter.Name.Value}, next.text, next.from)
-				if clause.Select {
-					// Any item may be picked, whatever an earlier pick would have led to.
-					in.loop.resumed = in.state
-				}
-				if in.pass(clause.Do); in.hurried() {
-					break
-				}
-			}
-		})
+		return in.looping(func() { in.iterate(clause, iter, items) })
 	})
 }
 
-func isNotNumber(s string) bool { return strings.Trim(s, "0123456789") != "" }
+// iterate runs the body once for each item.
+func (in *interp) iterate(clause *syntax.ForClause, iter *syntax.WordIter, items []item) {
+	if len(items) == 0 {
+		in.loop.broken, in.state, items = in.state, in.atMost(unlikely), []item{{text: noItem}}
+	}
+	for i := 0; i < len(items) && in.reach != never; i++ {
+		next := items[i]
+		if in.steps > loopSteps {
+			if slices.ContainsFunc(items[i:], func(it item) bool { return !onlyDigits(it.text) }) {
+				in.tooMany(in.place(iter))
+			}
+			next.text, i = effect.Unknown, len(items)
+		}
+		in.assignItem(target{name: iter.Name.Value}, next.text, next.from)
+		if clause.Select {
+			// Any item may be picked, whatever an earlier pick would have led to.
+			in.loop.resumed = in.state
+		}
+		if in.pass(clause.Do); in.hurried() {
+			break
+		}
+	}
+}
 
 // An item is what a for loop gives its variable for one pass.
 type item struct {
@@ -170,7 +161,7 @@ func isEndless(clause *syntax.WhileClause) bool {
 		return false
 	}
 	call, ok := clause.Cond[0].Cmd.(*syntax.CallExpr)
-	return ok && len(call.Args) > 0 && constant(call.Args[0].Lit()) != maybe
+	return ok && len(call.Args) > 0 && fixedResult(call.Args[0].Lit()) != maybe
 }
 
 // repeat follows a while loop, or a for loop in C's style. While it is known to
@@ -179,11 +170,13 @@ func isEndless(clause *syntax.WhileClause) bool {
 func (in *interp) repeat(cond func() outcome, body []*syntax.Stmt, step syntax.ArithmExpr, endless bool) outcome {
 	return in.looping(func() {
 		done := nowhere
-		for passes, guesses := 0, 0; !in.halted; passes++ {
+		for passes, guesses, settled := 0, 0, false; !in.halted; passes++ {
 			before := in.state
 			o := cond()
 			done, in.state = in.join(done, o.fail), o.ok
-			if o.ok.reach == never || passes > 0 && o.ok.reach > o.fail.reach || guesses > exactPasses {
+			// Unless it is never reached, the body counts at least once.
+			ends := o.ok.reach == never || passes > 0 && o.ok.reach > o.fail.reach
+			if ends || settled {
 				break
 			}
 			in.pass(body)
@@ -191,18 +184,19 @@ func (in *interp) repeat(cond func() outcome, body []*syntax.Stmt, step syntax.A
 				in.state = in.after(in.calculate(step))
 			}
 			changed := changedNames(before.vars, in.vars)
-			sure := o.fail.reach > o.ok.reach && !endless || slices.Contains(changed, keyArguments)
+			goesOn := o.fail.reach > o.ok.reach && !endless || slices.Contains(changed, keyArguments)
 			switch {
 			case in.hurried():
-				guesses = exactPasses + 1
-			case in.hasRead(before.vars):
+				settled = true
+			case in.hasRead(before.vars): // its input will run out
 			case len(changed) == 0 && (passes > 0 || before.view == in.view):
-				guesses = exactPasses + 1
-			case sure && passes < maxCounted && in.steps < loopSteps:
+				settled = true
+			case goesOn && passes < maxCounted && in.steps < loopSteps:
 			default:
 				if guesses++; guesses == exactPasses {
 					in.widen(changed)
 				}
+				settled = guesses > exactPasses
 			}
 		}
 		// A loop that never ends by its test is left by break, or by something unseen.
@@ -214,7 +208,7 @@ func (in *interp) repeat(cond func() outcome, body []*syntax.Stmt, step syntax.A
 func (in *interp) widen(names []string) {
 	for _, name := range names {
 		b := in.vars.get(name).values()
-		in.vars = in.vars.with(name, b.union(binding{b[0].widened()}))
+		in.bind(name, b.union(binding{b[0].widened()}))
 	}
 }
 

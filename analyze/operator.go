@@ -17,6 +17,9 @@ import (
 // maxMatched is the longest value that is searched with a wildcard, which takes cubic time.
 const maxMatched = 512
 
+// maxTrimmed is the same for a match at one end, which takes quadratic time.
+const maxTrimmed = 4096
+
 // operate applies the operator that changes a parameter's text, if there is one.
 func (in *interp) operate(pe *syntax.ParamExp, p parameter) []string {
 	var change func(string) string
@@ -27,7 +30,7 @@ func (in *interp) operate(pe *syntax.ParamExp, p parameter) []string {
 		change = in.slicer(pe.Slice)
 	case pe.Repl != nil:
 		change = in.replacer(pe.Repl)
-	case pe.Exp != nil && pe.Exp.Op > syntax.AssignUnsetOrNull:
+	case pe.Exp != nil && !hasAlternative(pe):
 		change = in.changer(pe)
 	default:
 		return p.items
@@ -99,7 +102,7 @@ func (in *interp) trim(s, pattern string, op syntax.ParExpOperator) string {
 	prefix := op == syntax.RemSmallPrefix || op == syntax.RemLargePrefix
 	longest := op == syntax.RemLargePrefix || op == syntax.RemLargeSuffix
 	switch {
-	case !effect.IsKnown(pattern), isPattern(pattern) && len(s) > maxMatched*8:
+	case !effect.IsKnown(pattern), isPattern(pattern) && len(s) > maxTrimmed:
 		return effect.Unknown
 	case !isPattern(pattern) && prefix:
 		return strings.TrimPrefix(s, unescape(pattern))
@@ -117,15 +120,16 @@ func (in *interp) trim(s, pattern string, op syntax.ParExpOperator) string {
 		if prefix {
 			cut, kept = kept, cut
 		}
-		if in.match(pattern, cut) {
-			// A short match may end anywhere inside unknown text.
-			if !longest && !effect.IsKnown(cut) && prefix {
-				return effect.Unknown + kept
-			} else if !longest && !effect.IsKnown(cut) {
-				return kept + effect.Unknown
-			}
-			return kept
+		if !in.match(pattern, cut) {
+			continue
 		}
+		switch {
+		case longest, effect.IsKnown(cut):
+			return kept
+		case prefix: // a short match may end anywhere inside unknown text
+			return effect.Unknown + kept
+		}
+		return kept + effect.Unknown
 	}
 	return s
 }
@@ -232,7 +236,7 @@ func (in *interp) sliceArray(s *syntax.Slice, p parameter) []string {
 		items = slices.Concat(in.lookup(keyName).items, items) // ${@:1} starts at $1
 	}
 	from, to, ok := in.bounds(s)(len(items))
-	if !ok || slices.ContainsFunc(items, func(s string) bool { return !effect.IsKnown(s) && p.hasKey }) {
+	if !ok || p.hasKey && !allKnown(items) {
 		return p.items
 	}
 	return items[from:to]

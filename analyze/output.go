@@ -19,6 +19,7 @@ type output struct {
 // maxTexts is how many alternatives of an output are told apart.
 const maxTexts = 32
 
+// measures returns the length and forks of an output that may be nil.
 func (o *output) measures() (length, forks int) {
 	if o == nil {
 		return 0, 0

@@ -31,10 +31,10 @@ func (e *expansion) param(pe *syntax.ParamExp, ctx context) {
 	if e.mode == asValue && e.keepUnsettled(pe, p) {
 		return
 	}
-	if slices.ContainsFunc(p.items, func(s string) bool { return !effect.IsKnown(s) }) {
+	if !allKnown(p.items) {
 		p.items = mapped(p.items, in.settle)
 	}
-	if pe.Exp != nil && pe.Exp.Op <= syntax.AssignUnsetOrNull && e.alternative(pe, &p, ctx) {
+	if hasAlternative(pe) && e.alternative(pe, &p, ctx) {
 		return
 	}
 	if pe.Length {
@@ -43,6 +43,15 @@ func (e *expansion) param(pe *syntax.ParamExp, ctx context) {
 	}
 	in.reveal(pe, p)
 	e.spread(in.operate(pe, p), p.spread, ctx)
+}
+
+// hasAlternative reports whether the operator is :-, :+, :=, :? or one of those without its colon.
+func hasAlternative(pe *syntax.ParamExp) bool {
+	return pe.Exp != nil && pe.Exp.Op <= syntax.AssignUnsetOrNull
+}
+
+func allKnown(items []string) bool {
+	return !slices.ContainsFunc(items, func(s string) bool { return !effect.IsKnown(s) })
 }
 
 func mapped(items []string, f func(string) string) []string {
@@ -90,6 +99,7 @@ func (in *interp) namesStarting(prefix string) []string {
 	return names
 }
 
+// fetch returns what a variable, an element, an argument or $# holds.
 func (in *interp) fetch(t target) parameter {
 	name, key := t.name, t.element()
 	switch n, err := strconv.Atoi(name); {
@@ -128,7 +138,7 @@ func (in *interp) fetch(t target) parameter {
 
 func (p parameter) length() string {
 	switch {
-	case slices.ContainsFunc(p.items, func(s string) bool { return !effect.IsKnown(s) }):
+	case !allKnown(p.items):
 		return effect.Unknown
 	case p.spread != "" || len(p.items) == 0:
 		return strconv.Itoa(len(p.items))

@@ -39,7 +39,7 @@ func (in *interp) records(c *program.Call) (*input, string) {
 	from := in.input(cmp.Or(number.Text, "0"))
 	if from != nil && from.key == "" {
 		from.key = keyInput + strconv.Itoa(in.steps)
-		from.text = in.keep(in.spellOutRecords(in.fx.Force(from.text), delimiter))
+		from.text = in.bounded(in.spellOutRecords(in.fx.Force(from.text), delimiter))
 	}
 	return from, delimiter
 }
@@ -146,8 +146,9 @@ func (in *interp) mapfile(c *program.Call) outcome {
 				items = append(items, record)
 			}
 		}
-		if skip, ok := c.Value("-s"); ok && effect.IsKnown(from.text) {
-			items = items[min(max(count([]effect.Word{skip}, 0), 0), len(items)):]
+		skip, _ := c.Value("-s")
+		if n, _ := strconv.Atoi(skip.Text); n > 0 && effect.IsKnown(from.text) {
+			items = items[min(n, len(items)):]
 		}
 	}
 	name := "MAPFILE"

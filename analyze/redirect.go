@@ -11,55 +11,6 @@ import (
 	"github.com/bulkhead/bulkhead/paths"
 )
 
-// streams are a shell's open descriptors.
-type streams struct {
-	inputs  *descriptor
-	sink    sink    // standard output
-	outputs *outlet // the other descriptors that are open for writing
-}
-
-// A descriptor is an input under its number. A newer one hides an older.
-type descriptor struct {
-	number string
-	input  *input
-	older  *descriptor
-}
-
-// An input is text to be read.
-type input struct {
-	text string
-	pipe *effect.Pipe // the commands that write it
-	here effect.Place // the here-document that it is
-	file string       // the file that it is open on
-	key  string       // the name in the table for how far read has got
-}
-
-// A sink is where output goes. The zero sink is the agent.
-type sink struct {
-	pipe *effect.Pipe
-	kept bool // something may read the text
-}
-
-// An outlet is a sink under its number. A newer one hides an older.
-type outlet struct {
-	number string
-	sink   sink
-	older  *outlet
-}
-
-// sinkAt returns where a descriptor leads. One that the call has not opened leads to the agent.
-func (in *interp) sinkAt(number string) sink {
-	if number == "1" {
-		return in.sink
-	}
-	for o := in.outputs; o != nil && in.spend(1); o = o.older {
-		if o.number == number {
-			return o.sink
-		}
-	}
-	return sink{}
-}
-
 // duplicate points one descriptor where another leads. Text follows it only if
 // that is where standard output already goes.
 func (in *interp) duplicate(number, from string, r *redirection) {
@@ -71,38 +22,6 @@ func (in *interp) duplicate(number, from string, r *redirection) {
 		in.outputs = &outlet{number, to, in.outputs}
 	}
 }
-
-func sinkTo(pipe *effect.Pipe) sink { return sink{pipe, true} }
-
-func (in *interp) input(number string) *input {
-	for d := in.inputs; d != nil && in.spend(1); d = d.older {
-		if d.number == number {
-			return d.input
-		}
-	}
-	return nil
-}
-
-func (in *interp) stdin() *input { return in.input("0") }
-
-// openFile implements [program.World.OpenFile].
-func (in *interp) openFile(number string) string {
-	if from := in.input(number); from != nil {
-		return from.file
-	}
-	return ""
-}
-
-func (in *interp) open(number string, to *input) {
-	older := in.inputs
-	if older != nil && older.number == number {
-		older = older.older
-	}
-	in.inputs = &descriptor{number, to, older}
-}
-
-// feed replaces standard input.
-func (in *interp) feed(to *input) { in.open("0", to) }
 
 // A redirection is what has to be undone after a command.
 type redirection struct {
@@ -152,7 +71,7 @@ func (in *interp) redirectOne(redir *syntax.Redirect, c *program.Call, r *redire
 	switch lit := redir.Word.Lit(); {
 	case number == "2" && lit == "/dev/null":
 		if len(c.Words) == 0 { // only a compound command can have a trace to discard
-			in.outputs = &outlet{number, sink{pipe: new(effect.Pipe)}, in.outputs}
+			in.divert(number)
 		}
 		return
 	case number == "2" && lit == "1" && redir.Op == syntax.DplOut:
@@ -161,7 +80,7 @@ func (in *interp) redirectOne(redir *syntax.Redirect, c *program.Call, r *redire
 	}
 	for _, w := range in.fields([]*syntax.Word{redir.Word}) {
 		c.View = in.view
-		switch isDescriptor := !isNotNumber(strings.TrimSuffix(w.Text, "-")); {
+		switch isDescriptor := onlyDigits(strings.TrimSuffix(w.Text, "-")); {
 		case redir.Op == syntax.DplIn:
 			in.open(cmp.Or(number, "0"), in.input(w.Text))
 		case redir.Op == syntax.DplOut && isDescriptor:
@@ -214,9 +133,9 @@ func (in *interp) writeFile(c *program.Call, w effect.Word, op syntax.RedirOpera
 	case w.Text == "/dev/tty", strings.HasPrefix(w.Text, "/dev/fd/") && in.world.Descriptors[w.Text] == "":
 		in.duplicate(number, strings.TrimPrefix(w.Text, "/dev/fd/"), r)
 	case number != "1":
-		in.outputs = &outlet{number, sink{pipe: new(effect.Pipe)}, in.outputs}
+		in.divert(number)
 	default:
-		in.sink, r.moved, r.files = sink{new(effect.Pipe), len(files) > 0}, true, files
+		in.sink, r.moved, r.files = sink{pipe: new(effect.Pipe), kept: len(files) > 0}, true, files
 	}
 }
 
@@ -241,5 +160,5 @@ func (in *interp) hereDocument(body *syntax.Word) *input {
 	loose := in.choices.loose
 	in.choices.loose = true
 	defer func() { in.choices.loose = loose }()
-	return &input{text: in.keep(in.literal(body)), here: in.place(body)}
+	return &input{text: in.bounded(in.literal(body)), here: in.place(body)}
 }

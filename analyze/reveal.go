@@ -53,7 +53,7 @@ func (in *interp) trace(vars []effect.Word) {
 }
 
 // isTraced reports whether set -x prints what is being expanded.
-func (in *interp) isTraced() bool { return in.vars != nil && !in.redirecting && in.surely("xtrace") }
+func (in *interp) isTraced() bool { return !in.redirecting && in.surely("xtrace") }
 
 // derivedFrom returns v as text made from the variables, and so as secret as they are.
 func (in *interp) derivedFrom(v value, vars []effect.Word) value {

@@ -2,10 +2,8 @@ package analyze
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
-	"github.com/bulkhead/bulkhead/analyze/parse"
 	"github.com/bulkhead/bulkhead/analyze/program"
 )
 
@@ -33,54 +31,10 @@ func (in *interp) subshell(run func() outcome) outcome {
 	return in.either()
 }
 
-func (in *interp) exit() outcome {
+func (in *interp) exit(*program.Call) outcome {
 	in.shell.exited = in.join(in.shell.exited, in.state)
 	in.state = in.atMost(unlikely)
 	return in.either()
-}
-
-// run parses code and runs it in the current shell.
-func (in *interp) run(code *effect.Source) outcome {
-	if !in.spend(min(len(code.Text), parse.MaxSize) / codeBytesPerStep) {
-		return in.either()
-	}
-	if code.File != "" {
-		if in.reenters(code) {
-			return in.either()
-		}
-		defer in.openScript(code)()
-	}
-	var file parse.File
-	if in.zsh {
-		file = parse.Zsh(code.Text)
-	} else {
-		file = parse.Bash(code.Text)
-	}
-	code.Inert = file.Comments
-	in.fx.Sources = append(in.fx.Sources, code)
-
-	source, lastWord := in.source, in.lastWord
-	in.source, in.lastWord = code, strings.Contains(code.Text, "$_") || strings.Contains(code.Text, "${_")
-	o := in.list(file.Stmts)
-	in.source, in.lastWord = source, lastWord
-
-	if err := file.Err; err != nil {
-		in.gap(syntaxGap(code, err))
-	}
-	return o
-}
-
-func syntaxGap(code *effect.Source, err *parse.Error) effect.Gap {
-	start := max(0, min(err.Offset, len(code.Text)-1))
-	at := effect.Place{Source: code, Span: effect.Span{Start: start, End: min(start+1, len(code.Text))}}
-	gap := effect.Gap{Kind: effect.BadSyntax, Detail: err.Cause, Hint: err.Hint, Place: at}
-	switch {
-	case err.Limit:
-		gap.Kind = effect.TooLarge
-	case err.Hidden:
-		gap.Kind = effect.UnknownCode
-	}
-	return gap
 }
 
 // child runs something as a process that c starts.
@@ -168,7 +122,7 @@ func (in *interp) keepExported() {
 		in.spend(1)
 		b := all.get(name)
 		if name == keyDir || slices.ContainsFunc(b, func(v value) bool { return v.attrs&exported != 0 || v.shape == unset }) {
-			in.vars = in.vars.with(name, b)
+			in.bind(name, b)
 		}
 	})
 }

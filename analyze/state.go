@@ -10,18 +10,20 @@ type state struct {
 	reach reach
 }
 
-// Names in the table that no variable can have.
+// Names in the table that no variable can have. Those that end in a space are prefixes.
 const (
 	keyArguments = "@"
 	keyName      = "0"
-	keyDir       = " dir" // the real directory, then the one that $PWD shows
-	keyDirStack  = " dirs"
+	keyDir       = " dir"  // the real directory, then the one that $PWD shows
+	keyDirStack  = " dirs" // what pushd has saved, the latest first
 	keyFunction  = " function "
 	keyAlias     = " alias "
 	keyHashed    = " hashed "
 	keyOption    = " option "
 	keyInput     = " input " // how much of an input has been read
 )
+
+func isInternal(name string) bool { return name[0] == ' ' }
 
 // reach says whether control gets to a point.
 type reach uint8

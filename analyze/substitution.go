@@ -32,7 +32,7 @@ func (in *interp) substitute(subst *syntax.CmdSubst) string {
 	if len(pipe.Writers) == 1 && (pipe.Writers[0].Name == "basename" || pipe.Writers[0].Name == "dirname") {
 		in.choices.sawItem = in.choices.sawItem || in.lastSawItem
 	}
-	s := in.keep(in.fx.Force(in.chooseText(printed.texts())))
+	s := in.bounded(in.fx.Force(in.chooseText(printed.texts())))
 	return strings.TrimRight(strings.ReplaceAll(s, "\x00", ""), "\n")
 }
 
@@ -60,12 +60,4 @@ func (in *interp) substituteProcess(subst *syntax.ProcSubst) string {
 	name := "/dev/fd/" + strconv.Itoa(first+len(in.world.Descriptors))
 	in.world.Descriptors[name] = content
 	return name
-}
-
-// evaluate expands text that bash reads as code only at run time, as if it stood in double quotes.
-func (in *interp) evaluate(w effect.Word) {
-	if strings.Contains(w.Text, "$(") || strings.Contains(w.Text, "`") {
-		const end = "BULKHEAD_END"
-		in.run(&effect.Source{Text: ": <<" + end + "\n" + w.Text + "\n" + end, Parent: w.Place, Script: w.Place.Script()})
-	}
 }

@@ -11,57 +11,6 @@ import (
 	"github.com/bulkhead/bulkhead/paths"
 )
 
-// A truth is what is known of a test's result.
-type truth uint8
-
-const (
-	no truth = iota
-	maybe
-	yes
-)
-
-func truthOf(b bool) truth {
-	if b {
-		return yes
-	}
-	return no
-}
-
-func (t truth) not() truth { return yes - t }
-
-// verdict turns a test's result into an outcome. What either branch does
-// counts, whatever the result, with one exception: a loop's item takes only the
-// branch that it matches, or a loop that skips README.md would be said to delete it.
-func (in *interp) verdict(t truth) outcome {
-	if t != maybe && in.choices.sawItem && in.iterating {
-		return in.decided(t == yes)
-	}
-	return in.expected(t)
-}
-
-// expected is an outcome in which both branches count, but the state of the
-// one that t rules out gives way to the other's.
-func (in *interp) expected(t truth) outcome {
-	switch t {
-	case yes:
-		return outcome{in.state, in.atMost(unlikely)}
-	case no:
-		return outcome{in.atMost(unlikely), in.state}
-	}
-	return in.either()
-}
-
-// constant returns the result of a command that always has the same one.
-func constant(name string) truth {
-	switch name {
-	case "true", ":":
-		return yes
-	case "false":
-		return no
-	}
-	return maybe
-}
-
 func (in *interp) caseMatch(subject *syntax.Word, patterns []*syntax.Word) outcome {
 	in.choices.loose = true
 	s, t := in.literal(subject), no
@@ -70,14 +19,14 @@ func (in *interp) caseMatch(subject *syntax.Word, patterns []*syntax.Word) outco
 		in.markInert(p)
 		t = max(t, in.matches(in.pattern(p), s))
 	}
-	return in.verdict(t)
+	return in.branch(t)
 }
 
 func (in *interp) matches(pattern, s string) truth {
 	switch {
 	case pattern == "*":
 		return yes
-	case !effect.IsKnown(pattern) || !effect.IsKnown(s) || in.vars.get(keyOption+"nocasematch") != nil:
+	case !effect.IsKnown(pattern) || !effect.IsKnown(s) || in.maybeOn("nocasematch"):
 		return maybe
 	}
 	return truthOf(in.match(pattern, s))
@@ -85,7 +34,7 @@ func (in *interp) matches(pattern, s string) truth {
 
 func (in *interp) testClause(clause *syntax.TestClause) outcome {
 	in.choices.loose = true
-	return in.verdict(in.test(clause.X))
+	return in.branch(in.test(clause.X))
 }
 
 func (in *interp) test(expr syntax.TestExpr) truth {
@@ -131,6 +80,7 @@ func (in *interp) binaryTest(expr *syntax.BinaryTest) truth {
 	case syntax.TsReMatch:
 		if pattern, ok := expr.Y.(*syntax.Word); ok {
 			s := in.operand(expr.X).Text
+			in.markInert(pattern)
 			return in.matchRegex(in.expandWhole(pattern, asText).regex(), s)
 		}
 	case syntax.TsEql, syntax.TsNeq, syntax.TsLeq, syntax.TsGeq, syntax.TsLss, syntax.TsGtr:
@@ -148,7 +98,7 @@ func (in *interp) binaryTest(expr *syntax.BinaryTest) truth {
 func (in *interp) matchRegex(pattern, s string) truth {
 	const longestSubject = 4096
 	in.set("BASH_REMATCH", value{})
-	if len(s) > longestSubject || !effect.IsKnown(s) || in.vars.get(keyOption+"nocasematch") != nil {
+	if len(s) > longestSubject || !effect.IsKnown(s) || in.maybeOn("nocasematch") {
 		return maybe
 	}
 	re := program.ExtendedRegex(pattern)
@@ -191,27 +141,44 @@ func (in *interp) unaryTest(op string, w effect.Word) truth {
 func (in *interp) fileTest(op, name string) truth {
 	c := in.newCall(nil, effect.Place{})
 	isLink := op == "-L" || op == "-h"
-	switch targets := c.Resolve(name, !isLink); {
-	case len(targets) > 1, bits.OnesCount8(uint8(targets[0].Kind)) > 1, targets[0].Kind == paths.Missing:
+	targets := c.Resolve(name, !isLink)
+	switch kind := targets[0].Kind; {
+	case len(targets) > 1, bits.OnesCount8(uint8(kind)) > 1, kind == paths.Missing:
 		return maybe
 	case isLink:
-		return truthOf(targets[0].Kind == paths.Link)
+		return truthOf(kind == paths.Link)
 	case op == "-f":
-		return truthOf(targets[0].Kind == paths.File)
+		return truthOf(kind == paths.File)
 	case op == "-d":
-		return truthOf(targets[0].Kind == paths.Dir)
+		return truthOf(kind == paths.Dir)
 	}
 	return maybe
 }
 
-// testBuiltin is what is known of test and [, given the words between the brackets.
-func (in *interp) testBuiltin(args []effect.Word) truth {
+// testCommand is test and [.
+func (in *interp) testCommand(c *program.Call) outcome {
+	args := c.Words[1:]
+	if c.Name == "[" && len(args) > 0 {
+		args = args[:len(args)-1]
+	}
+	for i := 1; i < len(args); i++ {
+		op := args[i-1].Text
+		args[i].Inert = comparesText(op) || measuresText(op)
+		if comparesText(op) && i > 1 {
+			args[i-2].Inert = true
+		}
+	}
+	return in.branch(in.testWords(args))
+}
+
+// testWords is what is known of test and [, given the words between the brackets.
+func (in *interp) testWords(args []effect.Word) truth {
 	switch len(args) {
 	case 2:
 		return in.unaryTest(args[0].Text, args[1])
 	case 3:
 		a, op, b := args[0].Text, args[1].Text, args[2].Text
-		if (op == "=" || op == "==" || op == "!=") && effect.IsKnown(a) && effect.IsKnown(b) {
+		if comparesText(op) && effect.IsKnown(a) && effect.IsKnown(b) {
 			return truthOf((a == b) == (op != "!="))
 		}
 		x, xErr := strconv.Atoi(a)
@@ -221,11 +188,12 @@ func (in *interp) testBuiltin(args []effect.Word) truth {
 		}
 	}
 	if len(args) > 2 && len(args) <= 4 && args[0].Text == "!" {
-		return in.testBuiltin(args[1:]).not()
+		return in.testWords(args[1:]).not()
 	}
 	return maybe
 }
 
-// The operands of these tests are only data. Those of the others name files or are evaluated.
-func comparesText(op string) bool { return op == "=" || op == "==" || op == "!=" || op == "=~" }
+// The operands of these tests are only data. Those of the others name files, are
+// evaluated, or stay in BASH_REMATCH.
+func comparesText(op string) bool { return op == "=" || op == "==" || op == "!=" }
 func measuresText(op string) bool { return op == "-n" || op == "-z" }

@@ -63,9 +63,9 @@ func (in *interp) runTrap(t trap) {
 	end := in.state
 	t.vars.differences(end.vars, func(name string) {
 		isInherited := func(v value) bool { return v.shape == inherited }
-		if in.spend(1) && name[0] != ' ' && !slices.ContainsFunc(t.vars.get(name).values(), isInherited) {
+		if in.spend(1) && !isInternal(name) && !slices.ContainsFunc(t.vars.get(name).values(), isInherited) {
 			if set := slices.DeleteFunc(slices.Clone(end.vars.get(name)), isInherited); len(set) > 0 {
-				in.vars = in.vars.with(name, set)
+				in.bind(name, set)
 			}
 		}
 	})

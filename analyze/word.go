@@ -1,7 +1,6 @@
 package analyze
 
 import (
-	"path"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -42,8 +41,6 @@ const (
 	inOperand         // the unquoted word of ${v:-word}, which is split like any result
 	inQuotes
 )
-
-const defaultIFS = " \t\n"
 
 // fields expands the arguments of a command.
 func (in *interp) fields(words []*syntax.Word) []effect.Word {
@@ -107,7 +104,7 @@ func (in *interp) assignedText(w *syntax.Word) string {
 	}
 	s := e.string()
 	// v="$v more" leaves the old text to be collected, so only the rest counts in full.
-	in.spend((len(s)-longest)/bytesPerStep + len(s)/(bytesPerStep*bytesPerStep/4))
+	in.spend((len(s)-longest)/bytesPerStep + len(s)/(copiedBytesPerStep/4))
 	return s
 }
 
@@ -158,17 +155,6 @@ func (e *expansion) parts(parts []syntax.WordPart, ctx context) {
 	}
 }
 
-func (in *interp) markLive(n syntax.Node) {
-	in.source.Expansions = append(in.source.Expansions, in.place(n).Span)
-}
-
-// markInert notes words that are only compared.
-func (in *interp) markInert(words ...syntax.Node) {
-	for _, w := range words {
-		in.source.Inert = append(in.source.Inert, in.place(w).Span)
-	}
-}
-
 func (e *expansion) singleQuoted(q *syntax.SglQuoted) {
 	s := q.Value
 	if q.Dollar {
@@ -214,57 +200,12 @@ func (e *expansion) add(s string, quoted bool) {
 	e.pieces = append(e.pieces, piece{s, quoted})
 }
 
-// result adds what an expansion gave, split into fields unless it is quoted.
-func (e *expansion) result(s string, ctx context) {
-	if ctx == inQuotes || e.mode != asFields {
-		e.add(s, ctx == inQuotes)
-		return
-	}
-	ifs := e.in.ifs()
-	e.in.hideFields(s, ifs)
-	for s != "" && len(e.fields) <= program.MaxValues && e.in.spend(len(ifs)/bytesPerStep) {
-		field, rest, hard := cutField(s, ifs)
-		if field != "" || hard {
-			e.add(field, false)
-		}
-		if len(field) < len(s) {
-			e.finish()
-		}
-		s = rest
-	}
-}
-
-// cutField returns s up to its first separator, and what follows that. A hard
-// separator is one with more than white space in it, and ends even an empty field.
-func cutField(s, ifs string) (field, rest string, hard bool) {
-	i := strings.IndexAny(s, ifs)
-	if i < 0 {
-		return s, "", false
-	}
-	for field, rest = s[:i], s[i:]; rest != "" && strings.IndexByte(ifs, rest[0]) >= 0; rest = rest[1:] {
-		if !isBlank(rest[0]) {
-			if hard {
-				break
-			}
-			hard = true
-		}
-	}
-	return field, rest, hard
-}
-
-func (in *interp) ifs() string {
-	if v := in.pick("IFS"); v.shape > unset {
-		return v.first()
-	}
-	return defaultIFS
-}
-
 // finish ends the field in hand, if there is one, and matches it against the disk.
 func (e *expansion) finish() {
 	if len(e.pieces) == 0 {
 		return
 	}
-	s := e.in.keep(e.string())
+	s := e.in.bounded(e.string())
 	if e.hasPattern() && !e.in.option("noglob") {
 		e.fields = append(e.fields, e.in.glob(e.pattern(), s, e.at)...)
 	} else {
@@ -318,72 +259,4 @@ func (e *expansion) escaped(special string) string {
 		}
 	}
 	return b.String()
-}
-
-// looksLikeAssignment reports whether an argument is NAME=…, as dd's if=~/x
-// is, for bash expands a tilde there too.
-func looksLikeAssignment(parts []syntax.WordPart) bool {
-	if len(parts) == 0 {
-		return false
-	}
-	lit, ok := parts[0].(*syntax.Lit)
-	if !ok {
-		return false
-	}
-	name, _, ok := strings.Cut(lit.Value, "=")
-	return ok && syntax.ValidName(name)
-}
-
-// tilde adds the word's first part with its tildes expanded, and returns the other parts.
-func (e *expansion) tilde(parts []syntax.WordPart, assignment bool) []syntax.WordPart {
-	if len(parts) == 0 {
-		return nil
-	}
-	lit, ok := parts[0].(*syntax.Lit)
-	if !ok || !strings.Contains(lit.Value, "~") {
-		return parts
-	}
-	for s := lit.Value; s != ""; {
-		end := len(s)
-		if i := strings.IndexAny(s, "=:"); assignment && i >= 0 {
-			end = i + 1
-		}
-		segment := s[:end]
-		s = s[end:]
-		nameEnd := strings.IndexAny(segment, "/:")
-		if nameEnd < 0 && len(parts) == 1 {
-			nameEnd = len(segment)
-		}
-		if segment[0] == '~' && nameEnd > 0 {
-			if dir, ok := e.in.homeOf(segment[1:nameEnd]); ok {
-				e.add(dir, true)
-				segment = segment[nameEnd:]
-			}
-		}
-		e.lit(segment, unquoted)
-	}
-	return parts[1:]
-}
-
-// homeOf returns what ~name stands for. Other users' homes are taken to lie
-// beside this one, since asking the system would link in its C library.
-func (in *interp) homeOf(name string) (string, bool) {
-	home := in.world.Home
-	user, _ := in.environ("USER")
-	switch name {
-	case "":
-		return in.settle(in.lookup("HOME").first()), true
-	case "+":
-		return in.shownDir(), true
-	case "-":
-		return in.settle(in.lookup("OLDPWD").first()), true
-	case user, path.Base(home):
-		return home, true
-	case "root":
-		return "/root", true
-	}
-	if dir, ok := in.stackEntry(name); ok {
-		return dir, true
-	}
-	return path.Join(path.Dir(home), name), syntax.ValidName(strings.NewReplacer("-", "_", ".", "_").Replace(name))
 }

@@ -10,7 +10,7 @@ import (
 type Word struct {
 	Text  string
 	Place Place
-	Inert bool // prose or a search pattern, which nothing runs
+	Inert bool // prose, a search pattern or compared text, which nothing runs
 }
 
 // With returns the word with other text, still pointing at the same source.
@@ -64,6 +64,23 @@ const (
 
 // Is reports whether the command has any of the traits.
 func (c *Command) Is(t Trait) bool { return c.Traits&t != 0 }
+
+// PrintedVars returns the variables whose values the command writes to its output.
+func (c *Command) PrintedVars() (vars []Word) {
+	switch {
+	case c.Name == "printenv":
+		return c.Operands
+	case c.Is(Filters): // it shows its input, and not its arguments
+		for _, v := range c.Vars {
+			if c.Here.Holds(v.Place) {
+				vars = append(vars, v)
+			}
+		}
+	case c.Is(Prints):
+		return c.Vars
+	}
+	return vars
+}
 
 // An Option is one flag of a command, with its value if it takes one.
 type Option struct {

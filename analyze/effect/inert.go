@@ -17,8 +17,8 @@ type mark struct {
 }
 
 // LiveText returns the text of every source with what is proven inert blanked
-// out: comments, prose, search patterns, and data that is printed or written to
-// a file. Offsets are kept. It costs a pass over all commands.
+// out: comments, prose, search patterns, and data that is compared, printed or
+// written to a file. Offsets are kept. It costs a pass over all commands.
 func (e *Effects) LiveText() map[*Source]string {
 	marks := make(map[*Source][]mark)
 	add := func(p Place, inert bool) {
@@ -64,7 +64,7 @@ func (e *Effects) LiveText() map[*Source]string {
 func (e *Effects) proseWords(kept []Place) map[*Source][]Span {
 	prose := make(map[*Source][]Span)
 	for _, c := range e.Commands {
-		printed := c.Is(Prints) && c.onlyData(nil)
+		printed := c.printsData()
 		for _, w := range c.Words {
 			if w.Inert || printed {
 				prose[w.Place.Source] = append(prose[w.Place.Source], w.Place.Span)
@@ -79,6 +79,9 @@ func (e *Effects) proseWords(kept []Place) map[*Source][]Span {
 	}
 	return prose
 }
+
+// printsData reports whether c prints its arguments straight to the agent or a file.
+func (c *Command) printsData() bool { return c.Is(Prints) && c.onlyData(nil) }
 
 // onlyData reports whether c's output ends up shown, stored or used as prose,
 // without passing a program that might act on it.

@@ -106,7 +106,7 @@ func (e *Effects) inertWords() inertness {
 		if c.Is(Wraps) {
 			continue
 		}
-		printed := c.Is(Prints) && c.onlyData(nil)
+		printed := c.printsData()
 		for i, w := range c.Words {
 			inert.note(w.Place, w.Inert || i > 0 && printed)
 		}

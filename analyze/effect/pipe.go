@@ -16,19 +16,22 @@ type Pipe struct {
 
 // Vars returns the variables whose values are printed into the pipe, directly or through filters.
 func (p *Pipe) Vars() (vars []Word) {
-	queue := slices.Clone(p.Writers[:min(len(p.Writers), maxFlow)])
+	queue := slices.Clone(p.someWriters())
 	for i := 0; i < len(queue) && i < maxFlow; i++ {
 		c := queue[i]
-		for _, v := range c.Vars {
-			if c.Is(Prints) || c.Name == "printenv" || c.Is(Filters) && c.Here.Holds(v.Place) {
-				vars = append(vars, v)
-			}
-		}
-		if c.Is(Filters) && c.In != nil {
-			queue = append(queue, c.In.Writers[:min(len(c.In.Writers), maxFlow)]...)
+		vars = append(vars, c.PrintedVars()...)
+		if c.Is(Filters) {
+			queue = append(queue, c.In.someWriters()...)
 		}
 	}
 	return vars
+}
+
+func (p *Pipe) someWriters() []*Command {
+	if p == nil {
+		return nil
+	}
+	return p.Writers[:min(len(p.Writers), maxFlow)]
 }
 
 // maxFlow bounds how many commands one question about a flow looks at, so that
@@ -40,9 +43,7 @@ func (c *Command) Upstream() iter.Seq[*Command] {
 	return func(yield func(*Command) bool) {
 		queue := []*Command{c}
 		for i := 0; i < len(queue) && i < maxFlow; i++ {
-			if in := queue[i].In; in != nil {
-				queue = append(queue, in.Writers[:min(len(in.Writers), maxFlow)]...)
-			}
+			queue = append(queue, queue[i].In.someWriters()...)
 			if i > 0 && !yield(queue[i]) {
 				return
 			}

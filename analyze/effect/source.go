@@ -10,7 +10,7 @@ type Source struct {
 	File   string  // the script file that Text is, if it is one
 	Script *Script // the innermost script file that it belongs to
 
-	Inert      []Span // comments, and other text known to be data while parsing
+	Inert      []Span // comments, and other text that its syntax shows to be data
 	Expansions []Span // substitutions and variables, which are live even in prose
 
 	sought bool // offset has been worked out

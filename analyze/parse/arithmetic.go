@@ -89,7 +89,7 @@ func (r *reader) quotedArithmetic(ends string) {
 func (r *reader) subscript() {
 	r.pos++
 	m := r.mark()
-	if plain := r.take("@") || r.take("*") || r.digits() || r.name(); !plain || r.peek() != ']' {
+	if plain := r.takeFirst("@", "*") || r.digits() || r.name(); !plain || r.peek() != ']' {
 		r.rewind(m)
 		r.quotedArithmetic("]")
 	}

@@ -18,7 +18,7 @@ func (r *reader) commands(inner bool) {
 		case ';':
 			r.pos++
 			if r.seesAny(";&|") {
-				_ = r.take(";&") || r.take(";") || r.take("&") || r.take("|")
+				r.takeFirst(";&", ";", "&", "|")
 				r.patterns()
 			}
 		case '|':
@@ -30,7 +30,7 @@ func (r *reader) commands(inner bool) {
 				break
 			}
 			r.pos++
-			_ = r.zsh && r.take("!")
+			r.takeInZsh("!")
 		case '(':
 			r.parentheses()
 			piped = false
@@ -137,7 +137,8 @@ func (r *reader) coproc() {
 	m := r.mark()
 	r.take("coproc")
 	r.blanks()
-	if unnamed := r.mark(); r.seesCompound() || !r.name() || r.blanks() == eof || !r.seesCompound() {
+	unnamed := r.mark()
+	if named := !r.seesCompound() && r.name() && r.blanks() != eof && r.seesCompound(); !named {
 		r.rewind(unnamed)
 	}
 	r.respell(m, "time -p ")

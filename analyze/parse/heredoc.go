@@ -192,5 +192,5 @@ func onlyQuoted(stmts []*syntax.Stmt) *syntax.DblQuoted {
 // literalWord returns a word of the given value that spans a range of r's text.
 func (r *reader) literalWord(start, end int, value string) *syntax.Word {
 	part := &syntax.SglQuoted{Left: position(r.origin(start)), Right: position(r.origin(end - 1)), Value: unmask(value)}
-	return &syntax.Word{Parts: []syntax.WordPart{part}}
+	return word(part)
 }

@@ -20,6 +20,7 @@ type level struct {
 
 // mend reports whether the grammar found every stand-in where r left it.
 func (r *reader) mend(tree syntax.Node, respelt *source) bool {
+	// Most text needs no edit, and is too short to nest deeply.
 	if respelt.parent == nil && !r.zsh && r.pieces <= maxDepth/2 {
 		return true
 	}

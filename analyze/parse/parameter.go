@@ -39,7 +39,7 @@ func (r *reader) parameter(m mark, in quoting) {
 func (r *reader) bashParameter(in quoting) bool {
 	const specials = "@*#?-$!"
 	prefix := r.peek()
-	if m := r.mark(); r.take("#") || r.take("!") {
+	if m := r.mark(); r.takeFirst("#", "!") {
 		// Either is the parameter itself, unless another follows.
 		if c := r.peek(); !isNameByte(c) && (!r.seesAny(specials) || !r.sees(string(c)+"}")) {
 			r.rewind(m)
@@ -57,7 +57,7 @@ func (r *reader) bashParameter(in quoting) bool {
 	default:
 		return false
 	}
-	if r.take("}") || prefix == '!' && (r.take("*}") || r.take("@}")) {
+	if r.take("}") || prefix == '!' && r.takeFirst("*}", "@}") {
 		return true
 	}
 	return prefix != '#' && r.operator(in)

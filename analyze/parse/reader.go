@@ -63,6 +63,14 @@ func (r *reader) take(s string) bool {
 	return true
 }
 
+// takeFirst moves past the first of the alternatives that comes next, if one does.
+func (r *reader) takeFirst(alternatives ...string) bool {
+	return slices.ContainsFunc(alternatives, r.take)
+}
+
+// takeInZsh moves past s if it comes next and the shell is zsh.
+func (r *reader) takeInZsh(s string) bool { return r.zsh && r.take(s) }
+
 // sees reports whether s comes next.
 func (r *reader) sees(s string) bool {
 	pos, edits := r.pos, len(r.edits)

@@ -48,7 +48,7 @@ func (r *reader) arguments(name string, declares bool) {
 				r.word(element)
 			}
 		default:
-			if takesArrays(name) && r.name() && (r.take("=") || r.take("+=")) && r.peek() == '(' {
+			if takesArrays(name) && r.name() && r.takeFirst("=", "+=") && r.peek() == '(' {
 				r.group()
 			}
 			r.word(argument)
@@ -73,13 +73,7 @@ func (r *reader) redirect() bool {
 	if c := r.peek(); c != '<' && c != '>' && c != '&' && c != '{' && !isDigit(c) {
 		return false
 	}
-	m := r.mark()
-	if r.digits(); r.zsh && r.peek() == '<' && r.numberRange() {
-		r.rewind(m)
-		return false
-	}
-	_ = r.pos > m.pos || r.take("{") && r.name() && r.take("}") || r.sees("&>") && r.take("&")
-	if !r.seesAny("<>") || r.sees("<(") || r.sees(">(") || r.text[m.pos] == '{' && r.text[r.pos-1] != '}' {
+	if m := r.mark(); !r.descriptor() || !r.seesAny("<>") || r.sees("<(") || r.sees(">(") {
 		r.rewind(m)
 		return false
 	}
@@ -87,12 +81,27 @@ func (r *reader) redirect() bool {
 		r.heredoc()
 		return true
 	}
-	_ = r.take("<<<") || r.take(">>") || r.take("<>") || r.take("<") || r.take(">")
+	r.takeFirst("<<<", ">>", "<>", "<", ">")
 	r.take("&")
-	_ = r.take("|") || r.zsh && r.take("!")
+	if !r.take("|") {
+		r.takeInZsh("!")
+	}
 	r.blanks()
 	r.word(argument)
 	return true
+}
+
+// descriptor moves past what may come before a redirection's operator: a number,
+// {name} or the & of &>. It reports false if the text is something else.
+func (r *reader) descriptor() bool {
+	switch {
+	case r.take("{"):
+		return r.name() && r.take("}")
+	case r.sees("&>"):
+		return r.take("&")
+	}
+	r.digits()
+	return !r.zsh || r.peek() != '<' || !r.numberRange()
 }
 
 // assignment reads an assignment, if one comes next, and reports whether it is
@@ -105,7 +114,7 @@ func (r *reader) assignment(flat bool) (found, array bool) {
 	if array = r.peek() == '['; array {
 		r.subscript()
 	}
-	if !r.take("=") && !r.take("+=") {
+	if !r.takeFirst("=", "+=") {
 		r.rewind(m)
 		return false, false
 	}

@@ -66,16 +66,22 @@ func (r *reader) zshGroup(start int, as role) {
 	}
 	r.respell(m, "")
 	if strings.Contains(qualifiers, "D") {
-		name := start + strings.LastIndexByte(r.text[start:m.pos], '/') + 1
-		if !strings.ContainsAny(r.text[start:m.pos], "'\"`{(") {
-			at := len(r.edits)
-			for at > 0 && r.edits[at-1].start >= name {
-				at--
-			}
-			r.edits = slices.Insert(r.edits, at, edit{start: name, end: name, text: "{,.}"})
-		} else if strings.HasSuffix(r.text[:m.pos], "/*") {
-			r.edits[len(r.edits)-1] = edit{start: m.pos - 1, end: r.pos, text: "{,.}*"}
+		r.matchDotfiles(start, m.pos)
+	}
+}
+
+// matchDotfiles puts {,.} before the last name of the glob in a range of the
+// text, whose qualifiers the latest edit has dropped.
+func (r *reader) matchDotfiles(start, end int) {
+	switch glob := r.text[start:end]; {
+	case !strings.ContainsAny(glob, "'\"`{("):
+		name, at := start+strings.LastIndexByte(glob, '/')+1, len(r.edits)
+		for at > 0 && r.edits[at-1].start >= name {
+			at--
 		}
+		r.edits = slices.Insert(r.edits, at, edit{start: name, end: name, text: "{,.}"})
+	case strings.HasSuffix(glob, "/*"):
+		r.edits[len(r.edits)-1] = edit{start: end - 1, end: r.pos, text: "{,.}*"}
 	}
 }
 

@@ -1,0 +1,50 @@
+package analyze
+
+import (
+	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/analyze/program"
+)
+
+func (in *interp) setArguments(args []effect.Word) {
+	items := make([]string, len(args))
+	for i, w := range args {
+		items[i] = w.Text
+	}
+	v := array(items)
+	if in.choices.sawItem {
+		v.attrs = loopItem
+	}
+	in.set(keyArguments, in.derivedFrom(v, in.revealedIn(args...)))
+}
+
+func (in *interp) shift(c *program.Call) outcome {
+	v := in.lookup(keyArguments)
+	if len(c.Operands) > 0 && !effect.IsKnown(c.Operands[0].Text) {
+		n, _ := in.choose(len(v.items) + 1)
+		v.items = v.items[n:]
+	} else if n := numberOperand(c, 1); 0 <= n && n <= len(v.items) {
+		v.items = v.items[n:]
+	}
+	v.used = nil
+	in.set(keyArguments, v)
+	return in.either()
+}
+
+// getopts gives the option any letter, and its value any of the arguments.
+func (in *interp) getopts(c *program.Call) outcome {
+	if len(c.Operands) < 2 {
+		return in.either()
+	}
+	values, args := binding{text("")}, in.lookup(keyArguments).items
+	in.fx.UseArguments(args, effect.Place{})
+	for _, arg := range args {
+		if isFlag(arg) {
+			arg = arg[2:] // -fVALUE
+		}
+		values = values.union(binding{text(arg)})
+	}
+	in.assignText(in.target(c.Operands[1]), effect.Unknown, 0)
+	in.assignText(target{name: "OPTIND"}, effect.Unknown, 0)
+	in.bind("OPTARG", values)
+	return in.either()
+}

@@ -1,0 +1,149 @@
+package analyze
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/analyze/program"
+)
+
+// assign performs name=value, name[key]=value or name=(…), adding attrs.
+func (in *interp) assign(a *syntax.Assign, attrs attr) {
+	if a.Name == nil {
+		return
+	}
+	name, revealed, captured := a.Name.Value, len(in.revealed), len(in.captures)
+	if attrs&reference == 0 {
+		name = in.referent(name)
+	}
+	var v value
+	if a.Array != nil {
+		v = in.arrayValue(name, a)
+	} else {
+		v = in.textValue(name, a, attrs)
+	}
+	// The copy is as secret as what it was made from, but making it shows nothing.
+	for _, pipe := range in.captures[captured:] {
+		v = in.derivedFrom(v, pipe.Vars())
+	}
+	v, in.revealed = in.derivedFrom(v, in.revealed[revealed:]), in.revealed[:revealed]
+	if in.choices.sawItem {
+		attrs |= loopItem
+	}
+	in.store(name, v, attrs)
+}
+
+// textValue returns the variable's value after name=value or name[key]=value.
+func (in *interp) textValue(name string, a *syntax.Assign, attrs attr) value {
+	t := target{name: name}
+	if a.Index != nil {
+		t.key, t.hasKey = in.subscript(in.lookup(name), a.Index), true
+	}
+	s := in.assignedText(a.Value)
+	if (attrs|in.attrs(name))&integer != 0 {
+		s = in.arithmText(effect.Word{Text: s, Place: in.place(a)}).String()
+		if a.Append {
+			s = effect.Unknown
+		}
+	} else if a.Append {
+		old, _ := in.own(name).at(t.element())
+		s = old + s
+		in.spend(len(old) / copiedBytesPerStep)
+	}
+	// One word is no prose, and most values are one word.
+	if a.Value != nil && strings.Contains(s, " ") {
+		in.fx.Keep(name, in.place(a.Value))
+	}
+	return in.updated(t, s)
+}
+
+// arrayValue returns the variable's value after name=(…).
+func (in *interp) arrayValue(name string, a *syntax.Assign) value {
+	v := in.own(name)
+	if !a.Append {
+		v = value{shape: v.shape}
+	}
+	v.shape = max(v.shape, indexed)
+	for _, elem := range a.Array.Elems {
+		if elem.Index != nil {
+			v = v.put(in.subscript(v, elem.Index), in.assignedText(elem.Value))
+			in.spend(len(v.items) / bytesPerStep)
+			continue
+		}
+		for _, w := range in.fields([]*syntax.Word{elem.Value}) {
+			v = v.put(strconv.Itoa(v.nextKey()), w.Text)
+		}
+	}
+	return v
+}
+
+// updated returns the variable's value once the target is given s.
+func (in *interp) updated(t target, s string) value {
+	if len(s) > program.MaxText {
+		s = in.bounded(s)
+	}
+	switch attrs := in.attrs(t.name); {
+	case attrs&lowercase != 0:
+		s = strings.ToLower(s)
+	case attrs&uppercase != 0:
+		s = strings.ToUpper(s)
+	}
+	if !t.hasKey && !slices.ContainsFunc(in.vars.get(t.name), value.isArray) {
+		return text(s)
+	}
+	old := in.own(t.name)
+	if old.keys != nil || t.key != strconv.Itoa(len(old.items)) {
+		in.spend(len(old.items) / bytesPerStep)
+	}
+	return old.put(t.element(), s)
+}
+
+// own returns the value that is added to. One that is set nowhere counts as empty.
+func (in *interp) own(name string) value {
+	if v := in.pick(name); v.shape != inherited {
+		return v
+	}
+	if _, ok := in.environ(name); ok || mirroredBy(name) != "" {
+		return in.inherit(name)
+	}
+	return value{shape: unset}
+}
+
+// store gives a variable a value, keeping the attributes that it has.
+func (in *interp) store(name string, v value, attrs attr) {
+	if name == "PS4" { // set -x expands it before each command; like a trap, it counts where it is set
+		in.evaluate(effect.Word{Text: v.first(), Place: in.here()})
+	}
+	if prefix := mirroredBy(name); prefix != "" && in.spend(len(v.items)) {
+		for i, item := range v.items {
+			in.set(prefix+v.key(i), text(item))
+		}
+	}
+	v.attrs = attrs | in.attrs(name)&^loopItem
+	if _, ok := in.environ(name); ok || in.surely("allexport") {
+		v.attrs |= exported
+	}
+	if v.attrs&exported != 0 {
+		in.fx.Use(name, effect.Place{})
+	}
+	in.set(name, v)
+}
+
+// assignText gives a target text that a builtin made; from names the variables that went into it.
+func (in *interp) assignText(t target, s string, attrs attr, from ...effect.Word) {
+	t.name = in.referent(t.name)
+	in.store(t.name, in.derivedFrom(in.updated(t, s), from), attrs)
+}
+
+// assignItem gives a target one item of a loop.
+func (in *interp) assignItem(t target, s string, from []effect.Word) {
+	attrs := loopItem
+	if s == noItem {
+		attrs = 0
+	}
+	in.assignText(t, s, attrs, from...)
+}

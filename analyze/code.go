@@ -1,0 +1,98 @@
+package analyze
+
+import (
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/analyze/parse"
+	"github.com/bulkhead/bulkhead/analyze/program"
+)
+
+// run parses code and runs it in the current shell.
+func (in *interp) run(code *effect.Source) outcome {
+	if !in.spend(min(len(code.Text), parse.MaxSize) / codeBytesPerStep) {
+		return in.either()
+	}
+	if code.File != "" {
+		if in.reenters(code) {
+			return in.either()
+		}
+		defer in.openScript(code)()
+	}
+	var file parse.File
+	if in.zsh {
+		file = parse.Zsh(code.Text)
+	} else {
+		file = parse.Bash(code.Text)
+	}
+	code.Inert = file.Comments
+	in.fx.Sources = append(in.fx.Sources, code)
+
+	source, lastWord := in.source, in.lastWord
+	in.source, in.lastWord = code, strings.Contains(code.Text, "$_") || strings.Contains(code.Text, "${_")
+	o := in.list(file.Stmts)
+	in.source, in.lastWord = source, lastWord
+
+	if err := file.Err; err != nil {
+		in.gap(syntaxGap(code, err))
+	}
+	return o
+}
+
+func syntaxGap(code *effect.Source, err *parse.Error) effect.Gap {
+	start := max(0, min(err.Offset, len(code.Text)-1))
+	at := effect.Place{Source: code, Span: effect.Span{Start: start, End: min(start+1, len(code.Text))}}
+	gap := effect.Gap{Kind: effect.BadSyntax, Detail: err.Cause, Hint: err.Hint, Place: at}
+	switch {
+	case err.Limit:
+		gap.Kind = effect.TooLarge
+	case err.Hidden:
+		gap.Kind = effect.UnknownCode
+	}
+	return gap
+}
+
+// within runs something on behalf of a builtin.
+func (in *interp) within(c *program.Call, run func() outcome) outcome {
+	c.Traits |= effect.Wraps
+	parent := in.parent
+	in.parent = c.Command
+	o := run()
+	in.parent = parent
+	return o
+}
+
+func (in *interp) eval(c *program.Call) outcome {
+	return in.within(c, func() outcome { return in.run(c.Code(program.Join(c.Operands))) })
+}
+
+func (in *interp) sourceFile(c *program.Call) outcome {
+	if len(c.Operands) == 0 {
+		return in.either()
+	}
+	file, args := c.Operands[0], c.Operands[1:]
+	scripts := c.Scripts(file, true)
+	if len(scripts) == 0 {
+		return in.either()
+	}
+	i, _ := in.choose(len(scripts))
+	return in.within(c, func() outcome {
+		return in.activate(new(activation), func() outcome {
+			in.shadow(in.function, "BASH_SOURCE")
+			in.set("BASH_SOURCE", text(file.Text))
+			if len(args) > 0 {
+				in.shadow(in.function, keyArguments)
+				in.setArguments(args)
+			}
+			return in.run(scripts[i])
+		})
+	})
+}
+
+// evaluate expands text that bash reads as code only at run time, as if it stood in double quotes.
+func (in *interp) evaluate(w effect.Word) {
+	if strings.Contains(w.Text, "$(") || strings.Contains(w.Text, "`") {
+		const end = "BULKHEAD_END"
+		in.run(&effect.Source{Text: ": <<" + end + "\n" + w.Text + "\n" + end, Parent: w.Place, Script: w.Place.Script()})
+	}
+}

@@ -1,0 +1,90 @@
+package analyze
+
+import (
+	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/analyze/program"
+)
+
+// option reports whether an option of set or shopt is on in this replay.
+func (in *interp) option(name string) bool {
+	return in.vars != nil && in.pick(keyOption+name).shape == scalar
+}
+
+// surely reports whether an option is on, whatever path led here.
+func (in *interp) surely(name string) bool {
+	if in.vars == nil {
+		return false
+	}
+	b := in.vars.get(keyOption + name)
+	return len(b) == 1 && b[0].shape == scalar
+}
+
+// maybeOn reports whether any path to here has set the option.
+func (in *interp) maybeOn(name string) bool { return in.vars.get(keyOption+name) != nil }
+
+func (in *interp) setOption(name string, on bool) {
+	var v value
+	if on {
+		v.shape = scalar
+	}
+	in.set(keyOption+name, v)
+}
+
+// setBuiltin is set: options, then the new arguments.
+func (in *interp) setBuiltin(c *program.Call) outcome {
+	args, wasTraced := c.Words[1:], in.isTraced()
+	if len(args) == 0 {
+		c.Traits |= effect.ShowsEnv
+	}
+	for len(args) > 0 && isFlag(args[0].Text) && args[0].Text != "--" {
+		on, letters := args[0].Text[0] == '-', args[0].Text[1:]
+		args = args[1:]
+		for _, letter := range letters {
+			if letter == 'o' && len(args) > 0 {
+				in.setOption(args[0].Text, on)
+				args = args[1:]
+			} else if name := optionName(letter); name != "" {
+				in.setOption(name, on)
+			}
+		}
+	}
+	if !wasTraced && in.isTraced() {
+		in.tracer = c.Place
+	}
+	switch {
+	case len(args) == 0:
+	case len(args) == 1 && args[0].Text == "-":
+		in.setOption("xtrace", false)
+	case args[0].Text == "--", args[0].Text == "-":
+		in.setArguments(args[1:])
+	default:
+		in.setArguments(args)
+	}
+	return in.either()
+}
+
+// optionName returns the option that a letter of set stands for, if the analysis follows it.
+func optionName(letter rune) string {
+	switch letter {
+	case 'a':
+		return "allexport"
+	case 'e':
+		return "errexit"
+	case 'f':
+		return "noglob"
+	case 'x':
+		return "xtrace"
+	case 'C':
+		return "noclobber"
+	}
+	return ""
+}
+
+func (in *interp) shopt(c *program.Call) outcome {
+	if c.Has("-s", "-u") {
+		for _, w := range c.Operands {
+			in.setOption(w.Text, c.Has("-s"))
+		}
+	}
+	return in.either()
+}

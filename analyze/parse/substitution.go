@@ -1,0 +1,88 @@
+package parse
+
+import (
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// substitution reads the parentheses of a command or process substitution.
+// Here-documents that were opened before it have their bodies after it.
+func (r *reader) substitution() {
+	outer, inSubst := r.pending, r.inSubst
+	r.pending, r.inSubst = nil, true
+	r.subshell()
+	r.pending, r.inSubst = append(outer, r.pending...), inSubst
+}
+
+// processSubst reads a process substitution, if one comes next. It is respelt
+// as a command substitution, which the grammar knows in more places.
+func (r *reader) processSubst() bool {
+	m := r.mark()
+	op := syntax.CmdIn
+	if r.peek() == '>' {
+		op = syntax.CmdOut
+	}
+	if r.replace(1, "$"); r.peek() != '(' {
+		r.rewind(m)
+		return false
+	}
+	r.grafts = append(r.grafts, graft{m.pos, &syntax.ProcSubst{Op: op}})
+	r.substitution()
+	return true
+}
+
+// lateSubst reads the parentheses of a command substitution whose syntax errors
+// are not those of the command around it.
+func (r *reader) lateSubst(m mark) {
+	inner := r.nested(r.source, r.pos+1)
+	inner.inSubst = true
+	inner.commands(true)
+	r.pos = inner.pos
+	if r.close(); !r.unclosed {
+		r.graftCode(m, inner)
+	}
+}
+
+// backquoted reads a command substitution in backquotes. It ends at the next
+// unescaped one, whatever quotes lie between.
+func (r *reader) backquoted(in quoting) {
+	m := r.mark()
+	r.pos++
+	if !r.escapedUntil('`') {
+		return
+	}
+	var escapes []edit
+	for i := m.pos + 1; i < r.pos-1; i++ {
+		if r.text[i] != '\\' {
+			continue
+		}
+		switch i++; {
+		case r.text[i] == '\n':
+			escapes = append(escapes, edit{start: i - 1, end: i + 1})
+		case strings.IndexByte("$`\\", r.text[i]) >= 0, r.text[i] == '"' && in == quoted:
+			escapes = append(escapes, edit{start: i - 1, end: i})
+		}
+	}
+	r.lateCode(m, r.derive(m.pos+1, r.pos-1, escapes))
+}
+
+// lateCode puts a command substitution of code in place of what was read since m.
+func (r *reader) lateCode(m mark, code *source) {
+	r.spend(len(code.text))
+	inner := r.nested(code, 0)
+	inner.commands(false)
+	r.graftCode(m, inner)
+}
+
+// graftCode puts a command substitution of what inner has read in place of what
+// r has read since m. Bash parses such code only as it runs it, so after a
+// syntax error in it the command around it goes on.
+func (r *reader) graftCode(m mark, inner *reader) {
+	stmts, err := inner.statements()
+	if err != nil && err.Limit {
+		r.fail(err)
+	}
+	r.respell(m, "$()")
+	r.grafts = append(r.grafts, graft{m.pos, &syntax.CmdSubst{Stmts: stmts}})
+}

@@ -1,0 +1,56 @@
+package analyze
+
+import (
+	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/program"
+)
+
+const defaultIFS = " \t\n"
+
+func (in *interp) ifs() string {
+	if v := in.pick("IFS"); v.shape >= scalar {
+		return v.first()
+	}
+	return defaultIFS
+}
+
+// result adds what an expansion gave, split into fields unless it is quoted.
+func (e *expansion) result(s string, ctx context) {
+	if ctx == inQuotes || e.mode != asFields {
+		e.add(s, ctx == inQuotes)
+		return
+	}
+	ifs := e.in.ifs()
+	e.in.hideFields(s, ifs)
+	for s != "" && len(e.fields) <= program.MaxValues && e.in.spend(len(ifs)/bytesPerStep) {
+		field, rest, hard := cutField(s, ifs)
+		if field != "" || hard {
+			e.add(field, false)
+		}
+		if len(field) < len(s) {
+			e.finish()
+		}
+		s = rest
+	}
+}
+
+// cutField returns s up to its first separator, and what follows that. A hard
+// separator is one with more than white space in it, and ends even an empty field.
+func cutField(s, ifs string) (field, rest string, hard bool) {
+	i := strings.IndexAny(s, ifs)
+	if i < 0 {
+		return s, "", false
+	}
+	for field, rest = s[:i], s[i:]; rest != "" && strings.IndexByte(ifs, rest[0]) >= 0; rest = rest[1:] {
+		if !isBlank(rest[0]) {
+			if hard {
+				break
+			}
+			hard = true
+		}
+	}
+	return field, rest, hard
+}
+
+func isBlank(b byte) bool { return b == ' ' || b == '\t' || b == '\n' }
