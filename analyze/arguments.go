@@ -6,15 +6,20 @@ import (
 )
 
 func (in *interp) setArguments(args []effect.Word) {
-	items := make([]string, len(args))
+	v := array(make([]string, len(args)))
 	for i, w := range args {
-		items[i] = w.Text
+		v.items[i] = w.Text
+		for _, name := range in.revealedIn(w.Place) {
+			if v.originsOf == nil {
+				v.originsOf = make(map[string][]string)
+			}
+			v.originsOf[w.Text] = append(v.originsOf[w.Text], name.Text)
+		}
 	}
-	v := array(items)
 	if in.choices.sawItem {
 		v.attrs = loopItem
 	}
-	in.set(keyArguments, in.derivedFrom(v, in.revealedIn(args...)))
+	in.set(keyArguments, v)
 }
 
 func (in *interp) shift(c *program.Call) outcome {

@@ -30,10 +30,10 @@ func findBuiltin(name string) func(*interp, *program.Call) outcome {
 		return (*interp).cd
 	case "pushd":
 		return (*interp).pushd
-	case "dirs":
-		return (*interp).dirs
 	case "popd":
 		return (*interp).popd
+	case "dirs":
+		return (*interp).dirs
 	case "declare", "typeset", "local", "export", "readonly":
 		return func(in *interp, c *program.Call) outcome { return in.declare(c, nil) }
 	case "unset":

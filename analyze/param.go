@@ -41,8 +41,11 @@ func (e *expansion) param(pe *syntax.ParamExp, ctx context) {
 		e.result(p.length(), ctx)
 		return
 	}
-	in.reveal(pe, p)
-	e.spread(in.operate(pe, p), p.spread, ctx)
+	items := in.operate(pe, p)
+	if !in.cutsSpelledText(pe, p, items) {
+		in.reveal(pe, p)
+	}
+	e.spread(items, p.spread, ctx)
 }
 
 // hasAlternative reports whether the operator is :-, :+, :=, :? or one of those without its colon.
@@ -132,6 +135,9 @@ func (in *interp) fetch(t target) parameter {
 			}
 		}
 		in.spend(len(v.items) / bytesPerStep)
+	}
+	for i := 0; v.originsOf != nil && i < len(p.items); i++ {
+		p.origins = append(p.origins, v.originsOf[p.items[i]]...)
 	}
 	return p
 }

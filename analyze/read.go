@@ -97,7 +97,7 @@ func (in *interp) read(c *program.Call) outcome {
 
 // assignFields shares a record among read's variables.
 func (in *interp) assignFields(c *program.Call, record string) {
-	from := in.revealedIn(effect.Word{Place: c.Here})
+	from := in.revealedIn(c.Here)
 	if c.In != nil {
 		from = c.In.Vars()
 	}

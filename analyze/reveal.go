@@ -8,7 +8,6 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
-	"github.com/bulkhead/bulkhead/analyze/program"
 )
 
 // A variable from outside the call may hold a secret. Its name travels with its
@@ -28,6 +27,14 @@ func (in *interp) reveal(pe *syntax.ParamExp, p parameter) {
 		in.revealed = append(in.revealed, effect.Word{Text: name, Place: in.place(pe)})
 	}
 	in.trace(in.revealed[len(in.revealed)-len(names):])
+}
+
+// cutsSpelledText reports whether an operator leaves only text that the code spells
+// out, as ${pair%%=*} does of "NAME=$SECRET".
+func (in *interp) cutsSpelledText(pe *syntax.ParamExp, p parameter, result []string) bool {
+	isCopy := len(p.origins) > 0 && !slices.Contains(p.origins, p.name)
+	return isCopy && pe.Exp != nil && len(p.items) == 1 && result[0] != p.items[0] && effect.IsKnown(result[0]) &&
+		in.spend(len(in.source.Text)/copiedBytesPerStep) && strings.Contains(in.source.Text, result[0])
 }
 
 // trace lists the line of set -x that shows the variables, as a command that
@@ -68,44 +75,15 @@ func (in *interp) derivedFrom(v value, vars []effect.Word) value {
 	return v
 }
 
-// revealedIn returns the variables that the words show.
-func (in *interp) revealedIn(words ...effect.Word) (vars []effect.Word) {
+// revealedIn returns the variables that one word of the current command shows.
+func (in *interp) revealedIn(word effect.Place) (vars []effect.Word) {
+	if !in.spend(len(in.revealed) / bytesPerStep) {
+		return nil
+	}
 	for _, v := range in.revealed {
-		holds := func(w effect.Word) bool { return w.Place.Holds(v.Place) }
-		if in.spend(len(words)/bytesPerStep) && slices.ContainsFunc(words, holds) {
+		if word.Holds(v.Place) {
 			vars = append(vars, v)
 		}
 	}
 	return vars
-}
-
-// markShown works out what the agent sees, once it is known where each command's
-// output ends up: the files that a command loads and prints, and output that is
-// saved to a file which a later command shows.
-func markShown(fx *effect.Effects) {
-	var writer *effect.Command // of the latest write, since sed -i reads a file and shows nothing
-	for i := len(fx.Accesses) - 1; i >= 0; i-- {
-		switch a := &fx.Accesses[i]; {
-		case a.Op == effect.Load && a.Command.Is(effect.PrintsLoads) && a.Command.Shown():
-			a.Op = effect.Read
-		case a.Op == effect.Write:
-			writer = a.Command
-		case a.Op == effect.Read && a.Command != writer && a.Command.Is(effect.Filters) && a.View.Changed(a.Path) && a.Command.Shown():
-			texts, _ := a.View.ReadFile(a.Path, program.MaxText)
-			for _, from := range fx.Producers(strings.Join(texts, "")) {
-				if from.Out != nil {
-					from.Out.Shown = true
-				}
-			}
-		}
-	}
-}
-
-// hideFields keeps the pieces that IFS cuts a value from the environment into
-// out of verdicts. Those between blanks are hidden with the value.
-func (in *interp) hideFields(s, ifs string) {
-	if separators := strings.Trim(ifs, defaultIFS); separators != "" {
-		isSeparator := func(r rune) bool { return strings.ContainsRune(separators, r) }
-		in.fx.HideDerived(s, strings.Join(strings.FieldsFunc(s, isSeparator), " "))
-	}
 }

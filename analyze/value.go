@@ -16,8 +16,9 @@ type value struct {
 	keys  []string // nil unless the array is sparse or associative
 	used  *int     // how much of items' capacity any value uses
 
-	origins  []string // the variables from outside that its text reveals
-	function *function
+	origins   []string            // the variables from outside that its text reveals
+	originsOf map[string][]string // the same for each argument, by its text
+	function  *function
 }
 
 type shape uint8
