@@ -2,6 +2,7 @@ package rules
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
@@ -34,6 +35,10 @@ func isRunBy(a *effect.Access, program string) bool {
 
 // access applies every rule about files to a.
 func (j *judge) access(a *effect.Access) {
+	if j.asksAboutSwitch(a) {
+		incidental := *a
+		incidental.Incidental, a = true, &incidental
+	}
 	if a.Op == effect.Delete && j.treeDelete(a) {
 		return
 	}
@@ -65,6 +70,13 @@ func (j *judge) access(a *effect.Access) {
 	if a.Op == effect.Delete && !known && !blocked && !a.Incidental {
 		j.unknownDelete(a)
 	}
+}
+
+// asksAboutSwitch reports whether a is a change that a forced switch drops,
+// which is the very thing that the user will be asked about.
+func (j *judge) asksAboutSwitch(a *effect.Access) bool {
+	return a.Op == effect.Write && a.Tree != nil && isRunBy(a, "git") && !a.Command.Is(effect.Discards) &&
+		slices.ContainsFunc(j.findings, func(f Finding) bool { return f.ID == forceSwitch && f.Command == a.Command })
 }
 
 // named judges the path that the access names, by each of its names.

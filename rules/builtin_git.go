@@ -2,6 +2,8 @@ package rules
 
 import "github.com/bulkhead/bulkhead/analyze/effect"
 
+const forceSwitch = "git-force-switch"
+
 var gitRules = []rule{{
 	id:     "git-reset-hard",
 	reason: "git reset --hard throws away uncommitted work",
@@ -71,7 +73,7 @@ var gitRules = []rule{{
 	match:  []string{"git checkout -- src/app.js", "git checkout .", "git restore --staged --worktree src"},
 	pass:   []string{"git checkout main", "git checkout --theirs -- src/app.js", "git restore --staged src"},
 }, {
-	id:     "git-force-switch",
+	id:     forceSwitch,
 	ask:    true,
 	reason: "a forced switch throws away uncommitted changes",
 	advice: "Run git stash first, and switch without force.",

@@ -39,7 +39,7 @@ type Access struct {
 	Whole      bool // a delete of a tree, with no test of name, path, age or emptiness
 	Moved      bool // a delete that only moves the file elsewhere
 	Guessed    bool // a read assumed of a program or tool that is not known
-	Incidental bool // a side effect that loses nothing, such as a stash; only the guard's own files must be spared it
+	Incidental bool // a side effect of git's own work, such as a stash; only the guard's own files must be spared it
 
 	Word    Word     // what named the path
 	Command *Command // nil for a file tool; it has no words for a redirect with no command
