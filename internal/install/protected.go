@@ -15,9 +15,7 @@ import (
 // and settings are the agents' files that can register it or switch it off.
 func Protected(home, dir string, getenv func(string) string) (own, settings []string) {
 	user := Site{Home: home, Getenv: getenv}.UserDir
-	if d := state.Find(getenv); d != "" {
-		own = append(own, string(d))
-	}
+	own = state.Find(getenv).Guarded()
 	if binary, err := os.Executable(); err == nil {
 		own = append(own, binary)
 		if called := os.Args[0]; called != binary && filepath.IsAbs(called) {

@@ -35,6 +35,15 @@ func Find(getenv func(string) string) Dir {
 	return ""
 }
 
+// Guarded returns the directory and the files that can loosen the rules, each
+// of which may be a link to somewhere else.
+func (d Dir) Guarded() []string {
+	if d == "" {
+		return nil
+	}
+	return []string{string(d), d.path(trustFile), d.path(grantsFile)}
+}
+
 func (d Dir) path(name string) string { return filepath.Join(string(d), name) }
 
 // lockWait is short because a hook waits for the lock before it exits.
