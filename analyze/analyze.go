@@ -45,7 +45,7 @@ func Bash(text string, cfg Config) *effect.Effects {
 	in.fx.Public = [...]string{text, cfg.Dir, cfg.Home}
 	in.view, in.env, in.zsh = cfg.Disk.View(), cfg.Env, cfg.Zsh
 	in.subshell(func() outcome { return in.run(&effect.Source{Text: text}) })
-	markShown(in.fx)
+	in.markShown()
 	return in.fx
 }
 
@@ -61,7 +61,8 @@ type interp struct {
 	lastSawItem bool           // the latest command to end expanded a loop's item
 	revealed    []effect.Word  // the variables that the current command's words show
 	captures    []*effect.Pipe // the substitutions in those words
-	tracer      effect.Place   // the latest command to turn set -x on
+	relays      []relay
+	tracer      effect.Place // the latest command to turn set -x on
 
 	outside   map[string]string // the hole that stands for each variable that is not known
 	fallbacks map[rune]string   // what a hole comes to if no variable is set beyond the known ones

@@ -90,13 +90,17 @@ func (in *interp) printf(c *program.Call) outcome {
 	return in.either()
 }
 
-// compgen expands its word list, and runs its command.
+// compgen expands its word list, runs its command, and lists variables.
 func (in *interp) compgen(c *program.Call) outcome {
 	if words, ok := c.Value("-W"); ok {
 		in.evaluate(words)
 	}
 	if code, ok := c.Value("-C"); ok {
 		in.background(func() outcome { return in.run(c.Code(code)) })
+	}
+	if action, _ := c.Value("-A"); c.Has("-e", "-v") || action.Text == "export" || action.Text == "variable" {
+		names := in.namesStarting(program.Join(c.Operands).Text)
+		c.Output = func(*program.Call) string { return strings.Join(append(names, ""), "\n") }
 	}
 	in.print(c)
 	return in.either()

@@ -27,11 +27,11 @@ func (in *interp) simple(st *syntax.Stmt, call *syntax.CallExpr) outcome {
 
 	c := in.newCall(words, in.commandPlace(st, call))
 	r := in.redirect(st.Redirs, c)
+	in.revealFromParent(words)
 	c.Vars = in.revealed
 	for _, pipe := range in.captures {
 		pipe.Readers = append(pipe.Readers, c.Command)
 	}
-	in.readsCaptured(c)
 	var shadowed []shadow
 	for _, a := range call.Assigns {
 		shadowed = append(shadowed, shadow{a.Name.Value, in.vars.get(a.Name.Value)})
@@ -51,20 +51,6 @@ func (in *interp) simple(st *syntax.Stmt, call *syntax.CallExpr) outcome {
 		}
 	}
 	return in.restore(r, o)
-}
-
-// readsCaptured makes c a reader of each earlier substitution whose output a variable has brought into its words.
-func (in *interp) readsCaptured(c *program.Call) {
-	for _, w := range c.Words[1:] {
-		if effect.IsKnown(w.Text) {
-			continue
-		}
-		for _, from := range in.fx.Producers(w.Text) {
-			if out := from.Out; out != nil && (len(out.Readers) == 0 || out.Readers[len(out.Readers)-1] != c.Command) {
-				out.Readers = append(out.Readers, c.Command)
-			}
-		}
-	}
 }
 
 // takesOnlyText reports whether a command does nothing with its arguments but print or test them.

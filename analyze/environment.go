@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/paths"
 )
@@ -114,4 +116,20 @@ func (in *interp) goAway() {
 	in.view = (*paths.Disk)(nil).View()
 	dir := in.outsideHole("PWD", false)
 	in.setDir(dir, dir)
+}
+
+// namesStarting returns the variables of the call and the environment that have the prefix.
+func (in *interp) namesStarting(prefix string) (names []string) {
+	add := func(name string) {
+		if in.spend(1) && strings.HasPrefix(name, prefix) && syntax.ValidName(name) {
+			names = append(names, name)
+		}
+	}
+	in.vars.differences(nil, add)
+	for _, entry := range in.env {
+		name, _, _ := strings.Cut(entry, "=")
+		add(name)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }

@@ -91,17 +91,6 @@ func (in *interp) parameter(pe *syntax.ParamExp) parameter {
 	return in.fetch(in.target(effect.Word{Text: p.items[0], Place: in.place(pe)}))
 }
 
-func (in *interp) namesStarting(prefix string) []string {
-	var names []string
-	in.vars.differences(nil, func(name string) {
-		if in.spend(1) && strings.HasPrefix(name, prefix) {
-			names = append(names, name)
-		}
-	})
-	slices.Sort(names)
-	return names
-}
-
 // fetch returns what a variable, an element, an argument or $# holds.
 func (in *interp) fetch(t target) parameter {
 	name, key := t.name, t.element()

@@ -29,6 +29,27 @@ func (in *interp) reveal(pe *syntax.ParamExp, p parameter) {
 	in.trace(in.revealed[len(in.revealed)-len(names):])
 }
 
+// revealFromParent notes the variables that an outer shell has expanded into the
+// words, as in bash -c "echo $TOKEN". Only their text is left to go by.
+func (in *interp) revealFromParent(words []effect.Word) {
+	const shortest = 8 // a shorter value may be there by chance
+	if in.parent == nil || !in.spend(len(in.parent.Vars)*len(words)/4) {
+		return
+	}
+	for _, v := range in.parent.Vars {
+		text, isSet := in.environ(v.Text)
+		if !isSet {
+			text = in.outside[v.Text]
+		}
+		if len(text) < shortest && effect.IsKnown(text) {
+			continue
+		}
+		if i := slices.IndexFunc(words, func(w effect.Word) bool { return strings.Contains(w.Text, text) }); i >= 0 {
+			in.revealed = append(in.revealed, words[i].With(v.Text))
+		}
+	}
+}
+
 // cutsSpelledText reports whether an operator leaves only text that the code spells
 // out, as ${pair%%=*} does of "NAME=$SECRET".
 func (in *interp) cutsSpelledText(pe *syntax.ParamExp, p parameter, result []string) bool {

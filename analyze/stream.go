@@ -91,7 +91,13 @@ func (in *interp) divert(number string) {
 
 // print adds what a command prints to the output, if anything will read it.
 func (in *interp) print(c *program.Call) {
-	if in.sink.kept {
-		in.out = in.out.then(c.Stdout())
+	in.noteRelay(c)
+	if !in.sink.kept {
+		return
 	}
+	if c.Is(effect.ShowsEnv) && (c.Name == "env" || c.Name == "printenv") {
+		// What is cut off before the = is only a name, and no part of the command's output.
+		in.out = in.out.then(in.fx.NewHole(effect.Hole{Label: "NAME"}) + "=")
+	}
+	in.out = in.out.then(c.Stdout())
 }

@@ -2,6 +2,7 @@ package analyze
 
 import (
 	"math/bits"
+	"slices"
 	"strconv"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -173,6 +174,19 @@ func (in *interp) testCommand(c *program.Call) outcome {
 
 // testWords is what is known of test and [, given the words between the brackets.
 func (in *interp) testWords(args []effect.Word) truth {
+	const mostWords = 64
+	if len(args) > mostWords || indexOf(args, "(") >= 0 {
+		return maybe
+	}
+	// Among fewer words, these may be operands.
+	if len(args) > 4 {
+		if i := indexOf(args, "-o"); i > 0 {
+			return max(in.testWords(args[:i]), in.testWords(args[i+1:]))
+		}
+		if i := indexOf(args, "-a"); i > 0 {
+			return min(in.testWords(args[:i]), in.testWords(args[i+1:]))
+		}
+	}
 	switch len(args) {
 	case 2:
 		return in.unaryTest(args[0].Text, args[1])
@@ -191,6 +205,10 @@ func (in *interp) testWords(args []effect.Word) truth {
 		return in.testWords(args[1:]).not()
 	}
 	return maybe
+}
+
+func indexOf(words []effect.Word, text string) int {
+	return slices.IndexFunc(words, func(w effect.Word) bool { return w.Text == text })
 }
 
 // The operands of these tests are only data. Those of the others name files, are

@@ -52,17 +52,20 @@ func TestPiecesOfAValueAreHidden(t *testing.T) {
 	}
 }
 
-// With no value to go by, a hole leads back to the command that printed it. These have only their origins.
+// The corpus has no secrets in its environment, so there each of these is a hole.
 func TestCopiesOfAKnownValueRevealIt(t *testing.T) {
 	for text, want := range map[string]bool{
-		`t=$(echo "$KEY" | rev); echo "$t"`:    true,
-		`t=$(printenv KEY); echo "$t"`:         true,
-		`t=$(cat <<< "$KEY"); echo "$t"`:       true,
-		`echo "$KEY" | { read t; echo "$t"; }`: true,
-		`t=$(echo "$KEY" | wc -c); echo "$t"`:  false,
-		`t=$(grep "$KEY" file); echo "$t"`:     false,
+		`t=$(echo "$KEY" | rev); echo "$t"`:             true,
+		`t=$(printenv KEY); echo "$t"`:                  true,
+		`t=$(cat <<< "$KEY"); echo "$t"`:                true,
+		`echo "$KEY" | { read t; echo "$t"; }`:          true,
+		`sh -c "echo $KEY"`:                             true,
+		`for n in $(compgen -e); do echo "${!n}"; done`: true,
+		`for n in ${!K@}; do echo "${!n}"; done`:        true,
+		`t=$(echo "$KEY" | wc -c); echo "$t"`:           false,
+		`t=$(grep "$KEY" file); echo "$t"`:              false,
 	} {
-		commands := analyze.Bash(text, analyze.Config{Env: []string{"KEY=value"}}).Commands
+		commands := analyze.Bash(text, analyze.Config{Env: []string{"KEY=some-value"}}).Commands
 		vars := commands[len(commands)-1].Vars
 		if got := slices.ContainsFunc(vars, func(w effect.Word) bool { return w.Text == "KEY" }); got != want {
 			t.Errorf("the last command of %q reveals KEY: %t, want %t", text, got, want)

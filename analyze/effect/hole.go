@@ -128,6 +128,9 @@ func (e *Effects) overflow(h Hole) {
 
 // Producers returns the commands whose output fills the holes of s.
 func (e *Effects) Producers(s string) []*Command {
+	if IsKnown(s) {
+		return nil
+	}
 	var commands []*Command
 	for _, r := range s {
 		if from := e.Hole(r).From; from != nil {

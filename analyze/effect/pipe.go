@@ -11,7 +11,7 @@ type Pipe struct {
 	Writers []*Command
 	Readers []*Command
 	Capture Place // the substitution that takes the output, if one does
-	Shown   bool  // the agent sees it all the same: set -x prints it, or a later command its file
+	Shown   bool  // the agent sees it all the same: set -x or a later command prints it
 }
 
 // Vars returns the variables whose values are printed into the pipe, directly or through filters.
