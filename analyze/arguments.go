@@ -1,6 +1,8 @@
 package analyze
 
 import (
+	"slices"
+
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/program"
 )
@@ -13,7 +15,9 @@ func (in *interp) setArguments(args []effect.Word) {
 			if v.originsOf == nil {
 				v.originsOf = make(map[string][]string)
 			}
-			v.originsOf[w.Text] = append(v.originsOf[w.Text], name.Text)
+			if !slices.Contains(v.originsOf[w.Text], name.Text) {
+				v.originsOf[w.Text] = append(v.originsOf[w.Text], name.Text)
+			}
 		}
 	}
 	if in.choices.sawItem {

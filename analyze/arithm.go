@@ -64,8 +64,8 @@ func (in *interp) arithm(expr syntax.ArithmExpr) number {
 // A subscript in it can run commands.
 func (in *interp) arithmText(w effect.Word) number {
 	s := strings.TrimSpace(w.Text)
-	if n, err := strconv.ParseInt(s, 0, 64); err == nil || s == "" {
-		return exactly(int(n))
+	if n := numeral(s); n.known {
+		return n
 	}
 	if !in.descend() {
 		return number{}
@@ -76,7 +76,7 @@ func (in *interp) arithmText(w effect.Word) number {
 		if in.depth > maxDepth/2 {
 			return number{}
 		}
-		return in.arithmText(w.With(in.settle(in.lookup(s).first())))
+		return in.arithmText(w.With(in.settle(in.expand(s).first())))
 	}
 	if !strings.ContainsAny(s, "+-*/%=<>&|^!~?,[(`") {
 		return number{}
@@ -99,6 +99,19 @@ func (in *interp) arithmText(w effect.Word) number {
 		return number{}
 	}
 	return in.arithm(expr)
+}
+
+// numeral reads a number such as 12, 0x1f or 10#08. Empty text is 0.
+func numeral(s string) number {
+	base := 0
+	if prefix, digits, ok := strings.Cut(s, "#"); ok && onlyDigits(prefix) {
+		base, _ = strconv.Atoi(prefix)
+		s = digits
+	}
+	if n, err := strconv.ParseInt(s, base, 64); err == nil || s == "" {
+		return exactly(int(n))
+	}
+	return number{}
 }
 
 func (in *interp) unaryArithm(expr *syntax.UnaryArithm) number {

@@ -1,6 +1,7 @@
 package analyze
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -44,15 +45,17 @@ func (in *interp) textValue(name string, a *syntax.Assign, attrs attr) value {
 		t.key, t.hasKey = in.subscript(in.lookup(name), a.Index), true
 	}
 	s := in.assignedText(a.Value)
-	if (attrs|in.attrs(name))&integer != 0 {
-		s = in.arithmText(effect.Word{Text: s, Place: in.place(a)}).String()
-		if a.Append {
-			s = effect.Unknown
-		}
-	} else if a.Append {
+	isInteger := (attrs|in.attrs(name))&integer != 0
+	if a.Append {
 		old, _ := in.own(name).at(t.element())
+		if isInteger {
+			old, s = cmp.Or(old, "0")+"+", "("+cmp.Or(s, "0")+")"
+		}
 		s = old + s
 		in.spend(len(old) / copiedBytesPerStep)
+	}
+	if isInteger {
+		s = in.arithmText(effect.Word{Text: s, Place: in.place(a)}).String()
 	}
 	// One word is no prose, and most values are one word.
 	if a.Value != nil && strings.Contains(s, " ") {

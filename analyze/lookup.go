@@ -13,7 +13,7 @@ import (
 // dispatch runs an alias, a function, a builtin or a program, as the shell would pick.
 func (in *interp) dispatch(c *program.Call) outcome {
 	if name := c.Words[0].Text; in.vars != nil {
-		if alias := in.pick(keyAlias + name); alias.shape == scalar && (in.zsh || in.option("expand_aliases")) {
+		if alias := in.pick(keyAlias + name); alias.shape == scalar && (in.zsh || in.option("expand_aliases")) && !in.takeAsItself(name) {
 			return in.expandAlias(alias.first(), c)
 		}
 		if f := in.pick(keyFunction + name).function; f != nil {
@@ -59,16 +59,18 @@ func (in *interp) hash(c *program.Call) outcome {
 	return in.either()
 }
 
-// followHash runs the file that hash -p has given for a name. Much empties that
-// table again, so the name also counts as itself.
+// followHash runs the file that hash -p has given for a name.
 func (in *interp) followHash(c *program.Call) {
-	if in.vars == nil {
-		return
-	}
-	if file := in.pick(keyHashed + c.Words[0].Text); file.shape == scalar && in.flip() {
-		c.Words[0].Text = file.first()
+	if name := c.Words[0].Text; in.vars != nil {
+		if file := in.pick(keyHashed + name); file.shape == scalar && !in.takeAsItself(name) {
+			c.Words[0].Text = file.first()
+		}
 	}
 }
+
+// takeAsItself gives a known program's name one replay without its alias or its
+// hashed file. Quotes, unalias, hash -r and a new PATH are among the ways past them.
+func (in *interp) takeAsItself(name string) bool { return program.Lookup(name) != nil && in.flip() }
 
 // mirroredBy returns the prefix of the names that one of bash's own associative
 // arrays is a view of, or "" for any other variable.

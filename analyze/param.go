@@ -103,8 +103,7 @@ func (in *interp) fetch(t target) parameter {
 	case err == nil && n > 0:
 		name, key = keyArguments, strconv.Itoa(n-1)
 	}
-	v := in.lookup(name)
-	in.choices.sawItem = in.choices.sawItem || v.attrs&loopItem != 0
+	v := in.expand(name)
 	p := parameter{target: t, origins: v.origins, isArgument: name == keyArguments}
 	if in.zsh && v.isArray() && name != keyArguments && !t.hasKey {
 		key = "@"

@@ -24,47 +24,48 @@ func (in *interp) noteRelay(c *program.Call) {
 			from = append(from, in.fx.Producers(w.Text)...)
 		}
 	case c.Is(effect.Filters):
-		from = in.fx.Producers(in.filteredText(c))
+		from = in.inputProducers(c)
 	}
 	if from != nil {
 		in.relays = append(in.relays, relay{c.Command, from})
 	}
 }
 
-// filteredText returns the part of a filter's input that the call itself has made, but for its pipe.
-func (in *interp) filteredText(c *program.Call) (text string) {
+// inputProducers returns the commands whose output a filter reads other than through its pipe.
+func (in *interp) inputProducers(c *program.Call) (from []*effect.Command) {
 	if c.Here.Source != nil {
-		text = c.Stdin
+		from = in.fx.Producers(c.Stdin)
 	}
 	if !in.view.HasChanges() && in.world.Descriptors == nil {
-		return text
+		return from
 	}
-	text += in.savedText(in.openFile("0"))
+	from = append(from, in.fileProducers(in.openFile("0"))...)
 	for _, w := range c.Operands {
-		text += in.world.Descriptors[w.Text]
+		from = append(from, in.fx.Producers(in.world.Descriptors[w.Text])...)
 	}
 	for _, a := range slices.Backward(in.fx.Accesses) {
 		switch {
-		case a.Command != c.Command, len(text) > program.MaxText:
-			return text
+		case a.Command != c.Command:
+			return from
 		case a.Op == effect.Write && c.Out == nil:
-			return "" // as with sed -i, its output is not what it has read
+			return nil // as with sed -i, its output is not what it has read
 		case a.Op == effect.Read:
-			text += in.savedText(a.Path)
+			from = append(from, in.fileProducers(a.Path)...)
 		}
 	}
-	return text
+	return from
 }
 
-// savedText returns what the call has put in a file, with its holes as they are.
-func (in *interp) savedText(file string) string {
-	if text, ok := in.world.Descriptors[file]; ok || file == "" || !in.view.Changed(file) {
-		return text
+// fileProducers returns the commands whose output the call has put in a file.
+func (in *interp) fileProducers(file string) []*effect.Command {
+	text, isDescriptor := in.world.Descriptors[file]
+	if !isDescriptor && file != "" && !in.halted && in.view.Changed(file) {
+		texts, _ := in.view.ReadFile(file, program.MaxText)
+		text = strings.Join(texts, "")
 	}
-	texts, _ := in.view.ReadFile(file, program.MaxText)
-	text := strings.Join(texts, "")
-	in.spend(len(text) / copiedBytesPerStep)
-	return text
+	from := in.fx.Producers(text)
+	in.spend(len(from) + len(text)/copiedBytesPerStep)
+	return from
 }
 
 // markShown works out what the agent sees, once it is known where each command's output ends up.

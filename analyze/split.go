@@ -58,7 +58,7 @@ func isBlank(b byte) bool { return b == ' ' || b == '\t' || b == '\n' }
 // hideFields keeps the pieces that IFS cuts a value from the environment into
 // out of verdicts. Those between blanks are hidden with the value.
 func (in *interp) hideFields(s, ifs string) {
-	if separators := strings.Trim(ifs, defaultIFS); separators != "" {
+	if separators := strings.Trim(ifs, defaultIFS); separators != "" && in.spend(len(s)/bytesPerStep) {
 		isSeparator := func(r rune) bool { return strings.ContainsRune(separators, r) }
 		in.fx.HideDerived(s, strings.Join(strings.FieldsFunc(s, isSeparator), " "))
 	}

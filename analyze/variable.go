@@ -38,6 +38,13 @@ func (in *interp) lookup(name string) value {
 	return in.inherit(name)
 }
 
+// expand is lookup for a value that goes into the current command.
+func (in *interp) expand(name string) value {
+	v := in.lookup(name)
+	in.choices.sawItem = in.choices.sawItem || v.attrs&loopItem != 0
+	return v
+}
+
 // attrs returns a variable's attributes without choosing among its values.
 func (in *interp) attrs(name string) (a attr) {
 	for _, v := range in.vars.get(name) {
@@ -78,7 +85,7 @@ func (in *interp) target(w effect.Word) target {
 	}
 	key := strings.TrimSuffix(subscript, "]")
 	if key != "@" && key != "*" && (in.lookup(name).shape != associative || strings.ContainsAny(key, "$`")) {
-		key = in.arithmText(w.With(key)).String()
+		key = in.lookup(name).keyAt(in.arithmText(w.With(key)))
 	}
 	return target{name, key, true}
 }
@@ -88,11 +95,7 @@ func (in *interp) subscript(v value, index syntax.ArithmExpr) string {
 	if w, ok := index.(*syntax.Word); ok && (v.shape == associative || w.Lit() == "@" || w.Lit() == "*") {
 		return in.literal(w)
 	}
-	n := in.arithm(index)
-	if n.known && n.value < 0 {
-		n.value += v.nextKey()
-	}
-	return n.String()
+	return v.keyAt(in.arithm(index))
 }
 
 // element returns the key that t stands for: a plain name is element 0.

@@ -140,7 +140,7 @@ func (r *Respeller) program(s *script) []*syntax.Word {
 func (r *Respeller) wrap(s *script) string {
 	args := r.program(s)
 	// What the shell has hashed or sourced is not known to a wrapper.
-	if args == nil || r.mentions("hash ", "source ", "PATH=") || strings.Contains(args[0].Lit(), "=") {
+	if args == nil || r.mentions("hash ", "BASH_CMDS", "source ", "PATH=") || strings.Contains(args[0].Lit(), "=") {
 		return ""
 	}
 	return s.replace(args[0], args[0], pick(r.Rand,
