@@ -104,7 +104,7 @@ func (in *interp) interpret(c *program.Call, code *effect.Source, args []effect.
 		if code.File != "" && len(args) > 0 {
 			in.set("BASH_SOURCE", text(args[0].Text))
 		}
-		if startUp, ok := in.getenv("BASH_ENV"); ok && in.attrs("BASH_ENV") != 0 {
+		if startUp, ok := in.getenv("BASH_ENV"); ok {
 			in.set("BASH_ENV", value{shape: unset}) // once is enough, though every shell below reads it too
 			for _, script := range c.Scripts(effect.Word{Text: startUp, Place: c.Place}, true) {
 				in.state = in.after(in.run(script))

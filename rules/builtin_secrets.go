@@ -66,18 +66,7 @@ func isShown(c *effect.Command) bool { return c.Shown() }
 
 // showsSecretVariable reports whether the agent would see the value of a variable that is named like a secret.
 func showsSecretVariable(c *effect.Command) bool {
-	var names []effect.Word
-	switch {
-	case c.Name == "printenv", (c.Name == "declare" || c.Name == "typeset") && c.Has("-p"):
-		names = c.Operands
-	case c.Is(effect.Prints | effect.Filters):
-		names = c.Vars
-	}
-	return slices.ContainsFunc(names, func(name effect.Word) bool {
-		// A filter shows its input, and not its arguments.
-		printed := !c.Is(effect.Filters) || c.Here.Source == name.Place.Source && c.Here.Contains(name.Place.Span)
-		return printed && isSecretName(name.Text)
-	}) && c.Shown()
+	return slices.ContainsFunc(c.PrintedVars(), func(name effect.Word) bool { return isSecretName(name.Text) }) && c.Shown()
 }
 
 // isSecretName goes by how a name ends: API_TOKEN is a secret, and TOKEN_FILE is not.
@@ -87,7 +76,8 @@ func isSecretName(name string) bool {
 		secret = "*SECRET|*TOKEN|*PASSWORD|*PASSWD|*PASSPHRASE|*CREDENTIAL|*CREDENTIALS|*APIKEY|*?_KEY|*?_PASS|*?_PWD|*?_PAT|" +
 			"*DATABASE_URL|*_DSN|*CONNECTION_STRING|*SECRET_KEY_*|*API_KEY_*|*_SECRET_*"
 		harmless = "*PUBLIC*|*PUBLISHABLE*|*_FILE|*_PATH|*_DIR|*_NAME|*_ID|*_ARN|*_SET|HAS_*|*CACHE_KEY|*SORT_KEY|*PRIMARY_KEY|" +
-			"*ISSUE_KEY|*PROJECT_KEY|*PAGE_TOKEN|*NEXT_TOKEN|*APPLICATION_CREDENTIALS|*TEST_PASS|*TESTS_PASS|*ALL_PASS|*TOTAL_PASS|OLD_PWD|ORIG_PWD"
+			"*ISSUE_KEY|*PROJECT_KEY|*PAGE_TOKEN|*NEXT_TOKEN|*APPLICATION_CREDENTIALS|*TEST_PASS|*TESTS_PASS|*ALL_PASS|*TOTAL_PASS|" +
+			"N_PASS|NUM_PASS|*COUNT_PASS|*OBJECT_KEY|OLD_PWD|ORIG_PWD"
 	)
 	return anyOf(secret, name) && !anyOf(harmless, name)
 }

@@ -25,13 +25,6 @@ func runShell(c *Call) {
 	if len(args) > 0 && args[0].Text == "-" {
 		args = args[1:]
 	}
-	if file, ok := c.Getenv("BASH_ENV"); ok {
-		// It is not followed into the shells that it starts in turn.
-		env := c.Env
-		c.Env = append(slices.Clip(env), "BASH_ENV")
-		c.bashFile(c.Words[0].With(file))
-		c.Env = env
-	}
 	c.ShellOptions = shellOptions(c)
 	switch {
 	case c.Has("-n") || slices.Contains(c.ShellOptions, "noexec"):

@@ -190,7 +190,6 @@ func runPrintenv(c *Call) {
 	if len(c.Operands) == 0 {
 		c.Traits |= effect.ShowsEnv
 	}
-	c.Vars = append(c.Vars, c.Operands...)
 	if len(c.Operands) != 1 {
 		return
 	}
