@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -27,8 +28,10 @@ const softMemory = 256 << 20
 
 func main() {
 	debug.SetMemoryLimit(softMemory)
-	err := newRootCommand(os.Args[1:]).Execute()
-	if err == nil {
+	root, stdout := newRootCommand(os.Args[1:]), &checkedWriter{to: os.Stdout}
+	root.SetOut(stdout)
+	err := root.Execute()
+	if err = cmp.Or(err, stdout.err); err == nil {
 		return
 	}
 	code := exitUsage

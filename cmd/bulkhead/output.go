@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"reflect"
 	"time"
@@ -16,6 +17,20 @@ import (
 // shownCall is how many bytes of a call a listing shows. Its JSON form has more.
 const shownCall = 200
 
+// A checkedWriter keeps its last error, so that a command need not test each line that it prints.
+type checkedWriter struct {
+	to  io.Writer
+	err error
+}
+
+func (w *checkedWriter) Write(p []byte) (int, error) {
+	n, err := w.to.Write(p)
+	if err != nil {
+		w.err = err
+	}
+	return n, err
+}
+
 // say prints a line for a person. Control characters in its arguments are escaped.
 func say(cmd *cobra.Command, format string, args ...any) {
 	for i, arg := range args {
@@ -23,7 +38,7 @@ func say(cmd *cobra.Command, format string, args ...any) {
 			args[i] = guard.Escape(v.String())
 		}
 	}
-	_, _ = fmt.Fprintf(cmd.OutOrStdout(), format+"\n", args...) // there is nowhere left to report to
+	_, _ = fmt.Fprintf(cmd.OutOrStdout(), format+"\n", args...) // main reports it
 }
 
 // printJSON prints v on one line.

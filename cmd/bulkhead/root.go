@@ -51,7 +51,18 @@ or block. It guards against mistakes. It is not a sandbox.`,
 		}
 	}
 	root.Version = buildVersion()
+	rejectUnknownTopics(root)
 	return root
+}
+
+// rejectUnknownTopics makes help for an unknown command a usage error. Cobra's own would succeed.
+func rejectUnknownTopics(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	help, _, _ := root.Find([]string{"help"})
+	help.Args = func(_ *cobra.Command, topic []string) error {
+		_, _, err := root.Find(topic)
+		return err
+	}
 }
 
 func buildVersion() string {
