@@ -33,10 +33,13 @@ func (in *interp) simple(st *syntax.Stmt, call *syntax.CallExpr) outcome {
 		pipe.Readers = append(pipe.Readers, c.Command)
 	}
 	var shadowed []shadow
+	redirected := in.outputs
+	in.outputs = r.streams.outputs // bash expands and traces the assignments before it redirects
 	for _, a := range call.Assigns {
 		shadowed = append(shadowed, shadow{a.Name.Value, in.vars.get(a.Name.Value)})
 		in.assign(a, exported)
 	}
+	in.outputs = redirected
 	in.connect(c)
 	o := unshadow(in.dispatch(c), shadowed)
 	if in.lastWord {

@@ -70,9 +70,7 @@ func (in *interp) redirectOne(redir *syntax.Redirect, c *program.Call, r *redire
 	// These two are by far the most common, and need no expansion.
 	switch lit := redir.Word.Lit(); {
 	case number == "2" && lit == "/dev/null":
-		if len(c.Words) == 0 { // only a compound command can have a trace to discard
-			in.divert(number)
-		}
+		in.divert(number)
 		return
 	case number == "2" && lit == "1" && redir.Op == syntax.DplOut:
 		in.duplicate(number, lit, r)
@@ -92,6 +90,9 @@ func (in *interp) redirectOne(redir *syntax.Redirect, c *program.Call, r *redire
 			c.Append(w, "")
 		default:
 			in.writeFile(c, w, redir.Op, cmp.Or(number, "1"), r)
+			if redir.Op == syntax.RdrAll || redir.Op == syntax.AppAll {
+				in.duplicate("2", "1", r)
+			}
 		}
 		in.view = c.View
 	}

@@ -40,6 +40,8 @@ func (r *Report) remedyFor(f *rules.Finding) remedy {
 			offers:   offering("If you meant them as text, escape them", escapeBackticks(f.Command.Out.Capture)),
 			fallback: "If you meant them as text, use single quotes. Otherwise stop and ask the user.",
 		}
+	case f.Command != nil && f.Command.Name == "set" && f.Command.Is(effect.Prints):
+		return remedy{fallback: "The trace of -x prints it. Leave the trace out, or turn it off with `set +x` before the secret is used."}
 	case f.Category.IsPath() && !dropsEveryChange(f):
 		return r.pathRemedy(f, stop)
 	}
