@@ -13,6 +13,9 @@ func (p *process) name() value {
 	if !effect.IsKnown(name) {
 		return textValue(name)
 	}
+	if start > 0 && p.definesAt(start-1) {
+		return value{} // it is declared without a body, as in an interface
+	}
 	if p.lang == Perl && name[0] == '$' && p.adjacent() {
 		// An element has the sigil of a scalar.
 		switch p.kind() {

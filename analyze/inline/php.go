@@ -25,6 +25,8 @@ var phpLibrary = []entry{
 	{names: "tempnam", run: tempName},
 	{names: "=__FILE__", run: scriptFile},
 	{names: "=__DIR__", run: scriptDir},
+	{names: "=DIRECTORY_SEPARATOR", run: func(*call) value { return textValue("/") }},
+	{names: "=PHP_BINARY", run: interpreter},
 	{names: "=$argv", run: arguments},
 	{names: "=$_ENV", run: environment},
 	{names: "getenv", run: getenv},

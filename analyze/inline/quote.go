@@ -34,8 +34,9 @@ func (l *lexer) quoted(c byte) bool {
 			q.kind = commandToken
 		}
 		l.string(1, q)
-	case c == '[' && l.lang == Lua && l.sees("[["):
-		l.string(2, quoting{kind: stringToken, chars: rawChars, closer: "]]"})
+	case l.lang == Lua && l.longCloser(l.pos) != "":
+		closer := l.longCloser(l.pos)
+		l.string(len(closer), quoting{kind: stringToken, chars: rawChars, closer: closer})
 	case c == '/' && l.lang != Python && l.lang != PHP && l.lang != Lua && l.wantsOperand() && !l.sees("/>"):
 		l.regex(0, 1)
 	case c == '%' && l.lang == Ruby && l.wantsOperand():
@@ -46,6 +47,18 @@ func (l *lexer) quoted(c byte) bool {
 		return false
 	}
 	return true
+}
+
+// longCloser returns what closes Lua's [[ or [=[, if one is at an offset.
+func (l *lexer) longCloser(at int) string {
+	if l.at(at) != '[' {
+		return ""
+	}
+	rest := strings.TrimLeft(l.text[at+1:], "=")
+	if !strings.HasPrefix(rest, "[") {
+		return ""
+	}
+	return "]" + l.text[at+1:len(l.text)-len(rest)] + "]"
 }
 
 // prefixed reads a string or a regular expression, if word, which comes next, starts one.
@@ -259,15 +272,17 @@ func (l *lexer) angle() bool {
 	return true
 }
 
-// heredoc reads a here-document of Perl or Ruby, if one comes next. Its tokens
-// stand where the marker does.
+// heredoc reads a here-document of Perl, Ruby or PHP, if one comes next. Its
+// tokens stand where the marker does.
 func (l *lexer) heredoc() bool {
 	if !l.sees("<<") {
 		return false
 	}
 	start := l.pos + 2
-	if l.at(start) == '~' || l.at(start) == '-' {
+	if l.at(start) == '~' || l.at(start) == '-' || l.at(start) == '<' && l.lang == PHP {
 		start++
+	} else if l.lang == PHP {
+		return false // a shift
 	}
 	quote := l.at(start)
 	quoted := quote == '"' || quote == '\'' || quote == '`'
@@ -287,11 +302,7 @@ func (l *lexer) heredoc() bool {
 		body = l.find(end, "\n") + 1
 	}
 	body = min(body, len(l.text))
-	line := body
-	for line < len(l.text) && strings.TrimSpace(l.text[line:l.find(line, "\n")]) != name {
-		line = l.find(line, "\n") + 1
-	}
-	line = min(line, len(l.text))
+	line, after := l.terminator(body, name)
 	q := quoting{kind: stringToken, chars: escapedChars, closer: "\x00", interpolates: quote != '\''}
 	switch quote {
 	case '\'':
@@ -302,9 +313,26 @@ func (l *lexer) heredoc() bool {
 	l.push(q.kind, end-l.pos)
 	l.pos, l.resumeAt = body, 0
 	l.upTo(line, func() { l.pieces(q) })
-	l.pos, l.resumeAt = end, l.find(line, "\n")+1
+	l.pos, l.resumeAt = end, after
 	l.pop(0)
 	return true
+}
+
+// terminator returns the offset of the line that ends a here-document, and that
+// of the code after it, which in PHP may share the line.
+func (l *lexer) terminator(from int, name string) (line, after int) {
+	for line = from; line < len(l.text); line = after {
+		after = l.find(line, "\n") + 1
+		text := strings.TrimLeft(l.text[line:after-1], " \t")
+		start := after - 1 - len(text)
+		if l.lang == PHP && l.text[start:l.wordEnd(start)] == name {
+			return line, start + len(name)
+		}
+		if strings.TrimSpace(text) == name {
+			return line, after
+		}
+	}
+	return len(l.text), len(l.text)
 }
 
 // decode returns the value of a piece of a string.

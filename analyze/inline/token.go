@@ -195,8 +195,10 @@ func (l *lexer) commented(c byte) bool {
 	switch {
 	case slashes && l.sees("/*"):
 		l.comment("*/")
-	case dashes && l.sees("--[["):
-		l.comment("]]")
+	case dashes && l.sees("--") && l.longCloser(l.pos+2) != "":
+		l.comment(l.longCloser(l.pos + 2))
+	case l.lang == PHP && (l.sees("?>") || c == '<' && len(l.tokens) == 0 && !l.sees("<?")):
+		l.comment("<?") // the markup around the code is only printed
 	case slashes && l.sees("//"), dashes && l.sees("--"), c == '#' && l.lang != JavaScript && l.lang != Lua:
 		l.comment("\n")
 	default:
