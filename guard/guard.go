@@ -97,7 +97,7 @@ func New(cfg Config) (*Guard, error) {
 		g.existing = []string{g.dir}
 	}
 	g.rules, err = rules.Load(rules.Config{
-		Dir: g.dir, Home: g.home, TempDir: cfg.Getenv("TMPDIR"),
+		Dir: g.dir, Home: g.home, TempDir: cfg.Getenv("TMPDIR"), User: cfg.Getenv("USER"),
 		Files: cfg.RulesFiles, NoDefaults: cfg.NoDefaults, Trusted: cfg.Trusted,
 		Own: cfg.Own, Settings: cfg.Settings,
 	})

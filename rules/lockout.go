@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"os"
 	"path"
 	"slices"
 	"strconv"
@@ -32,17 +33,28 @@ func (s *Set) shutsOut(c *effect.Command, dir string) bool {
 	if len(c.Operands) == 0 || c.Has("--reference") {
 		return false
 	}
-	switch first := c.Operands[0]; c.Name {
+	switch c.Name {
 	case "chmod":
-		// A mode such as -x looks like an option.
-		return c.Has("-r", "-x") || modeShutsOut(first.Text)
+		// A mode such as -x looks like an option, so it is sought among all the words.
+		i := slices.IndexFunc(c.Words, isMode)
+		return i >= 0 && modeShutsOut(c.Words[i].Text)
 	case "chown":
-		// An owner that is computed is nearly always $USER, and a project is often handed to a service's account.
-		owner, _, _ := strings.Cut(first.Text, ":")
-		isUser := owner == "" || owner == path.Base(s.at.Home) || strings.ContainsAny(first.Place.Raw(), "$`")
-		return !isUser && (dir == s.at.Home || !paths.Within(s.at.Root, dir))
+		// A project is often handed to a service's account.
+		return !s.keepsOwner(c.Operands[0]) && (dir == s.at.Home || !paths.Within(s.at.Root, dir))
 	}
 	return false
+}
+
+// keepsOwner reports whether chown's OWNER:GROUP leaves a file with the user. An
+// owner that is computed is nearly always $USER.
+func (s *Set) keepsOwner(w effect.Word) bool {
+	owner, _, _ := strings.Cut(w.Text, ":")
+	users := []string{"", s.cfg.User, path.Base(s.at.Home), strconv.Itoa(os.Getuid())}
+	return slices.Contains(users, owner) || strings.ContainsAny(w.Place.Raw(), "$`")
+}
+
+func isMode(w effect.Word) bool {
+	return w.Text != "--" && strings.Trim(w.Text, "ugoa+-=rwxXst,01234567") == ""
 }
 
 // modeShutsOut reports whether chmod's mode takes r or x from a directory's owner.
@@ -67,7 +79,7 @@ func modeShutsOut(mode string) bool {
 				reads = adds
 			case 'x', 'X':
 				enters = adds
-			case 'u':
+			case 'u', 'g', 'o':
 				reads, enters = adds, adds
 			}
 		}

@@ -20,6 +20,7 @@ const FileName = ".pi/damage-control-rules.yaml"
 type Config struct {
 	Dir, Home string // where the agent started, and the user's home; absolute, links resolved
 	TempDir   string // the value of $TMPDIR
+	User      string // the value of $USER
 
 	Files      []string // if any, read in place of the discovered files, and trusted
 	NoDefaults bool     // leave out the built-in rules, but for self-protection
