@@ -137,7 +137,8 @@ func awsCopy(c *Call) {
 	recursive := c.Sub[1] == "sync" || c.Has("--recursive")
 	if recursive && !isRemotePath(to.Text) {
 		c.apply(roleChange, to)
-		if c.Has("--delete") && !c.Has("--exclude") {
+		// One side is always a bucket, so after a local source comes a bucket, however it is spelled.
+		if c.Has("--delete") && !c.Has("--exclude") && mayBeRemote(from.Text) {
 			c.deleteExtraneous(transfer{from, to}, paths.Tree{}, false)
 		}
 	} else {
@@ -166,6 +167,9 @@ func awsCopy(c *Call) {
 	}
 }
 
+// mayBeRemote is [isRemotePath] for a name whose start may not be known.
+func mayBeRemote(name string) bool { return isRemotePath(name) || effect.KnownPrefix(name) == "" }
+
 // rcloneTransfer is a copy that also deletes: what the source lacks, or the source. With filters, it is not known what.
 func rcloneTransfer(c *Call) {
 	copyTreesAcross(c)
@@ -173,9 +177,9 @@ func rcloneTransfer(c *Call) {
 		return
 	}
 	switch t, syncs := (transfer{c.Operands[0], c.Operands[1]}), c.Sub[0] == "sync"; {
-	case syncs && !isRemotePath(t.to.Text):
+	case syncs && !mayBeRemote(t.to.Text):
 		c.deleteExtraneous(t, paths.Tree{}, !isRemotePath(t.from.Text))
-	case !syncs && !isRemotePath(t.from.Text):
+	case !syncs && !mayBeRemote(t.from.Text):
 		c.moveAway(t.from)
 	}
 }

@@ -21,7 +21,8 @@ func runMake(c *Call) {
 	}
 }
 
-// runRecipes runs every recipe of a makefile, whichever target it is for.
+// runRecipes runs the recipes of a makefile, whichever target they are for. A line
+// that leans on make's variables is not spelled out, and passes as it would on the disk.
 func (c *Call) runRecipes(makefile Word) {
 	for line := range strings.Lines(strings.ReplaceAll(makefile.Text, "\\\n", " ")) {
 		if strings.HasPrefix(line, "#") {
@@ -32,7 +33,7 @@ func (c *Call) runRecipes(makefile Word) {
 		if rule, rest, _ := strings.Cut(line, ";"); !ok && strings.Contains(rule, ":") && !strings.Contains(rule, "=") {
 			recipe, ok = rest, true
 		}
-		if ok && !c.Is(effect.DryRun) {
+		if ok && !hasHole(recipe) && !c.Is(effect.DryRun) {
 			c.tryKnownBash(makefile.With(strings.TrimLeft(recipe, "@+- \t")))
 		}
 	}

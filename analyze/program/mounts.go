@@ -19,12 +19,14 @@ func runContainer(c *Call) {
 	}
 	mounts := c.mounts()
 	for _, m := range mounts {
-		c.apply(roleLoad, m.source)
+		if m.isLocal() {
+			c.apply(roleLoad, m.source)
+		}
 	}
 	// The image may have any entry point, so a file that an argument names is read.
 	for _, arg := range argv {
 		for name := range strings.FieldsSeq(arg.Text) {
-			for _, local := range c.localNames(mounts, name) {
+			if local, ok := c.localName(mounts, name, effect.Read); ok {
 				c.guess(arg.With(local))
 			}
 		}
@@ -37,41 +39,52 @@ func runContainer(c *Call) {
 	c.Exec(argv)
 }
 
-// A mount is a local path that is handed to a container.
+// A mount puts a local path, or else a volume, at a path in a container.
 type mount struct {
-	source Word
-	target string
+	source   Word
+	target   string
+	readOnly bool
 }
 
-// mounts leaves out the named volumes.
+func (m mount) isLocal() bool {
+	return strings.HasPrefix(m.source.Text, ".") || strings.Contains(m.source.Text, "/")
+}
+
 func (c *Call) mounts() (all []mount) {
-	add := func(source Word, target string) {
-		if target != "" && (strings.HasPrefix(source.Text, ".") || strings.Contains(source.Text, "/")) {
-			all = append(all, mount{source, strings.TrimSuffix(target, "/")})
+	add := func(source Word, target, options string) {
+		if target != "" {
+			readOnly := slices.ContainsFunc(strings.Split(options, ","), func(o string) bool { return hasField("ro readonly readonly=true", o) })
+			all = append(all, mount{source, strings.TrimSuffix(target, "/"), readOnly})
 		}
 	}
 	for w := range c.Values("--volume") {
-		source, rest, _ := strings.Cut(w.Text, ":")
-		target, _, _ := strings.Cut(rest, ":")
-		add(w.With(source), target)
+		source, rest, named := strings.Cut(w.Text, ":")
+		if !named {
+			source, rest = "", source
+		}
+		target, options, _ := strings.Cut(rest, ":")
+		add(w.With(source), target, options)
 	}
 	for w := range c.Values("--mount") {
-		add(w.With(keyValue(w.Text, "src source")), keyValue(w.Text, "dst destination target"))
+		add(w.With(keyValue(w.Text, "src source")), keyValue(w.Text, "dst destination target"), w.Text)
 	}
 	return all
 }
 
-// localNames returns what a path in the container is called on this machine.
-func (c *Call) localNames(mounts []mount, name string) (names []string) {
+// localName returns what a path in the container is called on this machine, if
+// the innermost mount above it lets op reach a file here.
+func (c *Call) localName(mounts []mount, name string, op effect.Op) (string, bool) {
 	if !c.Spend(len(mounts)) {
-		return nil
+		return "", false
 	}
+	var innermost mount
 	for _, m := range mounts {
-		if paths.Within(name, m.target) {
-			names = append(names, m.source.Text+name[len(m.target):])
+		if paths.Within(name, m.target) && len(m.target) >= len(innermost.target) {
+			innermost = m
 		}
 	}
-	return names
+	reaches := innermost.isLocal() && (op < effect.Write || !innermost.readOnly)
+	return innermost.source.Text + name[len(innermost.target):], reaches
 }
 
 // recordMounted records an access in the container as one here, if a mount leads to its file.
@@ -88,7 +101,8 @@ func (c *Call) recordMounted(mounts []mount, first *effect.Command, a effect.Acc
 	if hasHole(name) {
 		return
 	}
-	for _, a.Word.Text = range c.localNames(mounts, path.Clean(name)) {
+	if local, ok := c.localName(mounts, path.Clean(name), a.Op); ok {
+		a.Word.Text = local
 		c.Record(a, follow)
 	}
 }

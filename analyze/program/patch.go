@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/paths"
 )
 
@@ -107,9 +108,13 @@ func (c *Call) undoDiffs(patchFile string) {
 	if patchFile == "-" {
 		sources = slices.Collect(c.Upstream())
 	}
+	if slices.ContainsFunc(sources, func(from *effect.Command) bool { return from.Name == "tee" }) {
+		return
+	}
 	for _, from := range sources {
 		isDiff := from.Name == "git" && len(from.Sub) > 0 && hasField("diff diff-index diff-files", from.Sub[0])
-		if !isDiff || !c.Spend(len(from.Words)) || from.Has("-R") == c.Has("-R") {
+		sameTree := paths.Within(c.Dir, from.Dir) || paths.Within(from.Dir, c.Dir)
+		if !isDiff || !sameTree || !c.Spend(len(from.Words)) || from.Has("-R") == c.Has("-R") {
 			continue
 		}
 		diff := Call{Command: from, World: c.World, View: c.View}

@@ -19,9 +19,16 @@ func runRedis(c *Call) {
 		c.query(effect.Redis, commands.With(luaCommands(script)))
 	}
 	deletes := len(c.Operands) > 0 && hasField("DEL UNLINK", strings.ToUpper(c.Operands[0].Text))
-	if deletes && slices.ContainsFunc(c.Effects.Producers(commands.Text), listsAllKeys) {
+	givesAllKeys := func(from *effect.Command) bool { return listsAllKeys(from) && c.takesWhole(from) }
+	if deletes && slices.ContainsFunc(c.Effects.Producers(commands.Text), givesAllKeys) {
 		c.query(effect.Redis, commands.With("FLUSHDB"))
 	}
+}
+
+// takesWhole reports whether a command's output becomes c's arguments by a
+// substitution or by xargs. A loop may pick among its lines.
+func (c *Call) takesWhole(from *effect.Command) bool {
+	return c.Place.Holds(from.Place) || c.Parent != nil && c.Parent.Name == "xargs" && c.Parent.In == from.Out
 }
 
 // listsAllKeys reports whether a Redis client prints every key, with no filter after it.
@@ -38,13 +45,18 @@ func listsAllKeys(c *effect.Command) bool {
 func luaCommands(script string) string {
 	words := strings.FieldsFunc(script, func(r rune) bool { return strings.ContainsRune(" \t\n'\"\\(),[]=;", r) })
 	var called []string
+	matchesAll := false
 	for i, word := range words {
 		if hasField("REDIS.CALL REDIS.PCALL SERVER.CALL SERVER.PCALL", word) && i+1 < len(words) {
 			called = append(called, words[i+1])
 		}
+		// The last word is an argument of the script.
+		if word == "*" && i > 0 && (hasField("KEYS MATCH", words[i-1]) || i == len(words)-1) {
+			matchesAll = true
+		}
 	}
 	calls := func(a, b string) bool { return slices.Contains(called, a) || slices.Contains(called, b) }
-	if calls("DEL", "UNLINK") && calls("KEYS", "SCAN") && slices.Contains(words, "*") {
+	if calls("DEL", "UNLINK") && calls("KEYS", "SCAN") && matchesAll {
 		return "FLUSHDB"
 	}
 	return strings.Join(called, "\n")
