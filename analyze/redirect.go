@@ -19,7 +19,7 @@ func (in *interp) duplicate(number, from string, r *redirection) {
 	case number == "1":
 		in.sink, r.moved, r.files = sink{pipe: to.pipe}, true, nil
 	default:
-		in.outputs = &outlet{number, to, in.outputs}
+		in.point(number, to)
 	}
 }
 
@@ -90,7 +90,7 @@ func (in *interp) redirectOne(redir *syntax.Redirect, c *program.Call, r *redire
 			c.Append(w, "")
 		default:
 			in.writeFile(c, w, redir.Op, cmp.Or(number, "1"), r)
-			if redir.Op == syntax.RdrAll || redir.Op == syntax.AppAll {
+			if redir.Op == syntax.RdrAll || redir.Op == syntax.AppAll || redir.Op == syntax.DplOut && number == "" {
 				in.duplicate("2", "1", r)
 			}
 		}

@@ -85,8 +85,15 @@ func (in *interp) open(number string, to *input) {
 func (in *interp) feed(to *input) { in.open("0", to) }
 
 // divert points a descriptor other than standard output at something that is not the agent.
-func (in *interp) divert(number string) {
-	in.outputs = &outlet{number, sink{pipe: new(effect.Pipe)}, in.outputs}
+func (in *interp) divert(number string) { in.point(number, sink{pipe: new(effect.Pipe)}) }
+
+// point is [interp.open] for a descriptor that is written to.
+func (in *interp) point(number string, to sink) {
+	older := in.outputs
+	if older != nil && older.number == number {
+		older = older.older
+	}
+	in.outputs = &outlet{number, to, older}
 }
 
 // print adds what a command prints to the output, if anything will read it.
