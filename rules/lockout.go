@@ -35,9 +35,7 @@ func (s *Set) shutsOut(c *effect.Command, dir string) bool {
 	}
 	switch c.Name {
 	case "chmod":
-		// A mode such as -x looks like an option, so it is sought among all the words.
-		i := slices.IndexFunc(c.Words, isMode)
-		return i >= 0 && modeShutsOut(c.Words[i].Text)
+		return modeShutsOut(modeOf(c))
 	case "chown":
 		// A project is often handed to a service's account.
 		return !s.keepsOwner(c.Operands[0]) && (dir == s.at.Home || !paths.Within(s.at.Root, dir))
@@ -53,8 +51,14 @@ func (s *Set) keepsOwner(w effect.Word) bool {
 	return slices.Contains(users, owner) || strings.ContainsAny(w.Place.Raw(), "$`")
 }
 
-func isMode(w effect.Word) bool {
-	return w.Text != "--" && strings.Trim(w.Text, "ugoa+-=rwxXst,01234567") == ""
+// modeOf returns chmod's mode, which like -x may look like an option.
+func modeOf(chmod *effect.Command) string {
+	for _, w := range chmod.Words[1:] {
+		if !strings.HasPrefix(w.Text, "-") || len(w.Text) > 1 && strings.Contains("rwxXst", w.Text[1:2]) {
+			return w.Text
+		}
+	}
+	return ""
 }
 
 // modeShutsOut reports whether chmod's mode takes r or x from a directory's owner.
