@@ -33,7 +33,7 @@ var secretRules = []rule{{
 	id:     "show-token",
 	ask:    true,
 	reason: "it prints a credential",
-	advice: "Capture it in a variable, as in TOKEN=$(…), and pass that on.",
+	advice: "Capture it in a variable, as in TOKEN=$(…), and pass that on, with set -x off.",
 	forms: []form{
 		{program: "gh", sub: "auth token", test: isShown},
 		{program: "gh|glab", sub: "auth status", flags: "-t|--show-token", test: isShown},
