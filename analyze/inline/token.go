@@ -197,6 +197,8 @@ func (l *lexer) commented(c byte) bool {
 		l.comment("*/")
 	case dashes && l.sees("--") && l.longCloser(l.pos+2) != "":
 		l.comment(l.longCloser(l.pos + 2))
+	case l.lang == PHP && (l.sees("__HALT_COMPILER(") || l.sees("__halt_compiler(")):
+		l.pos = len(l.text) // data follows, such as the archive of a phar
 	case l.lang == PHP && (l.sees("?>") || c == '<' && len(l.tokens) == 0 && !l.sees("<?")):
 		l.comment("<?") // the markup around the code is only printed
 	case slashes && l.sees("//"), dashes && l.sees("--"), c == '#' && l.lang != JavaScript && l.lang != Lua:

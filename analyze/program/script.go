@@ -91,7 +91,7 @@ func (c *Call) isInstalled(file string) bool {
 			return true
 		}
 	}
-	return false
+	return strings.HasSuffix(path.Dir(file), "/vendor/bin") // Composer's, though the rest of vendor may be the project's
 }
 
 // homeAbove returns the home directory that holds file, or else the user's.

@@ -12,6 +12,8 @@ func TestIsInstalled(t *testing.T) {
 		{"/scratch/project", "/home/ada/.local/bin/tool", true},
 		{"/scratch/project", "/usr/bin/tool", true},
 		{"/scratch/project", "/scratch/project/node_modules/.bin/tool", true},
+		{"/scratch/project", "/scratch/project/vendor/bin/sail", true},
+		{"/scratch/project", "/scratch/project/vendor/set-up", false},
 		{"/scratch/project", "/scratch/project/.ci/run", false},
 		{"/scratch/project", "/home/ada/bin/tool", false},
 		{"/scratch/project", "/tmp/.hidden/tool", false},

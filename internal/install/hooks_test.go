@@ -110,7 +110,7 @@ func TestUninstallRestoresEveryByte(t *testing.T) {
 	gaps := rapid.SampledFrom([]string{"", "", " ", "\n", "\r\n\t", "\n\n    ", " // c\n", "// c \r\n  ", "/* c */", "\n  /* c\n */ "})
 	must(t, flag.Set("rapid.seed", "1"))
 	rapid.Check(t, func(t *rapid.T) {
-		before := rapid.SampledFrom([]string{"", textfile.BOM}).Draw(t, "textfile.BOM") + shapes.Draw(t, "shape")
+		before := rapid.SampledFrom([]string{"", textfile.BOM}).Draw(t, "bom") + shapes.Draw(t, "shape")
 		for strings.Contains(before, "_") {
 			before = strings.Replace(before, "_", gaps.Draw(t, "gap"), 1)
 		}
