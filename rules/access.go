@@ -122,6 +122,8 @@ func (j *judge) isNew(a *effect.Access, file string) bool {
 func (e *pathEntry) decide(a *effect.Access, kind paths.Kind) Decision {
 	r := e.rule
 	switch {
+	case a.Incidental && r.ask:
+		return Allow // an agent's settings file is often untracked, and a stash is routine
 	case r.fixed && a.Op < effect.Write && !makesHardLink(a):
 		// A program that is not known may do more than read what it names.
 		if r.ask || isRunBy(a, "bulkhead") {

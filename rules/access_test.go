@@ -141,7 +141,8 @@ func TestGuardProtectsItself(t *testing.T) {
 }
 
 func TestStashSparesTheRulesFile(t *testing.T) {
-	s := newSite(t, map[string]string{FileName: "noDeletePaths: [notes.md]", "notes.md": "", "src/a.js": ""})
+	s := newSite(t, map[string]string{FileName: "noDeletePaths: [notes.md]", "notes.md": "", "settings.json": "", "src/a.js": ""})
+	s.Settings = []string{s.Dir + "/settings.json"}
 	s.commit("src")
 	const stopped = "block ~/project/" + FileName
 	s.expect(verdicts{"git stash -u": stopped, "git -C src stash save --all wip": stopped, "git stash": "", "git stash -u -- src": ""})
