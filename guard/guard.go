@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/bulkhead/bulkhead/feedback"
 	"github.com/bulkhead/bulkhead/paths"
@@ -131,9 +132,9 @@ type Call struct {
 	Grants []string `json:"-"`
 	// Unattended says that nobody can be asked, so an ask becomes a block.
 	Unattended bool `json:"-"`
-	// Batch, if not 0, is shared by calls that were all made before any was
-	// checked. It spares them some looks at the disk.
-	Batch int64 `json:"-"`
+	// Made, if set, is a time by which the call had been made. Calls with the
+	// same one share some looks at the disk.
+	Made time.Time `json:"-"`
 	// Origin names the file that Command comes from, for [Guard.Explain].
 	Origin string `json:"-"`
 }

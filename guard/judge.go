@@ -28,7 +28,7 @@ func (g *Guard) decide(call Call, explain explainer) (verdict Verdict, explanati
 			verdict, explanation = conclude(failure(fmt.Errorf("the guard crashed: %v", cause)), nil, explain)
 		}
 	}()
-	disk := &paths.Disk{Refuse: g.rules.Secret, Deadline: time.Now().Add(timeLimit), Real: g.existing, Home: g.home, Batch: call.Batch}
+	disk := &paths.Disk{Refuse: g.rules.Secret, Deadline: time.Now().Add(timeLimit), Real: g.existing, Home: g.home, Made: call.Made}
 	report := g.judge(call, disk)
 	verdict, explanation = conclude(report, func(command string) Decision {
 		alternative := g.judge(Call{Command: command, Dir: report.Dir, Grants: call.Grants}, disk.Again())

@@ -41,9 +41,9 @@ type Disk struct {
 	Real []string
 	// Home locates git's global settings and ignore file.
 	Home string
-	// Batch, if not 0, is shared by calls that were all made before any was judged.
-	// What one of them has seen is then recent enough for the others.
-	Batch int64
+	// Made, if set, is when the call was made. What was seen for another call of
+	// the same moment is recent enough for this one.
+	Made time.Time
 
 	empty   bool
 	entries int // looked at so far

@@ -17,7 +17,7 @@ type linkedTerms struct {
 	set     *PatternSet
 	stamps  []stamp
 	settled bool         // whether any change is sure to show in a stamp
-	batch   atomic.Int64 // the last for which they were found to hold
+	served  atomic.Int64 // when the call was made for which they were last found to hold
 }
 
 // linkedTerms returns those of the set, as they are when this disk is first asked.
@@ -32,14 +32,17 @@ func (d *Disk) linkedTerms(s *PatternSet) *linkedTerms {
 		l = d.findLinked(s, l != nil) // a hook makes one call, and needs no stamps
 		s.linked.Store(l)
 	}
-	l.batch.Store(d.Batch)
+	l.served.Store(d.Made.UnixNano())
 	d.linked = append(d.linked, l)
 	return l
 }
 
 // holdOn reports whether the links are sure to be as they were.
 func (l *linkedTerms) holdOn(d *Disk) bool {
-	return d.Batch != 0 && d.Batch == l.batch.Load() || l.settled && !slices.ContainsFunc(l.stamps, d.outdates)
+	if !d.Made.IsZero() && d.Made.UnixNano() == l.served.Load() {
+		return true
+	}
+	return l.settled && !slices.ContainsFunc(l.stamps, d.outdates)
 }
 
 func (d *Disk) findLinked(s *PatternSet, stamped bool) *linkedTerms {

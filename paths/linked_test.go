@@ -54,14 +54,14 @@ func TestLinksAreNeverStale(t *testing.T) {
 	}
 }
 
-func TestLinksAreSoughtOnceInABatch(t *testing.T) {
+func TestLinksAreSoughtOnceForOneMoment(t *testing.T) {
 	f := newFixture(t, "kept/token")
 	s := newSet(t, Anchors{Home: f.home}, "~/.netrc")
-	covered := func(batch int64) bool {
-		return len(s.On(&Disk{Home: f.home, Batch: batch}).Match(nil, f.path("kept/token"), File)) > 0
+	covered := func(second int64) bool {
+		return len(s.On(&Disk{Home: f.home, Made: time.Unix(second, 0)}).Match(nil, f.path("kept/token"), File)) > 0
 	}
 	check(t, "before", covered(1), false)
 	f.make("~/.netrc -> " + f.path("kept/token"))
-	check(t, "in the same batch", covered(1), false)
-	check(t, "in the next", covered(2), true)
+	check(t, "made at the same time", covered(1), false)
+	check(t, "made later", covered(2), true)
 }

@@ -33,8 +33,6 @@ func errNotQuoted(cmd *cobra.Command) error {
 func readScript(r io.Reader) (string, error) {
 	text, err := io.ReadAll(io.LimitReader(r, maxInput))
 	// Only one goes, so that text which was cut here is still too long to pass.
-	script := strings.TrimSuffix(strings.TrimPrefix(string(text), byteOrderMark), "\n")
+	script := strings.TrimSuffix(strings.TrimPrefix(string(text), textfile.BOM), "\n")
 	return strings.TrimSuffix(script, "\r"), err
 }
-
-const byteOrderMark = textfile.BOM

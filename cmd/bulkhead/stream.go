@@ -12,10 +12,12 @@ import (
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 
 	"github.com/bulkhead/bulkhead/guard"
+	"github.com/bulkhead/bulkhead/internal/textfile"
 )
 
 const (
@@ -26,8 +28,8 @@ const (
 
 // A stream answers the calls of check --jsonl, in batches: all the lines that have come in so far.
 type stream struct {
-	opts  *options
-	batch int64 // counts the batches
+	opts     *options
+	received time.Time // when the batch in hand was read
 
 	mu       sync.Mutex
 	projects *simplelru.LRU[string, *streamProject] // by the cwd of a line
@@ -35,7 +37,7 @@ type stream struct {
 
 type streamProject struct {
 	*project
-	checked int64 // the batch for which its rules are known to be current
+	checked time.Time // the batch for which its rules are known to be current
 }
 
 func checkStream(opts *options, in io.Reader, out io.Writer) error {
@@ -105,7 +107,7 @@ func readLine(r *bufio.Reader) ([]byte, error) {
 
 // answerAll judges the lines on several cores, since no call depends on another.
 func (s *stream) answerAll(lines [][]byte) []guard.Verdict {
-	s.batch++
+	s.received = time.Now()
 	verdicts := make([]guard.Verdict, len(lines))
 	var taken atomic.Int64
 	work := func() {
@@ -126,7 +128,7 @@ func (s *stream) answer(line []byte) guard.Verdict {
 	if len(line) > maxInput {
 		return guard.Failure(fmt.Errorf("%w: a line may have at most %d MiB", guard.ErrTooLarge, maxInput>>20))
 	}
-	call, err := parseCall(bytes.TrimPrefix(line, []byte(byteOrderMark)))
+	call, err := parseCall(textfile.Trim(line))
 	if err != nil {
 		return guard.Failure(fmt.Errorf("the line is not a call: %w", err))
 	}
@@ -134,12 +136,12 @@ func (s *stream) answer(line []byte) guard.Verdict {
 	if err != nil {
 		return guard.Failure(err)
 	}
-	call.Dir, call.Grants, call.Batch = "", p.grants, s.batch
+	call.Dir, call.Grants, call.Made = "", p.grants, s.received
 	return p.Check(call)
 }
 
 func parseCall(line []byte) (call guard.Call, err error) {
-	if len(bytes.TrimSpace(line)) == 0 {
+	if len(line) == 0 {
 		return call, errors.New("it is blank")
 	}
 	// A struct would take "Command", which is some other field, for "command".
@@ -170,11 +172,11 @@ func parseCall(line []byte) (call guard.Call, err error) {
 func (s *stream) projectAt(cwd string) (*project, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if p, ok := s.projects.Get(cwd); ok && p.checked == s.batch {
+	if p, ok := s.projects.Get(cwd); ok && p.checked.Equal(s.received) {
 		return p.project, nil
 	} else if ok && !p.Stale() {
 		p.loadGrants()
-		p.checked = s.batch
+		p.checked = s.received
 		return p.project, nil
 	}
 	dir := cwd
@@ -183,7 +185,7 @@ func (s *stream) projectAt(cwd string) (*project, error) {
 	}
 	p, err := openProject(s.opts, dir)
 	if err == nil {
-		s.projects.Add(cwd, &streamProject{p, s.batch})
+		s.projects.Add(cwd, &streamProject{p, s.received})
 	}
 	return p, err
 }

@@ -14,6 +14,7 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/semaphore"
 
@@ -59,8 +60,9 @@ type job struct {
 // on those before it, and judges them on all the others.
 type run struct {
 	Options
-	tally *tally
-	jobs  chan job
+	started time.Time
+	tally   *tally
+	jobs    chan job
 	// room bounds the bytes of the lines in hand, however many cores there are.
 	room *semaphore.Weighted
 
@@ -73,6 +75,7 @@ type run struct {
 // other trouble is counted in the report.
 func Run(opts Options) (*Report, error) {
 	r := &run{
+		started: time.Now(),
 		Options: opts,
 		tally:   newTally(opts.Examples, opts.Before != nil),
 		jobs:    make(chan job, 1024),
@@ -188,7 +191,7 @@ func (r *run) judge(j job) {
 		if r.Dir != "" && j.start != "" && paths.Within(call.Dir, j.start) {
 			call.Dir = filepath.Join(r.Dir, strings.TrimPrefix(call.Dir, j.start))
 		}
-		call.Batch = 1 // all lie in the past
+		call.Made = r.started
 		v := now.Check(call)
 		was := v
 		if before != nil {

@@ -15,7 +15,7 @@ func (s *server) log(call guard.Call, out guard.Outcome) {
 		project = s.host.Guard.Root()
 	}
 	for _, e := range out.Events {
-		entry := state.Entry{Agent: agent, Action: "grant", Project: project, Pattern: e.Pattern}
+		entry := state.Entry{Agent: agent, Action: state.ActionGrant, Project: project, Pattern: e.Pattern}
 		switch e.Action {
 		case guard.Granted:
 			entry.Scope = string(e.Scope)
@@ -24,7 +24,7 @@ func (s *server) log(call guard.Call, out guard.Outcome) {
 		case guard.AllowedThisAgent, guard.AllowedAllAgents:
 			entry.Scope = string(guard.ForSession)
 		case guard.Revoked:
-			entry.Action = "revoke"
+			entry.Action = state.ActionRevoke
 		default:
 			continue
 		}
