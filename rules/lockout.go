@@ -44,11 +44,11 @@ func (s *Set) shutsOut(c *effect.Command, dir string) bool {
 }
 
 // keepsOwner reports whether chown's OWNER:GROUP leaves a file with the user. An
-// owner that is computed is nearly always $USER.
+// owner that is not known is nearly always $USER.
 func (s *Set) keepsOwner(w effect.Word) bool {
 	owner, _, _ := strings.Cut(w.Text, ":")
 	users := []string{"", s.cfg.User, path.Base(s.at.Home), strconv.Itoa(os.Getuid())}
-	return slices.Contains(users, owner) || strings.ContainsAny(w.Place.Raw(), "$`")
+	return slices.Contains(users, owner) || !effect.IsKnown(owner)
 }
 
 // modeOf returns chmod's mode, which like -x may look like an option.
