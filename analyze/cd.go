@@ -50,7 +50,7 @@ func (in *interp) cd(c *program.Call) outcome {
 
 // searchCDPath follows a CDPATH that the call itself has set.
 func (in *interp) searchCDPath(c *program.Call, to string) string {
-	if in.vars.get("CDPATH") == nil || strings.HasPrefix(to, "/") || strings.HasPrefix(to, ".") {
+	if first, _, _ := strings.Cut(to, "/"); in.vars.get("CDPATH") == nil || first == "" || first == "." || first == ".." {
 		return to
 	}
 	for dir := range strings.SplitSeq(in.pick("CDPATH").first(), ":") {
