@@ -27,7 +27,7 @@ var databasePrograms = []Program{
 	{Names: "mysql mariadb mycli", Options: mysqlOptions + "-e|--execute=sql --init-command=sql --tee=change", Run: runSQLClient},
 	{Names: "mysqldump mariadb-dump mysqladmin mariadb-admin", Options: mysqlOptions + "-r|--result-file=write", Operands: "text..."},
 	{
-		Names: "sqlite3 sqlite duckdb litecli", Style: SingleDash, Operands: "read sql...", Run: runEmbeddedSQL,
+		Names: "sqlite3 sqlite duckdb litecli", Style: SingleDash, Operands: "read sql...", Run: runSQLFile,
 		Options: `-cmd=sql -c|-s=sql -init|-f|-file=text -separator=text -newline=text -nullvalue=text -vfs=text
 			-maxsize|-mmap|-nonce=text -lookaside|-pagecache=text,text`,
 	},

@@ -1,6 +1,7 @@
 package program
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
@@ -42,16 +43,40 @@ func runEmbeddedSQL(c *Call) {
 	c.followEscapes()
 }
 
-// followEscapes follows the ways out of SQL, to files and to the shell, in the
-// queries that the command has sent.
-func (c *Call) followEscapes() {
-	const mostFiles = 64 // a script may include itself
+// runSQLFile is runEmbeddedSQL for a database that is a file.
+func runSQLFile(c *Call) {
+	runEmbeddedSQL(c)
+	if len(c.Operands) > 0 && !c.Has("-readonly") && slices.ContainsFunc(c.Effects.Queries[c.firstQuery():], changesDatabase) {
+		c.touch(c.Operands[0])
+	}
+}
+
+// changesDatabase reports whether a statement starts with a word that writes.
+func changesDatabase(q effect.Query) bool {
+	for statement := range strings.SplitSeq(q.Text, ";") {
+		verb, _, _ := strings.Cut(strings.TrimSpace(statement), " ")
+		if hasField("create insert update delete replace alter drop .import .restore", strings.ToLower(verb)) {
+			return true
+		}
+	}
+	return false
+}
+
+// firstQuery returns the index of the first of the queries that the command has just sent.
+func (c *Call) firstQuery() int {
 	first := len(c.Effects.Queries)
 	for first > 0 && c.Effects.Queries[first-1].Command == c.Command {
 		first--
 	}
+	return first
+}
+
+// followEscapes follows the ways out of SQL, to files and to the shell, in the
+// queries that the command has sent.
+func (c *Call) followEscapes() {
+	const mostFiles = 64 // a script may include itself
 	c.Stdin = ""
-	for i, own := first, len(c.Effects.Queries); i < min(len(c.Effects.Queries), own+mostFiles); i++ {
+	for i, own := c.firstQuery(), len(c.Effects.Queries); i < min(len(c.Effects.Queries), own+mostFiles); i++ {
 		if q := c.Effects.Queries[i]; q.Command == c.Command {
 			for line := range strings.Lines(q.Text) {
 				c.clientCommand(Word{Text: strings.TrimSpace(line), Place: q.Place})
