@@ -1,6 +1,8 @@
 package program
 
 import (
+	"cmp"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -56,15 +58,22 @@ func printsOnlyFirstField(program string) bool {
 		strings.Count(program, "print") == strings.Count(program, "print$1")
 }
 
-// awkOutput knows the one program that is used as cut: {print $N}.
+// awkOutput knows the programs that are used as grep and cut: /regex/, {print $N}, and both together.
 func awkOutput(c *Call, program string, files []Word) string {
-	field, prints := strings.CutPrefix(strings.Join(strings.Fields(program), ""), "{print$")
+	pattern, action := "", strings.TrimSpace(program)
+	if rest, ok := strings.CutPrefix(action, "/"); ok {
+		pattern, action, _ = strings.Cut(rest, "/")
+	}
+	action = cmp.Or(strings.Join(strings.Fields(action), ""), "{print$0}")
+	field, prints := strings.CutPrefix(action, "{print$")
 	n, err := strconv.Atoi(strings.TrimRight(field, ";}"))
 	separator, _ := c.Value("-F")
-	if !prints || err != nil || n < 0 || len(separator.Text) > 1 || c.Has("-v") {
+	regex := ExtendedRegex(pattern)
+	if !prints || err != nil || n < 0 || regex == nil || len(separator.Text) > 1 || c.Has("-v") {
 		return effect.Unknown
 	}
-	return c.mapLinesOf(files, func(line string) string {
+	selection := search{c, func() *regexp.Regexp { return regex }}
+	return c.mapLinesIn(selection.lines(c.contents(files)), func(line string) string {
 		fields := strings.Fields(line)
 		if strings.TrimSpace(separator.Text) != "" {
 			fields = strings.Split(line, separator.Text)

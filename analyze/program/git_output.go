@@ -41,14 +41,22 @@ func gitTreeOutput(c *Call) string {
 	return c.listFiles(c.pathspecs(c.Operands[1:], "."), trackedFiles())
 }
 
-// gitDiffOutput knows the names of what differs from the index, where they need no prefix.
+// gitDiffOutput knows the names of what differs from the index, where they need
+// no prefix. Those files differ from a commit too, as may others.
 func gitDiffOutput(c *Call) string {
 	revisions, specs := c.splitRevisions(c.Operands)
-	if !c.Has("--name-only") || len(revisions) > 0 || c.Has("--cached", "--no-index", "--diff-filter") ||
+	betweenCommits := len(revisions) > 1 || strings.Contains(Join(revisions).Text, "..")
+	filter, filtered := c.Value("--diff-filter")
+	hidesModified := filtered && !strings.Contains(filter.Text, "M") && filter.Text != "d"
+	if !c.Has("--name-only") || betweenCommits || hidesModified || c.Has("--cached", "--no-index") ||
 		!c.Has("--relative") && c.Dir != c.gitRoot() {
 		return effect.Unknown
 	}
-	return c.listFiles(c.pathspecs(specs, "."), c.changedFiles())
+	names := c.listFiles(c.pathspecs(specs, "."), c.changedFiles())
+	if len(revisions) > 0 {
+		names += effect.Unknown + terminator(c.Has("-z"))
+	}
+	return names
 }
 
 func gitGrepOutput(c *Call) string {

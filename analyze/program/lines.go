@@ -42,11 +42,13 @@ func (c *Call) filterLines(f func(lines []string) []string) string {
 }
 
 // mapLines prints f of each line of the operands.
-func (c *Call) mapLines(f func(line string) string) string { return c.mapLinesOf(c.Operands, f) }
+func (c *Call) mapLines(f func(line string) string) string {
+	return c.mapLinesIn(c.contents(c.Operands), f)
+}
 
-// mapLinesOf prints f of each line of the files.
-func (c *Call) mapLinesOf(files []Word, f func(line string) string) string {
-	lines := splitLines(c.contents(files), c.lineEnd())
+// mapLinesIn prints f of each line of text.
+func (c *Call) mapLinesIn(text string, f func(line string) string) string {
+	lines := splitLines(text, c.lineEnd())
 	for i, line := range lines {
 		lines[i] = c.mapText(line, f)
 	}

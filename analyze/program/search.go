@@ -64,8 +64,13 @@ func (s search) output(files []Word, tree *paths.Tree) string {
 	case s.Has("-l", "-c", "-n", "-b", "-H", "--replace", "--json"), len(files) > 1 && !s.Has("--no-filename"):
 		return effect.Unknown
 	}
+	return s.lines(s.contents(files))
+}
+
+// lines returns what the search selects from text.
+func (s search) lines(text string) string {
 	var out []string
-	for _, line := range splitLines(s.contents(files), s.lineEnd()) {
+	for _, line := range splitLines(text, s.lineEnd()) {
 		hole, isList := s.FirstList(line)
 		switch {
 		case s.Has("-A", "-B", "-C"):
