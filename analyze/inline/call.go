@@ -90,6 +90,9 @@ func (p *process) act(op Op, operands ...value) { p.report(Action{Op: op}, opera
 // report is act for an action that has more than an Op. Operands that may be
 // several strings are taken in step, since they mostly come from one loop.
 func (p *process) report(a Action, operands ...value) {
+	if p.testing {
+		return
+	}
 	cases := 0
 	for _, v := range operands {
 		p.mark(v, live)

@@ -8,36 +8,98 @@ import (
 	"github.com/bulkhead/bulkhead/analyze/effect"
 )
 
-// condition reads what follows if. Code that tests the names from a listing
-// acts on only some of them, so their variables are narrowed from here on.
-func (p *process) condition(negated bool) {
+// A sieve is what a test makes of the names in a variable that comes from a
+// listing. Code that tests such names acts on only some of them.
+type sieve struct {
+	variable string
+	names    value
+	outcomes []outcome
+}
+
+// conditional reads what follows if. Where that tests a listing, it goes on to
+// the branches, so that each sees its own names.
+func (p *process) conditional(holds bool) {
+	sieves := p.condition()
+	if sieves == nil {
+		return
+	}
+	body := p.body()
+	if p.lang == Ruby || p.lang == Lua || body.pos == body.end {
+		// The end of the branch is not marked, or it is a comprehension's.
+		if p.affords(body.end-body.pos) && !body.mentions("else", "elsif", "elseif") {
+			p.sift(sieves, holds != isSkip(body.text()))
+		}
+		return
+	}
+	p.sift(sieves, holds)
+	p.branch()
+	p.sift(sieves, !holds)
+	for p.kind() == newlineToken || p.text() == ";" {
+		p.pos++
+	}
+	if p.take("else") || p.text() == "elif" || p.text() == "elsif" {
+		p.branch()
+	}
+	if !skipsRest(body) {
+		p.unsift(sieves)
+	}
+}
+
+// condition reads a test, and returns a sieve for each listing that it mentions.
+func (p *process) condition() []sieve {
 	start := p.pos
 	if p.kind() == parenToken && p.lang != Python && p.lang != Ruby && p.kindAt(p.after(start)) != punctToken {
 		p.within(p.inside(), func() { p.statements() })
 	} else {
 		p.expression()
 	}
-	next := p.pos
-	for p.kindAt(next) == blockToken || p.kindAt(next) == braceToken || p.kindAt(next) == newlineToken {
-		next++
-	}
-	skips := p.textAt(next) == "continue" || p.textAt(next) == "return" || p.textAt(next) == "next"
-	p.narrow(p.slice(start, p.pos), negated != skips)
+	return p.sieves(p.slice(start, p.pos))
 }
 
-// narrow keeps, of each listing that the tokens of test mention, the names that pass it.
-func (p *process) narrow(test cursor, negated bool) {
-	if !p.affords(test.end - test.pos) {
-		return
+// body returns the tokens of the branch at the cursor, and where its end is not marked, all that follows.
+func (p *process) body() cursor {
+	for p.kind() == newlineToken {
+		p.pos++
 	}
-	simple := true
-	for i := test.pos; i < test.end; i++ {
-		switch test.textAt(i) {
-		case "not", "!":
-			negated = !negated
-		case "or", "||":
-			simple = false
+	rest := p.cursor
+	switch {
+	case p.lang == Ruby, p.lang == Lua:
+	case p.kind() == blockToken, p.kind() == braceToken:
+		return rest.inside()
+	case p.lang == Python:
+		rest.end = rest.pos
+	default:
+		rest.end = p.seek(p.pos)
+	}
+	return rest
+}
+
+func (p *process) branch() {
+	if p.pos < p.end && p.enter() {
+		p.statement()
+		p.leave()
+	}
+}
+
+func isSkip(word string) bool { return word == "continue" || word == "return" || word == "next" }
+
+// skipsRest reports whether a branch leaves its loop's turn or its function, whatever else happens.
+func skipsRest(body cursor) bool {
+	starts := true
+	for i := body.pos; i < body.end; i = body.after(i) {
+		word, next := body.textAt(i), body.textAt(i+1)
+		if starts && isSkip(word) && next != "if" && next != "unless" {
+			return true
 		}
+		starts = body.kindAt(i) == newlineToken || word == ";"
+	}
+	return false
+}
+
+func (p *process) sieves(test cursor) (sieves []sieve) {
+	const mostSieves = 4
+	if p.testing || !p.affords(test.end-test.pos) {
+		return nil
 	}
 	for i := test.pos; i < test.end; i++ {
 		name := test.textAt(i)
@@ -46,61 +108,42 @@ func (p *process) narrow(test cursor, negated bool) {
 			// The variables that pass a test are no longer all of the environment.
 			v.from.variable = false
 		}
-		if !v.found || !v.isText() || asksKind(test, i) {
+		if !v.found || !v.isText() || len(v.texts) == 0 {
 			continue
 		}
-		if keep := p.nameTest(test, i+1); keep != nil && simple && p.affords(len(v.texts)) {
-			v.texts = slices.DeleteFunc(slices.Clone(v.texts), func(s string) bool { return effect.IsKnown(s) && keep(s) == negated })
-		} else if len(v.texts) > 0 {
-			v.texts, v.found = []string{commonDir(v.texts) + effect.Unknown}, false
+		if len(sieves) < mostSieves && !slices.ContainsFunc(sieves, func(s sieve) bool { return s.variable == name }) {
+			p.testing = true
+			sieves = append(sieves, sieve{name, v, nameTest{p, name, len(v.texts)}.outcomes(test)})
+			p.testing = false
 		}
-		p.vars[name] = v
+	}
+	return sieves
+}
+
+// sift leaves in each variable the names for which the test may hold, or may fail.
+// One partly known name stands for those of which that cannot be told.
+func (p *process) sift(sieves []sieve, holds bool) {
+	for _, s := range sieves {
+		kept, doubtful := []string{}, []string(nil)
+		for i, name := range s.names.texts {
+			switch o := s.outcomes[i]; {
+			case o == unsure:
+				doubtful = append(doubtful, name)
+			case o == sometimes, (o == always) == holds:
+				kept = append(kept, name)
+			}
+		}
+		if doubtful != nil {
+			kept = append(kept, commonDir(doubtful)+effect.Unknown)
+		}
+		s.names.texts = kept
+		p.vars[s.variable] = s.names
 	}
 }
 
-// asksKind reports whether the variable at i is only asked whether it is a file.
-func asksKind(test cursor, i int) bool {
-	for _, word := range []string{test.textAt(i - 2), test.textAt(i + 2)} {
-		switch word {
-		case "isfile", "is_file", "isFile", "file?", "exists", "existsSync", "exist?":
-			return true
-		}
-	}
-	return test.textAt(i-1) == "f" && test.textAt(i-2) == "-"
-}
-
-// nameTest returns the test of a name that the tokens from i spell, such as
-// .endswith(".py") or .suffix == ".py"; nil if it is no such test.
-func (p *process) nameTest(test cursor, i int) func(string) bool {
-	if test.textAt(i) == "." && test.textAt(i+1) == "name" {
-		i += 2
-	}
-	var passes func(name, part string) bool
-	switch method, op := test.textAt(i+1), test.textAt(i+2); {
-	case test.textAt(i) == "==", test.textAt(i) == "===", test.textAt(i) == "eq":
-		passes, i = func(name, part string) bool { return name == part || path.Base(name) == part }, i+1
-	case test.textAt(i) != ".":
-		return nil
-	case method == "endswith", method == "endsWith", method == "end_with?":
-		passes, i = strings.HasSuffix, i+2
-	case method == "suffix" && (op == "==" || op == "in"):
-		passes, i = func(name, part string) bool { return path.Ext(name) == part && path.Base(name) != part }, i+3
-	case method == "startswith", method == "startsWith", method == "start_with?":
-		passes, i = func(name, part string) bool { return strings.HasPrefix(path.Base(name), part) }, i+2
-	default:
-		return nil
-	}
-	var parts []string
-	for end := min(test.after(i), test.end); i < end; i++ {
-		switch kind := test.kindAt(i); {
-		case kind == wordToken, len(parts) > 64:
-			return nil
-		case rawChars <= kind && kind <= escapedChars:
-			parts = append(parts, decode(kind, test.raw(i)))
-		}
-	}
-	return func(name string) bool {
-		return slices.ContainsFunc(parts, func(part string) bool { return passes(name, part) })
+func (p *process) unsift(sieves []sieve) {
+	for _, s := range sieves {
+		p.vars[s.variable] = s.names
 	}
 }
 

@@ -1,6 +1,8 @@
 package inline
 
 import (
+	"slices"
+
 	"github.com/bulkhead/bulkhead/analyze/effect"
 )
 
@@ -50,6 +52,26 @@ func (c *cursor) take(text string) bool {
 
 // slice returns the cursor for a range of c's tokens.
 func (c *cursor) slice(from, to int) cursor { return cursor{c.source, c.tokens, from, to} }
+
+// cut splits the range around the first of some words outside brackets, and returns "" for the word if there is none.
+func (c *cursor) cut(words ...string) (before cursor, word string, after cursor) {
+	for i := c.pos; i < c.end; i = c.after(i) {
+		if slices.Contains(words, c.textAt(i)) {
+			return c.slice(c.pos, i), c.textAt(i), c.slice(i+1, c.end)
+		}
+	}
+	return *c, "", c.slice(c.end, c.end)
+}
+
+// mentions reports whether any of the words is in the range, at any depth.
+func (c *cursor) mentions(words ...string) bool {
+	for i := c.pos; i < c.end; i++ {
+		if slices.Contains(words, c.textAt(i)) {
+			return true
+		}
+	}
+	return false
+}
 
 // inside moves past the opener at the cursor, and returns what it encloses.
 func (c *cursor) inside() cursor {

@@ -2,7 +2,10 @@ package inline
 
 import (
 	"path"
+	"slices"
 	"strings"
+
+	"github.com/bulkhead/bulkhead/paths"
 )
 
 // glob returns the list of paths that match a pattern.
@@ -83,6 +86,28 @@ func (c *call) namesBelow(pattern string) value {
 		return s
 	})
 	list.items[0].kind = textKind
+	return list
+}
+
+// filterNames is fnmatch.filter, where the pattern has no [class].
+func filterNames(c *call) value {
+	names := c.element(c.arg(0))
+	pattern, known := c.arg(1).only()
+	if !known || strings.Contains(pattern, "[") || !c.affords(len(names.texts)) {
+		return value{}
+	}
+	names.texts = slices.DeleteFunc(slices.Clone(names.texts), func(name string) bool {
+		return !hasHole(name) && !paths.Wildcard(0).Match(pattern, name)
+	})
+	return value{kind: listKind, items: []value{names}, found: true}
+}
+
+// findBelow is Ruby's Find.find.
+func findBelow(c *call) value {
+	list := c.below(c.arg(0), textValue("**/*"))
+	if last := c.last(); last.kind == codeKind {
+		c.apply(last.code, []value{asText(list.items[0])})
+	}
 	return list
 }
 

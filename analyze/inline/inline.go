@@ -39,7 +39,7 @@ const (
 	Delete        // a file or an empty directory
 	DeleteTree    // with all that is below it
 	Copy          // from, to
-	CopyTree      // from, to
+	CopyTree      // from, to, and any patterns of names to leave out
 	Move          // from, to
 	Link          // target, name
 	Chdir         // for the actions that follow

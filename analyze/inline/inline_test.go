@@ -62,6 +62,24 @@ var actionTests = []struct {
 	{Python, "subprocess.run([sys.executable, *sys.argv[1:]])", "exec python3 arg"},
 	{Python, "os.environ['A'] = 'b'; os.execvp('ls', ['ls', '-l'])", "setenv A=b; exec ls -l"},
 	{Python, "for f in glob.glob('*'):\n  if not f.endswith('.py'): os.remove(f)", "delete b.txt"},
+	{Python, "for f in glob.glob('*'):\n  if f in {'a.py', 'c'}: open(f)\n  else: os.remove(f)\n  os.utime(f)", "read a.py; delete b.txt; change a.py; change b.txt"},
+	{Python, "for f in glob.glob('*'):\n  if '.p' in f:\n    print(f)\n    continue\n  open(f)", "read b.txt"},
+	{Python, "for f in glob.glob('*'):\n  if f == 'c': pass\n  elif f != 'a.py' and force: open(f)", "read b.txt"},
+	{Python, "[open(f) for f in glob.glob('*') if os.path.splitext(f)[1].lower() not in ('.py',)]", "read b.txt"},
+	{Python, "[open(f) for f in glob.glob('*') if re.match('py', f) or re.search('x', f)]", "read b.txt"},
+	{Python, "[open(p) for p in Path().iterdir() if not (p.is_dir() or 'a.py' in p.parts)]", "list .; read b.txt"},
+	{Python, "[os.remove(f) for f in glob.glob('*') if f.startswith('a') or is_stale(f)]", "delete a.py; delete ?"},
+	{Python, "[f for f in glob.glob('*') if 'x' in open(f).read()]", "read a.py; read b.txt"},
+	{Python, "for f in fnmatch.filter(os.listdir('.'), '*.py'): open(Path(f).stem)", "list .; read a"},
+	{Python, "def g():\n  yield 'a'\n  yield from ['b']\nfor f, m in zip(g(), ['w']): open(f, m)", "write a; write b"},
+	{Python, "class A:\n  def run(self): os.remove(self.p)\nA().run()", "delete ?"},
+	{Python, "shutil.unpack_archive(shutil.make_archive('a', 'zip', 'b'), 'c')", "readtree b; write a.zip; read a.zip; change c"},
+	{JavaScript, "for (const f of fs.globSync('*')) { if (/\\.PY$/i.test(f)) continue; fs.rmSync(f) }", "delete b.txt"},
+	{JavaScript, "for (const f of fs.globSync('*')) if (path.extname(f) === '.py') fs.rmSync(f); else fs.openSync(f)", "delete a.py; read b.txt"},
+	{JavaScript, "fs.globSync('*').filter(f => { return !new Set(['a.py']).has(f); }).map(f => fs.rmSync(f))", "delete b.txt"},
+	{Perl, `for my $f (glob "*") { next if $f =~ /py$/; unlink $f }`, "delete b.txt"},
+	{Ruby, "Dir['*'].each { |f| File.read(f) if f.end_with?('py'); File.delete(f) }", "read a.py; delete a.py; delete b.txt"},
+	{Ruby, "Dir['*'].each do |f|\n  if f == 'a.py'\n    next\n  end\n  File.delete(f)\nend", "delete b.txt"},
 	{Python, "open('a')\r\nif x:\r\n  open('b')\r\n", "read a; read b"},
 	{Python, "open('a'" + effect.Unknown + ")\n" + effect.Unknown, "eval ?; read a; eval ?"},
 	{JavaScript, "const a = 4 / 2, b = 'x' / 1; fs.readFileSync(`${'a'}/${`b`}`)", "read a/b"},
@@ -132,6 +150,7 @@ func TestInert(t *testing.T) {
 var hugeShapes = []string{
 	"(", "a+", "a.", "a,", "a=", "a=a+a;", "x=>", "lambda:", `"`, "`${", "f'{", "/[", "<<A ", "<a", "if a:\n ", "def f(a):f(a)\n",
 	"print ", "getline ", "print > ", "a=[a,a];", "a.append(1);", "if(a){a='x'}", "for a in b ", "f(", "do ", "eval('a');", "import ", "s{", "a ? ", "open('a');",
+	"for f in glob.glob('*'):\n if f=='a' or ", "f=fs.globSync('*')[0];if(/a/.test(f))f;else ",
 }
 
 func TestHugeCodeHidesNothing(t *testing.T) {

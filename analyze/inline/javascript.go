@@ -32,6 +32,7 @@ var javaScriptLibrary = []entry{
 	{names: "nodePath.resolve", run: resolvePaths},
 	{names: "nodePath.dirname", run: parent},
 	{names: "nodePath.basename", run: baseName},
+	{names: "nodePath.extname", run: extension},
 	{names: "=text.name", run: fileName},
 	{names: "fs.realpath", run: absolute},
 	{names: "os.homedir", run: homeDir},
@@ -57,7 +58,7 @@ var javaScriptLibrary = []entry{
 	{names: "fetch http.get https.get axios axios.get", run: download},
 
 	{names: "console.log console.info console.warn console.error console.dir console.table process.stdout.write process.stderr.write", run: printOut},
-	{names: "String util.promisify url.fileURLToPath nodePath.normalize Array.from Object.values Promise.all Buffer.from", run: same},
+	{names: "String Set require.resolve util.promisify url.fileURLToPath nodePath.normalize Array.from Object.values Promise.all Buffer.from", run: same},
 	{names: "JSON.stringify util.inspect Object.fromEntries environ.toObject", run: keep},
 	{names: "Object.entries", run: pairs},
 	{names: "Object.keys", run: keys},

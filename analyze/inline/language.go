@@ -84,6 +84,7 @@ var commonMethods = []entry{
 	{names: `any.startswith any.endswith any.startsWith any.endsWith any.start_with? any.end_with? any.includes any.include?
 		any.index any.indexOf any.rindex any.rfind any.lastIndexOf text.find any.count any.match any.match? any.matchAll
 		any.search any.scan any.test any.partition`, run: search},
+	{names: "text.lower text.toLowerCase text.downcase", run: lowerCase},
 	{names: "any.split", run: split},
 	{names: "any.splitlines any.lines", run: splitLines},
 	{names: "text.format", run: format},

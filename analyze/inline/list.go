@@ -62,7 +62,11 @@ func filter(c *call) value {
 	outer := c.vars[name]
 	element.found = true
 	c.vars[name] = element
-	c.narrow(f.code.body, false)
+	test := f.code.body
+	if _, word, result := test.cut("return"); word != "" {
+		test, _, _ = result.cut(";")
+	}
+	c.sift(c.sieves(test), true)
 	element, c.vars[name] = c.vars[name], outer
 	return value{kind: listKind, items: []value{element}, found: true, from: element.from}
 }
@@ -87,6 +91,14 @@ func keys(c *call) value {
 		return keysOf(dict)
 	}
 	return value{}
+}
+
+func zip(c *call) value {
+	var elements []value
+	for _, list := range c.args {
+		elements = append(elements, c.element(list))
+	}
+	return listValue(listValue(elements...))
 }
 
 func enumerate(c *call) value { return listValue(listValue(value{}, c.element(c.arg(0)))) }

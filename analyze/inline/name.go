@@ -152,10 +152,12 @@ func (p *process) invoke(v value, name string, args []value, start int) value {
 			return f // a variable, which Ruby reads by a call
 		}
 	}
-	if e := p.method(v, "", name); e != nil {
+	f := p.functions[name]
+	isOwnMethod := f != nil && v.kind == unknown && f.params.text() == "self"
+	if e := p.method(v, "", name); e != nil && !isOwnMethod {
 		return p.perform(e, append([]value{v}, args...), start)
 	}
-	if f := p.functions[name]; f != nil && (v.kind != symbol || v.name == "self") {
+	if f != nil && (v.kind != symbol || v.name == "self") {
 		return p.apply(f, args)
 	}
 	return p.unlisted(v, args)

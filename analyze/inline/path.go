@@ -83,14 +83,27 @@ func baseName(c *call) value {
 func withName(c *call) value { return c.divide(parent(c), c.arg(1)) }
 
 func withSuffix(c *call) value {
-	out := c.combine(c.arg(0), c.arg(1), func(s, suffix string) string {
-		if ext := path.Ext(s); ext != path.Base(s) {
-			s = strings.TrimSuffix(s, ext)
-		}
-		return s + suffix
-	})
+	out := c.concat(c.each(c.arg(0), trimExtension), c.arg(1))
 	out.kind = pathKind
 	return out
+}
+
+// trimExtension leaves a name such as .env whole.
+func trimExtension(name string) string {
+	if ext := path.Ext(name); ext != path.Base(name) {
+		return strings.TrimSuffix(name, ext)
+	}
+	return name
+}
+
+func stem(c *call) value { return c.each(baseName(c), trimExtension) }
+
+func extension(c *call) value {
+	return asText(c.each(c.arg(0), func(s string) string { return s[len(trimExtension(s)):] }))
+}
+
+func splitExtension(c *call) value {
+	return listValue(asText(c.each(c.arg(0), trimExtension)), extension(c))
 }
 
 func expandUser(c *call) value {

@@ -24,6 +24,8 @@ type process struct {
 	// speculating is set in a function that nothing is seen to call. What it
 	// does to unknown files and commands is not reported.
 	speculating bool
+	// testing is set while a condition is read a second time, which reports nothing.
+	testing bool
 
 	budget int // steps; the run stops when they are used up
 	spare  int // steps for values, which are unknown when they are used up

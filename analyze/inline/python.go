@@ -1,23 +1,26 @@
 package inline
 
 var pythonLibrary = []entry{
-	{names: "open io.open builtins.open codecs.open os.open gzip.open bz2.open lzma.open path.open aiofiles.open io.FileIO", run: open},
+	{names: "open io.open builtins.open codecs.open os.open gzip.open bz2.open lzma.open path.open aiofiles.open io.FileIO tokenize.open", run: open},
 	{names: "tarfile.open zipfile.ZipFile", run: openArchive},
 	{names: "archive.add archive.write", run: access, op: ReadTree},
+	{names: "archive.extractall", run: access, op: Change},
 	{names: "shutil.make_archive", run: makeArchive},
+	{names: "shutil.unpack_archive", run: unpackArchive},
 	{names: `path.read_text path.read_bytes linecache.getline linecache.getlines PIL.Image.open numpy.load numpy.loadtxt
 		pandas.read_csv pandas.read_json pandas.read_table pandas.read_excel pandas.read_parquet toml.load`, run: readFile},
 	{names: "any.read any.from_service_account_file any.from_service_account_json", run: accessText, op: Read},
 	{names: "fileinput.input fileinput.FileInput", run: fileInput},
 	{names: "path.write_text path.write_bytes", run: writeFile, op: Write},
-	{names: "os.truncate", run: access, op: Write},
+	{names: "os.truncate logging.FileHandler", run: access, op: Write},
 	{names: "any.to_csv any.to_json any.to_excel any.to_parquet any.savefig any.save", run: accessText, op: Write},
 	{names: "os.chmod os.chown os.utime shutil.chown path.chmod path.touch dotenv.set_key dotenv.unset_key", run: access, op: Change},
 	{names: "os.mkdir os.makedirs path.mkdir", run: access, op: Mkdir},
 	{names: "os.remove os.unlink os.rmdir os.removedirs path.unlink path.rmdir", run: access, op: Delete},
 	{names: "shutil.rmtree send2trash.send2trash", run: access, op: DeleteTree},
 	{names: "shutil.copy shutil.copy2 shutil.copyfile", run: transfer, op: Copy},
-	{names: "shutil.copytree", run: transfer, op: CopyTree},
+	{names: "shutil.copytree", run: copyTree},
+	{names: "shutil.ignore_patterns", run: listOfArguments},
 	{names: "shutil.move os.rename os.renames os.replace path.rename path.replace", run: transfer, op: Move},
 	{names: "os.symlink os.link", run: transfer, op: Link},
 	{names: "path.symlink_to path.hardlink_to", run: linkTo},
@@ -37,6 +40,9 @@ var pythonLibrary = []entry{
 	{names: "os.path.dirname =path.parent", run: parent},
 	{names: "=path.parents", run: parents},
 	{names: "os.path.basename =path.name", run: baseName},
+	{names: "os.path.splitext", run: splitExtension},
+	{names: "=path.suffix", run: extension},
+	{names: "=path.stem", run: stem},
 	{names: "path.with_name", run: withName},
 	{names: "path.with_suffix", run: withSuffix},
 	{names: "os.path.expanduser path.expanduser", run: expandUser},
@@ -73,11 +79,14 @@ var pythonLibrary = []entry{
 
 	{names: "print pprint.pprint pprint.pp sys.stdout.write sys.stderr.write sys.exit SystemExit", run: printOut},
 	{names: "json.dump yaml.dump yaml.safe_dump", run: dump},
-	{names: "sorted list tuple set reversed compile textwrap.dedent os.path.normpath sqlalchemy.text", run: same},
+	{names: "sorted list tuple set frozenset reversed iter compile textwrap.dedent os.path.normpath os.path.relpath sqlalchemy.text", run: same},
 	{names: "dict repr json.dumps re.escape", run: keep},
 	{names: "re.search re.match re.fullmatch re.findall re.finditer re.compile re.split len bool", run: search},
 	{names: "re.sub re.subn", run: substitute},
+	{names: "max min next random.choice", run: anyElement},
 	{names: "enumerate", run: enumerate},
+	{names: "zip", run: zip},
+	{names: "fnmatch.filter", run: filterNames},
 	{names: "map", run: mapOver},
 }
 
@@ -124,5 +133,28 @@ func makeArchive(c *call) value {
 		root.span = base.span
 	}
 	c.act(ReadTree, root)
+	name := c.arg(0, "base_name")
+	archive := c.concat(name, c.concat(textValue("."), c.arg(1, "format")))
+	archive.span = name.span
+	c.put(Write, archive, value{})
+	return archive
+}
+
+// unpackArchive is shutil.unpack_archive.
+func unpackArchive(c *call) value {
+	c.act(Read, c.path())
+	if dir, ok := c.given(1, "extract_dir"); ok {
+		c.act(Change, dir)
+	}
 	return value{}
+}
+
+// copyTree is shutil.copytree, which may be given the patterns of names to leave out.
+func copyTree(c *call) value {
+	operands := []value{c.path(), c.arg(1, "dst")}
+	if ignore, _ := c.option("ignore"); ignore.kind == listKind {
+		operands = append(operands, flatten(ignore)...)
+	}
+	c.act(CopyTree, operands...)
+	return operands[1]
 }

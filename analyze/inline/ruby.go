@@ -3,7 +3,7 @@ package inline
 var rubyLibrary = []entry{
 	{names: "open File.open File.new Kernel.open path.open CSV.open", run: open},
 	{names: `File.read File.binread File.readlines File.foreach IO.read IO.binread IO.readlines IO.foreach path.read path.readlines
-		YAML.load_file YAML.safe_load_file JSON.load_file CSV.read CSV.foreach`, run: readFile},
+		YAML.load_file YAML.safe_load_file JSON.load_file CSV.read CSV.foreach Digest.SHA256.file Digest.MD5.file`, run: readFile},
 	{names: "gets readlines ARGF.read ARGF.each ARGF.each_line ARGF.readlines", run: readArguments},
 	{names: "File.write File.binwrite IO.write path.write", run: writeFile, op: Write},
 	{names: "File.truncate", run: access, op: Write},
@@ -21,6 +21,8 @@ var rubyLibrary = []entry{
 	{names: "Dir.chdir FileUtils.cd", run: access, op: Chdir},
 	{names: "Dotenv.load Dotenv.overload Dotenv.parse", run: loadEnv},
 	{names: "Dir.glob Dir.[]", run: globFiles},
+	{names: "path.children", run: listPaths},
+	{names: "Find.find", run: findBelow},
 	{names: "Dir.entries Dir.children", run: listNames},
 
 	{names: "Pathname Pathname.new path.join", run: newPath},
@@ -28,8 +30,10 @@ var rubyLibrary = []entry{
 	{names: "File.expand_path path.expand_path", run: expandPath},
 	{names: "File.dirname path.parent path.dirname", run: parent},
 	{names: "File.basename", run: baseName},
+	{names: "File.extname path.extname", run: extension},
 	{names: "Dir.home", run: homeDir},
 	{names: "Dir.pwd", run: currentDir},
+	{names: "Pathname.pwd", run: currentPath},
 	{names: "Dir.tmpdir", run: tempDir},
 	{names: "Dir.mktmpdir", run: tempName},
 	{names: "=__FILE__ =$0", run: scriptFile},

@@ -35,7 +35,7 @@ func (p *process) statement() value {
 		return value{}
 	case "if", "elif", "elsif", "unless", "while":
 		p.pos++
-		p.condition(word == "unless")
+		p.conditional(word != "unless")
 		return value{}
 	case "else", "try", "finally", "do", "then", "with", "assert", "async", "export":
 		p.pos++
@@ -45,6 +45,15 @@ func (p *process) statement() value {
 		v := p.tuple()
 		p.result = append(p.result, v)
 		return v
+	case "yield":
+		p.pos++
+		delegates := p.take("from") || p.take("*")
+		v := p.tuple()
+		if delegates {
+			v = p.element(v)
+		}
+		p.result = append(p.result, value{kind: listKind, items: []value{v}, found: true, from: v.from})
+		return value{}
 	default:
 		if !effect.IsKnown(word) {
 			p.act(Eval, value{kind: textKind, texts: []string{word}, span: effect.Span{Start: int(p.tokens[start].start), End: int(p.tokens[start].end)}})
@@ -93,7 +102,14 @@ func (p *process) modified() (v value) {
 		if word == "for" || word == "foreach" {
 			p.set("$_", p.element(p.tuple()))
 		} else {
-			p.condition(word == "unless")
+			// What follows "next if …" has the names that fail the test.
+			sieves, holds := p.condition(), word != "unless"
+			p.sift(sieves, holds)
+			if skipsRest(p.slice(start, at)) {
+				defer p.sift(sieves, !holds)
+			} else {
+				defer p.unsift(sieves)
+			}
 		}
 	} else {
 		p.pos = at

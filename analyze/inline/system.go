@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"path"
+	"strconv"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 )
@@ -69,22 +70,30 @@ func tempDir(c *call) value {
 	return textValue(cmp.Or(dir, "/tmp"))
 }
 
-// tempName returns a new name in the temp directory, or in the one that is given.
-func tempName(c *call) value {
+// inTempDir returns a name in the temp directory, or in the one that is given.
+func (c *call) inTempDir(name string) value {
 	dir, ok := c.option("dir", "DIR")
 	if !ok {
 		dir = tempDir(c)
 	}
-	name := c.concat(asText(dir), textValue("/tmp"+effect.Unknown))
+	return c.concat(dir, textValue("/"+name))
+}
+
+// tempName returns a new name, which may be that of a directory.
+func tempName(c *call) value {
+	name := c.inTempDir("tmp" + effect.Unknown)
 	if last := c.last(); last.kind == codeKind {
 		c.apply(last.code, []value{name})
 	}
 	return name
 }
 
-func tempFile(c *call) value { return value{kind: fileKind, texts: tempName(c).texts} }
+// tempFileName makes up a name, so that renaming the file is no unknown delete.
+func (c *call) tempFileName() value { return c.inTempDir("tmp." + strconv.Itoa(c.span.Start)) }
 
-func tempPair(c *call) value { return listValue(value{}, tempName(c)) }
+func tempFile(c *call) value { return value{kind: fileKind, texts: c.tempFileName().texts} }
+
+func tempPair(c *call) value { return listValue(value{}, c.tempFileName()) }
 
 // tempSuffix returns its argument with unknown characters added.
 func tempSuffix(c *call) value { return c.concat(c.arg(0), value{}) }

@@ -39,6 +39,8 @@ func replace(c *call) value {
 	return out
 }
 
+func lowerCase(c *call) value { return c.each(c.arg(0), strings.ToLower) }
+
 func hasHole(s string) bool { return !effect.IsKnown(s) }
 
 func split(c *call) value {

@@ -75,7 +75,11 @@ func (c *Call) perform(a inline.Action) {
 	case inline.Copy:
 		like("cp", "--")
 	case inline.CopyTree:
-		like("cp", "-rT", "--")
+		if len(a.Words) == 2 {
+			like("cp", "-rT", "--")
+		} else {
+			c.copyExcept(w, a.Words[1], a.Words[2:])
+		}
 	case inline.Move:
 		like("mv", "--")
 	case inline.Link:
@@ -97,6 +101,15 @@ func (c *Call) perform(a inline.Action) {
 			like("printenv")
 		}
 	}
+}
+
+// copyExcept copies what a directory holds, but for the names that match a pattern.
+func (c *Call) copyExcept(from, to Word, patterns []Word) {
+	argv := []Word{from.With("rsync"), from.With("-a")}
+	for _, pattern := range patterns {
+		argv = append(argv, pattern.With("--exclude="+pattern.Text))
+	}
+	c.Spawn(c, append(argv, from.With("--"), from.With(from.Text+"/"), to))
 }
 
 // startIn runs the command of an action, in its directory.

@@ -1,0 +1,203 @@
+package inline
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// An outcome is whether a test holds for one name. In this order, "and" is min and "or" is max.
+type outcome uint8
+
+const (
+	never     outcome = iota
+	unsure            // it turns on the name, in a way that is not understood
+	sometimes         // it turns on something else, such as the file's age
+	always
+)
+
+// A nameTest works out a condition for each of the names that a variable may hold.
+type nameTest struct {
+	*process
+	variable string
+	count    int
+}
+
+func (t nameTest) outcomes(test cursor) []outcome {
+	if !t.affords(t.count+test.end-test.pos) || !t.enter() {
+		return t.all(unsure)
+	}
+	defer t.leave()
+	for _, operators := range [][]string{{"or", "||"}, {"and", "&&"}} {
+		if left, op, right := test.cut(operators...); op != "" {
+			a, b := t.outcomes(left), t.outcomes(right)
+			for i := range a {
+				if op == "or" || op == "||" {
+					a[i] = max(a[i], b[i])
+				} else {
+					a[i] = min(a[i], b[i])
+				}
+			}
+			return a
+		}
+	}
+	switch {
+	case test.take("not"), test.take("!"):
+		return negate(t.outcomes(test))
+	case test.kind() == parenToken && test.after(test.pos) == test.end:
+		return t.outcomes(test.inside())
+	case !test.mentions(t.variable), asksDisk(test):
+		return t.all(sometimes)
+	}
+	if left, op, right := test.cut("==", "===", "eq", "!=", "!==", "ne", "in", "not", "=~", "!~"); op != "" {
+		return t.operator(left, op, right)
+	}
+	return t.method(test)
+}
+
+func (t nameTest) all(o outcome) []outcome { return slices.Repeat([]outcome{o}, t.count) }
+
+func negate(outcomes []outcome) []outcome {
+	for i, o := range outcomes {
+		if o == never || o == always {
+			outcomes[i] = always - o
+		}
+	}
+	return outcomes
+}
+
+// asksDisk reports whether a test is of a file's kind, size or age.
+func asksDisk(test cursor) bool {
+	return test.text() == "-" || test.mentions("isfile", "is_file", "isFile", "file?", "isdir", "is_dir", "isDirectory", "directory?",
+		"exists", "existsSync", "exist?", "stat", "statSync", "getsize", "getmtime")
+}
+
+func (t nameTest) operator(left cursor, op string, right cursor) []outcome {
+	switch op {
+	case "!=", "!==", "ne":
+		return negate(t.compare(left, right, equal))
+	case "in":
+		return t.contains(right, left)
+	case "not":
+		right.take("in")
+		return negate(t.contains(right, left))
+	case "=~":
+		return t.matches(left, right, "")
+	case "!~":
+		return negate(t.matches(left, right, ""))
+	}
+	return t.compare(left, right, equal)
+}
+
+// method works out a test that ends in a call, such as name.endswith(".py").
+func (t nameTest) method(test cursor) []outcome {
+	last := test.pos
+	for test.after(last) < test.end {
+		last = test.after(last)
+	}
+	if last < test.pos+3 || test.kindAt(last) != parenToken || test.textAt(last-2) != "." {
+		return t.all(unsure)
+	}
+	receiver, args := test.slice(test.pos, last-2), test.slice(last+1, test.end-1)
+	switch method := test.textAt(last - 1); {
+	case method == "endswith", method == "endsWith", method == "end_with?":
+		return t.compare(receiver, args, strings.HasSuffix)
+	case method == "startswith", method == "startsWith", method == "start_with?":
+		return t.compare(receiver, args, strings.HasPrefix)
+	case method == "includes", method == "include?", method == "has":
+		return t.contains(receiver, args)
+	case method == "test":
+		return t.matches(args, receiver, "")
+	case receiver.text() == "re" && (method == "search" || method == "match"):
+		pattern, _, subject := args.cut(",")
+		if method == "match" {
+			return t.matches(subject, pattern, "^")
+		}
+		return t.matches(subject, pattern, "")
+	}
+	return t.all(unsure)
+}
+
+func equal(a, b string) bool { return a == b }
+
+func (t nameTest) contains(whole, part cursor) []outcome {
+	switch {
+	case part.mentions(t.variable):
+		return t.compare(part, whole, equal)
+	case whole.textAt(whole.end-1) == "parts":
+		whole.end -= 2
+		return t.compare(whole, part, func(name, dir string) bool { return strings.Contains("/"+name+"/", "/"+dir+"/") })
+	}
+	return t.compare(whole, part, strings.Contains)
+}
+
+// compare tests the subject against a known string, or against each of a list.
+func (t nameTest) compare(subject, other cursor, holds func(name, text string) bool) []outcome {
+	var texts []string
+	for _, v := range flatten(keysOf(t.evaluate(other))) {
+		text, known := v.only()
+		if !known || v.found {
+			return t.all(unsure)
+		}
+		texts = append(texts, text)
+	}
+	if !t.affords(t.count * len(texts)) {
+		return t.all(unsure)
+	}
+	return t.test(subject, func(name string) bool {
+		return slices.ContainsFunc(texts, func(text string) bool { return holds(name, text) })
+	})
+}
+
+// matches tests the subject against a regular expression, which is a literal or a string.
+func (t nameTest) matches(subject, pattern cursor, anchor string) []outcome {
+	const stepsPerRegex, longest = 1000, 256
+	text, known := t.evaluate(pattern).only()
+	if pattern.kind() == regexToken {
+		if text, known = strings.CutPrefix(pattern.raw(pattern.pos), "/"); strings.HasSuffix(text, "/i") {
+			text = "(?i)" + strings.TrimSuffix(text, "i")
+		}
+		var closed bool
+		text, closed = strings.CutSuffix(text, "/")
+		known = known && closed
+	}
+	if !known || len(text) > longest || !t.affords(stepsPerRegex) {
+		return t.all(unsure)
+	}
+	re, err := regexp.Compile(anchor + "(?:" + text + ")")
+	if err != nil {
+		return t.all(unsure)
+	}
+	return t.test(subject, re.MatchString)
+}
+
+// test applies holds to what the subject makes of each name. The names that
+// [walk] gives have their directories before them, so the last part counts too.
+func (t nameTest) test(subject cursor, holds func(name string) bool) []outcome {
+	outcomes, v := t.all(unsure), t.evaluate(subject)
+	if !v.isText() || len(v.texts) != t.count || !subject.mentions(t.variable) {
+		return outcomes
+	}
+	for i, name := range v.texts {
+		switch {
+		case hasHole(name):
+			outcomes[i] = sometimes
+		case holds(name), strings.Contains(name, "/") && holds(path.Base(name)):
+			outcomes[i] = always
+		default:
+			outcomes[i] = never
+		}
+	}
+	return outcomes
+}
+
+// evaluate returns the value of the tokens; unknown if they are more than one expression or tuple.
+func (t nameTest) evaluate(tokens cursor) (v value) {
+	t.within(tokens, func() {
+		if v = t.tuple(); t.pos < t.end {
+			v = value{}
+		}
+	})
+	return v
+}
