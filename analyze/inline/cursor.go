@@ -50,6 +50,12 @@ func (c *cursor) take(text string) bool {
 	return found
 }
 
+func (c *cursor) skipLineEnds() {
+	for c.kind() == newlineToken {
+		c.pos++
+	}
+}
+
 // slice returns the cursor for a range of c's tokens.
 func (c *cursor) slice(from, to int) cursor { return cursor{c.source, c.tokens, from, to} }
 

@@ -121,14 +121,7 @@ func (p *process) apply(f *function, args []value) value {
 		}
 	})
 	v := p.either(p.result...)
-	for len(p.replaced) > outer {
-		old := p.replaced[len(p.replaced)-1]
-		if p.replaced = p.replaced[:len(p.replaced)-1]; old.set {
-			p.vars[old.name] = old.value
-		} else {
-			delete(p.vars, old.name)
-		}
-	}
+	p.restore(outer)
 	f.running, p.result = false, result
 	return v
 }

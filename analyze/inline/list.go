@@ -60,16 +60,21 @@ func filter(c *call) value {
 	c.apply(f.code, []value{element})
 	name := f.code.params.text()
 	outer := c.vars[name]
-	element.found = true
 	c.vars[name] = element
 	test := f.code.body
 	if _, word, result := test.cut("return"); word != "" {
 		test, _, _ = result.cut(";")
 	}
-	c.sift(c.sieves(test), true)
-	element, c.vars[name] = c.vars[name], outer
+	for _, s := range c.sieves(test) {
+		if s.vars[name].isText() {
+			element = s.keep(element, true)
+		}
+	}
+	c.vars[name] = outer
 	return value{kind: listKind, items: []value{element}, found: true, from: element.from}
 }
+
+func find(c *call) value { return c.element(filter(c)) }
 
 func then(c *call) value { return c.callWith(c.arg(1), c.arg(0)) }
 

@@ -17,11 +17,11 @@ const (
 	always
 )
 
-// A nameTest works out a condition for each of the names that a variable may hold.
+// A nameTest works out a condition for each of the names that some variables hold in step.
 type nameTest struct {
 	*process
-	variable string
-	count    int
+	variables []string
+	count     int
 }
 
 func (t nameTest) outcomes(test cursor) []outcome {
@@ -47,7 +47,7 @@ func (t nameTest) outcomes(test cursor) []outcome {
 		return negate(t.outcomes(test))
 	case test.kind() == parenToken && test.after(test.pos) == test.end:
 		return t.outcomes(test.inside())
-	case !test.mentions(t.variable), asksDisk(test):
+	case !test.mentions(t.variables...), asksDisk(test):
 		return t.all(sometimes)
 	}
 	if left, op, right := test.cut("==", "===", "eq", "!=", "!==", "ne", "in", "not", "=~", "!~"); op != "" {
@@ -109,6 +109,8 @@ func (t nameTest) method(test cursor) []outcome {
 		return t.contains(receiver, args)
 	case method == "test":
 		return t.matches(args, receiver, "")
+	case method == "match" && t.lang == JavaScript, method == "match?":
+		return t.matches(receiver, args, "")
 	case receiver.text() == "re" && (method == "search" || method == "match"):
 		pattern, _, subject := args.cut(",")
 		if method == "match" {
@@ -123,7 +125,7 @@ func equal(a, b string) bool { return a == b }
 
 func (t nameTest) contains(whole, part cursor) []outcome {
 	switch {
-	case part.mentions(t.variable):
+	case part.mentions(t.variables...):
 		return t.compare(part, whole, equal)
 	case whole.textAt(whole.end-1) == "parts":
 		whole.end -= 2
@@ -176,7 +178,7 @@ func (t nameTest) matches(subject, pattern cursor, anchor string) []outcome {
 // [walk] gives have their directories before them, so the last part counts too.
 func (t nameTest) test(subject cursor, holds func(name string) bool) []outcome {
 	outcomes, v := t.all(unsure), t.evaluate(subject)
-	if !v.isText() || len(v.texts) != t.count || !subject.mentions(t.variable) {
+	if !v.isText() || len(v.texts) != t.count || !subject.mentions(t.variables...) {
 		return outcomes
 	}
 	for i, name := range v.texts {

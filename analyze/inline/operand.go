@@ -174,8 +174,10 @@ func (p *process) items(c cursor) value {
 	var items []value
 	comprehension := false
 	p.within(c, func() {
-		if p.lang == Python {
-			comprehension = p.comprehension()
+		if outer := len(p.replaced); p.lang == Python {
+			if comprehension = p.comprehension(); comprehension {
+				defer p.restore(outer)
+			}
 		}
 		for p.pos < p.end && p.fits(items) {
 			if p.kind() == newlineToken || p.text() == "," {

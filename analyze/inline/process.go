@@ -30,6 +30,7 @@ type process struct {
 	budget int // steps; the run stops when they are used up
 	spare  int // steps for values, which are unknown when they are used up
 	depth  int
+	loops  int32 // how many have been seen
 }
 
 type binding struct {
@@ -130,4 +131,16 @@ func (p *process) set(name string, v value) {
 	p.replaced = append(p.replaced, binding{name, old, set})
 	v.key = ""
 	p.vars[name] = v
+}
+
+// restore undoes all assignments but the first n.
+func (p *process) restore(n int) {
+	for len(p.replaced) > n {
+		old := p.replaced[len(p.replaced)-1]
+		if p.replaced = p.replaced[:len(p.replaced)-1]; old.set {
+			p.vars[old.name] = old.value
+		} else {
+			delete(p.vars, old.name)
+		}
+	}
 }

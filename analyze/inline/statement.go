@@ -1,6 +1,7 @@
 package inline
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
@@ -78,8 +79,8 @@ func (p *process) block() {
 	}
 	seen := make(map[string]bool)
 	for _, old := range p.replaced[outer:] {
-		if !seen[old.name] && old.set {
-			p.vars[old.name] = p.either(p.vars[old.name], old.value)
+		if now := p.vars[old.name]; !seen[old.name] && old.set && (!inStep(now, old.value) || !slices.Equal(now.texts, old.value.texts)) {
+			p.vars[old.name] = p.either(now, old.value)
 		}
 		seen[old.name] = true
 	}

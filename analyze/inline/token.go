@@ -160,7 +160,7 @@ func (l *lexer) pop(n int) {
 	top := l.open[len(l.open)-1]
 	l.open = l.open[:len(l.open)-1]
 	if top.token < 0 {
-		l.pos += n
+		l.emit(newlineToken, n) // the "end" of Ruby's if, which has no opener
 		return
 	}
 	l.tokens[top.token].link = int32(len(l.tokens))

@@ -12,6 +12,10 @@ type value struct {
 	kind  valueKind
 	found bool // it comes from a listing, which the code may go on to filter
 
+	// loop, if not 0, is shared by the values that are made from one loop's item.
+	// Their texts are in step: the first of each belongs to the first item, and so on.
+	loop int32
+
 	// texts holds each string or path that it may be. For an unknown value, it
 	// holds the hole of the download that the value is made from, if any.
 	texts []string
@@ -139,7 +143,7 @@ func (p *process) either(vs ...value) value {
 	if len(vs) == 1 || !p.affords(len(vs)) {
 		return out
 	}
-	out.key, out.from = "", nil
+	out.key, out.from, out.loop = "", nil, 0
 	var texts []string
 	var columns [][]value
 	for _, v := range vs {
@@ -184,7 +188,7 @@ func (p *process) element(v value) value {
 		return value{kind: textKind, texts: []string{}}
 	case v.kind == listKind:
 		item := p.either(v.items...)
-		item.from, item.key = item.from.and(v.from), ""
+		item.from, item.key, item.loop = item.from.and(v.from), "", p.newLoop()
 		return item
 	case v.name == "stdin":
 		lines := textValue(strings.Split(strings.TrimSuffix(p.Force(p.Stdin), "\n"), "\n")...)
@@ -194,15 +198,35 @@ func (p *process) element(v value) value {
 	return derived(v)
 }
 
-// combine returns join of each string of a with each of b.
+func (p *process) newLoop() int32 {
+	p.loops++
+	return p.loops
+}
+
+// inStep reports whether two values are made from the item of one loop.
+func inStep(a, b value) bool { return a.loop != 0 && a.loop == b.loop && len(a.texts) == len(b.texts) }
+
+// combine returns join of each string of a with each of b, or with its own if they are in step.
 func (p *process) combine(a, b value, join func(x, y string) string) value {
 	out := value{kind: textKind, found: a.found || b.found, from: a.from.and(b.from)}
 	xs, ys := a.strings(), b.strings()
-	if n := len(xs) * len(ys); n > maxTexts || !p.affords(n) {
+	n, paired := len(xs)*len(ys), inStep(a, b)
+	switch {
+	case paired:
+		n, out.loop = len(xs), a.loop
+	case len(ys) == 1 && a.loop != 0:
+		out.loop = a.loop
+	case len(xs) == 1:
+		out.loop = b.loop
+	}
+	if n > maxTexts || !p.affords(n) {
 		return out
 	}
-	texts := make([]string, 0, len(xs)*len(ys))
-	for _, x := range xs {
+	texts := make([]string, 0, n)
+	for i, x := range xs {
+		if paired {
+			ys = b.strings()[i : i+1]
+		}
 		for _, y := range ys {
 			const bytesPerStep = 64
 			if size := len(x) + len(y); size > maxTextSize || !p.affords(size/bytesPerStep) {
