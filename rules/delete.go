@@ -73,7 +73,7 @@ func findTop(a *effect.Access, kind paths.Kind, test func(path string) bool) (to
 
 // unknownDelete asks about a delete whose target could not be worked out.
 func (j *judge) unknownDelete(a *effect.Access) {
-	if j.set.isTemporary(a) {
+	if j.set.isTemporary(a) || isScratchFile(a) {
 		return
 	}
 	j.add(Finding{
@@ -82,6 +82,14 @@ func (j *judge) unknownDelete(a *effect.Access) {
 		Advice: "List the files first, then name them in the command.",
 		Access: a, Path: a.Path, Command: a.Command, Place: a.Word.Place,
 	})
+}
+
+// isScratchFile reports whether a takes a file that the call itself has surely
+// written, under a name that it made up, such as data.json.$$.
+func isScratchFile(a *effect.Access) bool {
+	name := path.Base(a.Path)
+	stem := effect.KnownPrefix(name)
+	return a.Kind == paths.File && stem != "" && stem != name && !strings.Contains(a.Path, effect.Unknown)
 }
 
 // remote judges a change on another machine by its words, as that disk cannot be seen.
