@@ -113,7 +113,9 @@ func findBelow(c *call) value {
 
 // walk is os.walk, as one step that has all the files below the top.
 func walk(c *call) value {
-	return listValue(listValue(c.directory(), value{}, c.namesBelow("**/*")))
+	names := c.namesBelow("**/*")
+	names.items[0].walked = true
+	return listValue(listValue(c.directory(), value{}, names))
 }
 
 // here is the directory that a call means when it names none.

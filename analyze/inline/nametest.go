@@ -29,6 +29,9 @@ func (t nameTest) outcomes(test cursor) []outcome {
 		return t.all(unsure)
 	}
 	defer t.leave()
+	if _, choice, _ := test.cut("if", "?"); choice != "" {
+		return t.all(unsure)
+	}
 	for _, operators := range [][]string{{"or", "||"}, {"and", "&&"}} {
 		if left, op, right := test.cut(operators...); op != "" {
 			a, b := t.outcomes(left), t.outcomes(right)
@@ -100,7 +103,10 @@ func (t nameTest) method(test cursor) []outcome {
 		return t.all(unsure)
 	}
 	receiver, args := test.slice(test.pos, last-2), test.slice(last+1, test.end-1)
+	_, comma, _ := args.cut(",")
 	switch method := test.textAt(last - 1); {
+	case comma != "" && receiver.text() != "re" && t.lang != Ruby:
+		// a position to start at
 	case method == "endswith", method == "endsWith", method == "end_with?":
 		return t.compare(receiver, args, strings.HasSuffix)
 	case method == "startswith", method == "startsWith", method == "start_with?":
@@ -125,6 +131,8 @@ func equal(a, b string) bool { return a == b }
 
 func (t nameTest) contains(whole, part cursor) []outcome {
 	switch {
+	case part.mentions(t.variables...) && t.evaluate(whole).isText():
+		return t.compare(part, whole, func(name, text string) bool { return strings.Contains(text, name) })
 	case part.mentions(t.variables...):
 		return t.compare(part, whole, equal)
 	case whole.textAt(whole.end-1) == "parts":
@@ -137,7 +145,11 @@ func (t nameTest) contains(whole, part cursor) []outcome {
 // compare tests the subject against a known string, or against each of a list.
 func (t nameTest) compare(subject, other cursor, holds func(name, text string) bool) []outcome {
 	var texts []string
-	for _, v := range flatten(keysOf(t.evaluate(other))) {
+	list := t.evaluate(other)
+	if list.found {
+		return t.all(unsure)
+	}
+	for _, v := range flatten(keysOf(list)) {
 		text, known := v.only()
 		if !known || v.found {
 			return t.all(unsure)
@@ -174,18 +186,20 @@ func (t nameTest) matches(subject, pattern cursor, anchor string) []outcome {
 	return t.test(subject, re.MatchString)
 }
 
-// test applies holds to what the subject makes of each name. The names that
-// [walk] gives have their directories before them, so the last part counts too.
+// test applies holds to what the subject makes of each name.
 func (t nameTest) test(subject cursor, holds func(name string) bool) []outcome {
 	outcomes, v := t.all(unsure), t.evaluate(subject)
 	if !v.isText() || len(v.texts) != t.count || !subject.mentions(t.variables...) {
 		return outcomes
 	}
 	for i, name := range v.texts {
+		if v.walked {
+			name = path.Base(name)
+		}
 		switch {
 		case hasHole(name):
 			outcomes[i] = sometimes
-		case holds(name), strings.Contains(name, "/") && holds(path.Base(name)):
+		case holds(name):
 			outcomes[i] = always
 		default:
 			outcomes[i] = never

@@ -17,10 +17,11 @@ func (p *process) postfix(v value, start int) value {
 			name, at := p.text(), p.pos
 			p.pos++
 			if args, called := p.arguments(op != "::" && (p.lang == Ruby || p.lang == Perl)); called {
-				onVariable := at == start+2
-				if v = p.invoke(v, name, args, start); onVariable && changesList(name) && v.kind == listKind {
-					p.set(p.textAt(start), v)
+				result := p.invoke(v, name, args, start)
+				if onVariable := at == start+2; onVariable {
+					p.update(p.textAt(start), v, name, result)
 				}
+				v = result
 			} else {
 				v = p.member(v, name, start)
 			}
@@ -48,8 +49,19 @@ func (p *process) atHashKey(v value, afterArrow bool) bool {
 	return p.lang == Perl && p.kind() == braceToken && (afterArrow || p.adjacent() && v.kind != symbol || v.name == environ)
 }
 
-func changesList(method string) bool {
-	return method == "append" || method == "extend" || method == "push"
+// update follows a method that changes the list in a variable.
+func (p *process) update(variable string, list value, method string, result value) {
+	switch method {
+	case "append", "extend", "push":
+		if result.kind == listKind {
+			p.set(variable, result)
+		}
+	case "add", "insert", "unshift", "update", "remove", "discard", "delete", "pop", "shift", "splice", "clear":
+		if list.kind == listKind {
+			list.found = true // which items it has, and where, is no longer certain
+			p.set(variable, list)
+		}
+	}
 }
 
 // subscript reads an index, a key or a slice of v, and an assignment to it.

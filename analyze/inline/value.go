@@ -12,6 +12,10 @@ type value struct {
 	kind  valueKind
 	found bool // it comes from a listing, which the code may go on to filter
 
+	// walked marks the file names that [walk] gives. They have their directories
+	// before them, so that a join with the top leads to the file.
+	walked bool
+
 	// loop, if not 0, is shared by the values that are made from one loop's item.
 	// Their texts are in step: the first of each belongs to the first item, and so on.
 	loop int32
@@ -255,6 +259,7 @@ func (p *process) each(v value, change func(string) string) value {
 	if v.kind == pathKind {
 		out.kind = pathKind
 	}
+	out.walked = v.walked
 	return out
 }
 
