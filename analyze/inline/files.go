@@ -12,11 +12,19 @@ func access(c *call) value {
 	if file.kind == fileKind {
 		return value{}
 	}
-	if c.op == Delete && c.hasOption("recursive") {
+	if c.op == Delete && c.mayRecurse() {
 		c.op = DeleteTree
 	}
 	c.report(Action{Op: c.op, Text: effect.Unknown}, file)
 	return c.unlisted(value{}, c.rest())
+}
+
+// mayRecurse reports whether a delete may take what is in a directory too, as fs.rm can.
+func (c *call) mayRecurse() bool {
+	if v, given := c.option("recursive"); given {
+		return v.name != "false" && v.name != "False"
+	}
+	return c.lang == JavaScript && len(c.args) > 1 && c.arg(1).kind == unknown
 }
 
 // accessText is access for a method that many objects have, where only a string

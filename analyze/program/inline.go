@@ -69,7 +69,11 @@ func (c *Call) perform(a inline.Action) {
 	case inline.Mkdir:
 		c.mkdir(w)
 	case inline.Delete:
-		c.Delete(w)
+		if c.linkKind(w.Text) == paths.Dir {
+			c.deleteEmptyDir(w)
+		} else {
+			c.Delete(w)
+		}
 	case inline.DeleteTree:
 		c.sweep(effect.Delete, w, paths.Tree{})
 	case inline.Copy:
