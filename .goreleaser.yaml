@@ -18,6 +18,7 @@ archives:
   - files:
       - LICENSE
       - README.md
+      - CHANGELOG.md
       - docs
       - { src: bin/completions/*, dst: completions }
       - { src: bin/man/*, dst: man }
