@@ -47,7 +47,7 @@ func (in *interp) inputProducers(c *program.Call) (from []*effect.Command) {
 		switch {
 		case a.Command != c.Command:
 			return from
-		case a.Op == effect.Write && c.Out == nil:
+		case a.Op == effect.Write && slices.ContainsFunc(c.Words, func(w effect.Word) bool { return w.Place.Holds(a.Word.Place) }):
 			return nil // as with sed -i, its output is not what it has read
 		case a.Op == effect.Read:
 			from = append(from, in.fileProducers(a.Path)...)

@@ -155,8 +155,8 @@ func (r *Respeller) group(s *script) string {
 		return ""
 	}
 	st := pick(r.Rand, s.calls...)
-	// The guard counts every branch, so it would also go on past a grouped "continue".
-	if len(st.Redirs) > 0 || r.mentions("<<", "coproc", "continue", "break", "return") {
+	// The guard counts every branch, so it would also go on past a grouped "continue", or a grouped test of a loop's item.
+	if len(st.Redirs) > 0 || r.mentions("<<", "coproc", "continue", "break", "return") || r.mentions("for ") && r.mentions("if [") {
 		return ""
 	}
 	return s.replace(st.Cmd, st.Cmd, fmt.Sprintf(pick(r.Rand, "{ %s; }", "{ true && %s; }", "case x in x) %s;; esac"), s.source(st.Cmd)))
