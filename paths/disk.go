@@ -148,8 +148,8 @@ func (d *Disk) node(path string) node {
 		if n.kind = listing[i].kind; n.kind != Link {
 			return n
 		}
-	} else if d.nodes[dir].kind == Missing {
-		n.kind = Missing
+	} else if d.isMissing(dir) {
+		return node{kind: Missing}
 	} else {
 		n.kind = lstat(path)
 	}
@@ -158,6 +158,16 @@ func (d *Disk) node(path string) node {
 	}
 	put(&d.nodes, path, n)
 	return n
+}
+
+// isMissing reports whether dir, or a directory above it, has been seen to be missing.
+func (d *Disk) isMissing(dir string) bool {
+	for dir := range upward(dir) {
+		if n, ok := d.nodes[dir]; ok {
+			return n.kind == Missing
+		}
+	}
+	return false
 }
 
 // reaches reports whether path may be handed to the system. One that is not

@@ -83,7 +83,7 @@ func (s source) listed() []dirent {
 	listing, ok := s.disk.sourceListings[s]
 	if !ok && kindOf(s.copied())&Dir != 0 {
 		listing = s.list(s.path)
-		put(&s.disk.sourceListings, s, listing)
+		remember(&s.disk.sourceListings, s, listing)
 	}
 	return listing
 }

@@ -150,9 +150,18 @@ func (s source) copied() []node {
 	nodes, ok := s.disk.sources[s]
 	if !ok && len(s.path) < maxPath && s.disk.spend(1) {
 		nodes = s.nodes(nil, s.path)
-		put(&s.disk.sources, s, nodes)
+		remember(&s.disk.sources, s, nodes)
 	}
 	return nodes
+}
+
+// remember keeps what is known of recent sources only, since a walk through a
+// large copy asks about each of its directories once.
+func remember[V any](m *map[source]V, s source, value V) {
+	if len(*m) >= maxStates {
+		clear(*m)
+	}
+	put(m, s, value)
 }
 
 // nodes appends each thing that may be at a path whose directory is resolved.

@@ -22,6 +22,7 @@ func (b *bench) memory() ([]figure, error) {
 		{"hook, 200 rules", b.hookCall(b.small, "git status --short && cat README.md", "--rules", b.rules)},
 		{"hook, " + b.long.name, b.hookCall(b.small, b.long.commands[0])},
 		{"hook, a search of 50,000 files", b.hookCall(large, sweeping[0].command)},
+		{"hook, a copy of 50,000 files", b.hookCall(large, "cp -r packages /tmp/packages")},
 	} {
 		peak, err := b.peakOf(hook.process, strings.NewReader(hook.stdin))
 		if err != nil {
