@@ -143,14 +143,14 @@ func (d *Disk) node(path string) node {
 		return n
 	}
 	dir, name := split(path)
-	listing, _ := d.shelf.get(dir)
-	if i, ok := findName(listing, name); ok {
-		if n.kind = listing[i].kind; n.kind != Link {
-			return n
-		}
-	} else if d.isMissing(dir) {
+	listed, _ := d.shelf.get(dir)
+	switch n.kind = listed.kindOf(name); {
+	case n.kind == Link:
+	case n.kind != 0:
+		return n
+	case d.isMissing(dir):
 		return node{kind: Missing}
-	} else {
+	default:
 		n.kind = lstat(path)
 	}
 	if n.kind == Link {
@@ -193,11 +193,11 @@ func processNode(path string) (node, bool) {
 	return node{kind: Special}, Within(path, "/dev/fd") || Within(path, "/proc/self") || Within(path, "/proc/thread-self")
 }
 
-// list returns the entries of a real directory, sorted by name.
-func (d *Disk) list(dir string) []dirent {
-	listing, ok := d.shelf.get(dir)
+// list returns the entries of a real directory.
+func (d *Disk) list(dir string) listing {
+	listed, ok := d.shelf.get(dir)
 	if ok || !d.reaches(dir) || !d.spend(0) {
-		return listing
+		return listed
 	}
 	if d.shelf == nil {
 		d.shelf = new(shelf)
@@ -205,30 +205,11 @@ func (d *Disk) list(dir string) []dirent {
 	if d.scout != nil {
 		d.scout.follow(d.shelf, dir)
 	}
-	listing, _, err := d.shelf.read(dir, d.spend)
+	listed, _, err := d.shelf.read(dir, d.spend)
 	if isTooLong(err) {
 		d.fail(ErrTooDeep)
 	}
-	return listing
-}
-
-// A dirent is one name in a directory.
-type dirent struct {
-	name string
-	kind Kind
-}
-
-func sortByName(listing []dirent) {
-	slices.SortFunc(listing, func(a, b dirent) int { return strings.Compare(a.name, b.name) })
-}
-
-func findName(listing []dirent, name string) (int, bool) {
-	return slices.BinarySearchFunc(listing, name, func(e dirent, name string) int { return strings.Compare(e.name, name) })
-}
-
-func hasName(listing []dirent, name string) bool {
-	_, ok := findName(listing, name)
-	return ok
+	return listed
 }
 
 // put sets a key in a map that is made on first use, as most calls need none.

@@ -169,5 +169,5 @@ func (ig *ignores) add(rank int, text string) {
 
 // mayHold spares a system call where the folder was listed from the disk.
 func (f *folder) mayHold(name string) bool {
-	return f.depth < 0 || f.walk.repository != nil || hasName(f.listing, name)
+	return f.depth < 0 || f.walk.repository != nil || f.listing.kindOf(name) != 0
 }

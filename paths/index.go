@@ -135,9 +135,9 @@ func (x *gitIndex) kindAt(rel string) Kind {
 	return kind
 }
 
-// list returns what the loaded index has in the directory rel, sorted by name.
-func (x *gitIndex) list(rel string) []dirent {
-	listing := make([]dirent, 0, 64)
+// list returns what the loaded index has in the directory rel.
+func (x *gitIndex) list(rel string) listing {
+	entries := make([]dirent, 0, 64)
 	if rel != "" {
 		rel += "/"
 	}
@@ -149,9 +149,9 @@ func (x *gitIndex) list(rel string) []dirent {
 			e, i = dirent{dir, Dir}, max(i, x.search(rel+dir+afterSlash))
 		}
 		if e.name != "" {
-			listing = append(listing, e)
+			entries = append(entries, e)
 		}
 	}
-	sortByName(listing)
-	return slices.Clone(slices.CompactFunc(listing, func(a, b dirent) bool { return a.name == b.name }))
+	sortByName(entries)
+	return pack(slices.CompactFunc(entries, func(a, b dirent) bool { return a.name == b.name }))
 }

@@ -15,8 +15,8 @@ func (v View) ReadDir(path string) []Entry {
 			continue
 		}
 		f := &folder{walk: &walk{View: v, Tree: &Tree{Root: t.Path}}, dir: t.Path, listing: v.list(t.Path)}
-		entries = slices.Grow(entries, len(f.listing))
-		for _, e := range f.listing {
+		entries = slices.Grow(entries, f.listing.size())
+		for e := range f.listing.all() {
 			entries = append(entries, f.entry(e))
 		}
 	}
@@ -26,9 +26,8 @@ func (v View) ReadDir(path string) []Entry {
 	return entries
 }
 
-// list returns what may be in the resolved directory, sorted by name. The
-// caller must not change it.
-func (v View) list(dir string) []dirent {
+// list returns what may be in the resolved directory.
+func (v View) list(dir string) listing {
 	if !v.HasChanges() {
 		return v.disk.list(dir)
 	}
@@ -37,7 +36,7 @@ func (v View) list(dir string) []dirent {
 		return v.disk.list(dir)
 	}
 
-	var origins [][]dirent
+	var origins []listing
 	if n := len(replaced); (n == 0 || !v.erases(replaced[n-1], dir)) && v.disk.node(dir).kind&Dir != 0 {
 		origins = append(origins, v.disk.list(dir))
 	}
@@ -52,15 +51,18 @@ func (v View) list(dir string) []dirent {
 
 	// A kind of zero marks the names that have to be looked up: those that were
 	// changed, or that come from two places which disagree.
-	listing := slices.Concat(origins...)
+	var all []dirent
+	for _, origin := range origins {
+		all = slices.AppendSeq(all, origin.all())
+	}
 	if h != nil {
 		for _, name := range h.children {
-			listing = append(listing, dirent{name: name})
+			all = append(all, dirent{name: name})
 		}
 	}
-	sortByName(listing)
-	merged := listing[:0]
-	for _, e := range listing {
+	sortByName(all)
+	merged := all[:0]
+	for _, e := range all {
 		if n := len(merged); n == 0 || merged[n-1].name != e.name {
 			merged = append(merged, e)
 		} else if merged[n-1].kind != e.kind {
@@ -68,22 +70,22 @@ func (v View) list(dir string) []dirent {
 		}
 	}
 	if !v.disk.inTime() {
-		return nil
+		return listing{}
 	}
 	for i, e := range merged {
 		if e.kind == 0 {
 			merged[i].kind = v.kindAt(join(dir, e.name)) &^ Missing
 		}
 	}
-	return slices.DeleteFunc(merged, func(e dirent) bool { return e.kind == 0 })
+	return pack(slices.DeleteFunc(merged, func(e dirent) bool { return e.kind == 0 }))
 }
 
 // listed returns the entries that a copy of a directory found.
-func (s source) listed() []dirent {
-	listing, ok := s.disk.sourceListings[s]
+func (s source) listed() listing {
+	found, ok := s.disk.sourceListings[s]
 	if !ok && kindOf(s.copied())&Dir != 0 {
-		listing = s.list(s.path)
-		remember(&s.disk.sourceListings, s, listing)
+		found = s.list(s.path)
+		remember(&s.disk.sourceListings, s, found)
 	}
-	return listing
+	return found
 }

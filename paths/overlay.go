@@ -16,7 +16,7 @@ type overlay struct {
 	repeated  map[replacement]bool
 
 	sources        map[source][]node
-	sourceListings map[source][]dirent
+	sourceListings map[source]listing
 }
 
 // A history holds the changes to one path, each list oldest first.

@@ -2,7 +2,6 @@ package paths
 
 import (
 	"runtime"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -12,32 +11,31 @@ import (
 // goes, since a call often walks a tree again. It is safe for concurrent use.
 type shelf struct {
 	mu       sync.Mutex
-	listings map[string][]dirent
+	listings map[string]listing
 	entries  int
 }
 
 // get finds nothing on a nil shelf.
-func (s *shelf) get(dir string) ([]dirent, bool) {
+func (s *shelf) get(dir string) (listing, bool) {
 	if s == nil {
-		return nil, false
+		return listing{}, false
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	listing, ok := s.listings[dir]
-	return listing, ok
+	listed, ok := s.listings[dir]
+	return listed, ok
 }
 
-// read lists a directory, sorted by name, and reports whether it is now on the shelf.
-func (s *shelf) read(dir string, spend func(entries int) bool) (listing []dirent, kept bool, err error) {
-	listing, whole, err := readDir(dir, spend)
-	sortByName(listing)
+// read lists a directory, and reports whether it is now on the shelf.
+func (s *shelf) read(dir string, spend func(entries int) bool) (listed listing, kept bool, err error) {
+	listed, whole, err := readDir(dir, spend)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if kept = whole && s.entries+len(listing) <= MaxEntries; kept {
-		s.entries += len(listing)
-		put(&s.listings, dir, listing)
+	if kept = whole && s.entries+listed.size() <= MaxEntries; kept {
+		s.entries += listed.size()
+		put(&s.listings, dir, listed)
 	}
-	return listing, kept, err
+	return listed, kept, err
 }
 
 // A scout fills the shelf for a long walk, on a second core, since most of a
@@ -68,15 +66,15 @@ func (c *scout) follow(s *shelf, dir string) {
 }
 
 func (c *scout) explore(s *shelf, dir string, depth int64) {
-	listing, ok := s.get(dir)
+	listed, ok := s.get(dir)
 	if !ok {
-		listing, ok, _ = s.read(dir, func(int) bool { return !c.over.Load() }) // the walk meets the same error
+		listed, ok, _ = s.read(dir, func(int) bool { return !c.over.Load() }) // the walk meets the same error
 	}
-	for _, e := range slices.Backward(listing) {
+	for i := listed.size() - 1; i >= 0; i-- {
 		if !ok || depth >= c.deepest.Load() || c.over.Load() {
 			return
 		}
-		if e.kind == Dir && e.name[0] != '.' && !IsDependency(e.name) && !IsBuildOutput(e.name) {
+		if e := listed.at(i); e.kind == Dir && e.name[0] != '.' && !IsDependency(e.name) && !IsBuildOutput(e.name) {
 			c.explore(s, join(dir, e.name), depth+1)
 		}
 	}

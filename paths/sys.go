@@ -139,6 +139,7 @@ type dirBuffer struct {
 	records [32 << 10]byte
 	names   []byte // one after the other
 	entries []rawDirent
+	sorted  []dirent
 }
 
 type rawDirent struct {
@@ -150,10 +151,10 @@ var dirBuffers = sync.Pool{New: func() any { return new(dirBuffer) }}
 
 // readDir lists a directory for as long as spend allows, with no call or
 // allocation for each entry. It reports whether it came to the end.
-func readDir(dir string, spend func(entries int) bool) (listing []dirent, whole bool, err error) {
+func readDir(dir string, spend func(entries int) bool) (_ listing, whole bool, err error) {
 	fd, err := open(dir, unix.O_DIRECTORY)
 	if err != nil {
-		return nil, false, err
+		return listing{}, false, err
 	}
 	defer func() { _ = unix.Close(fd) }()
 	b := dirBuffers.Get().(*dirBuffer)
@@ -193,11 +194,13 @@ func (b *dirBuffer) decode(dir string, records []byte) {
 	}
 }
 
-// listing copies the entries out. Their names share one string.
-func (b *dirBuffer) listing() []dirent {
-	listing, names := make([]dirent, len(b.entries)), string(b.names)
-	for i, e := range b.entries {
-		listing[i], names = dirent{names[:e.length], e.kind}, names[e.length:]
+// listing copies the entries out.
+func (b *dirBuffer) listing() listing {
+	names := unsafe.String(unsafe.SliceData(b.names), len(b.names)) // pack copies them
+	b.sorted = b.sorted[:0]
+	for _, e := range b.entries {
+		b.sorted, names = append(b.sorted, dirent{names[:e.length], e.kind}), names[e.length:]
 	}
-	return listing
+	sortByName(b.sorted)
+	return pack(b.sorted)
 }

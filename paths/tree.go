@@ -52,7 +52,7 @@ type folder struct {
 	dir     string
 	rel     string
 	depth   int // of the directory itself; negative above the root
-	listing []dirent
+	listing listing
 
 	ignores *ignores
 }

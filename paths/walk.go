@@ -169,14 +169,14 @@ func (w *walk) enter(e *Entry) bool {
 	if w.disk.entries <= MaxEntries {
 		w.disk.entries = spent
 	}
-	if !w.disk.spend(len(f.listing)) {
+	if !w.disk.spend(f.listing.size()) {
 		return false
 	}
 
 	const perClockReading = 256
 	child := new(Entry)
-	for i, next := range f.listing {
-		*child = f.entry(next)
+	for i := range f.listing.size() {
+		*child = f.entry(f.listing.at(i))
 		if !w.visit(child) || i%perClockReading == perClockReading-1 && !w.disk.inTime() {
 			return false
 		}
