@@ -19,7 +19,7 @@ import (
 // retry repeats a system call that a signal cut short.
 func retry[T any](call func() (T, error)) (T, error) {
 	for {
-		if result, err := call(); err != unix.EINTR {
+		if result, err := call(); err != unix.EINTR { //nolint:errorlint // never wrapped, and errors.Is is slow on first use
 			return result, err
 		}
 	}
@@ -35,7 +35,7 @@ func status(path string) (unix.Stat_t, error) {
 func lstat(path string) Kind {
 	st, err := status(path)
 	switch {
-	case err == unix.EACCES:
+	case err == unix.EACCES: //nolint:errorlint // as in retry
 		return Missing | File | Dir // the command may have rights that the guard lacks
 	case err != nil:
 		return Missing
