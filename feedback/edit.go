@@ -191,12 +191,8 @@ func swapWord(c *effect.Command, with string, old ...string) []edit {
 }
 
 // commandAt returns the innermost command in which, or at whose end, p starts.
-func (r *Report) commandAt(p effect.Place) (innermost *effect.Command) {
-	for _, c := range r.Effects.Commands {
-		holds := len(c.Words) > 0 && c.Place.Source == p.Source && c.Place.Start <= p.Start && p.Start <= c.Place.End
-		if holds && (innermost == nil || innermost.Place.Contains(c.Place.Span)) {
-			innermost = c
-		}
-	}
-	return innermost
+func (r *Report) commandAt(p effect.Place) *effect.Command {
+	return r.Effects.Innermost(func(c *effect.Command) bool {
+		return len(c.Words) > 0 && c.Place.Source == p.Source && c.Place.Start <= p.Start && p.Start <= c.Place.End
+	})
 }

@@ -56,14 +56,10 @@ func (j *judge) trySource(re *regex, s *effect.Source) {
 }
 
 // commandAt returns the innermost command at an offset of the source, if any.
-func (j *judge) commandAt(s *effect.Source, offset int) (innermost *effect.Command) {
-	for _, c := range j.fx.Commands {
-		holds := c.Place.Source == s && c.Place.Start <= offset && offset < c.Place.End
-		if holds && (innermost == nil || innermost.Place.Contains(c.Place.Span)) {
-			innermost = c
-		}
-	}
-	return innermost
+func (j *judge) commandAt(s *effect.Source, offset int) *effect.Command {
+	return j.fx.Innermost(func(c *effect.Command) bool {
+		return c.Place.Source == s && c.Place.Start <= offset && offset < c.Place.End
+	})
 }
 
 func (j *judge) trySpellings(candidates []int, c *effect.Command) {

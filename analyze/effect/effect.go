@@ -47,3 +47,13 @@ const (
 	Redis
 	Mongo
 )
+
+// Innermost returns the most deeply nested of the commands that pass the test, or nil.
+func (e *Effects) Innermost(test func(*Command) bool) (innermost *Command) {
+	for _, c := range e.Commands {
+		if test(c) && (innermost == nil || innermost.Place.Contains(c.Place.Span)) {
+			innermost = c
+		}
+	}
+	return innermost
+}

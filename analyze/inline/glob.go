@@ -20,7 +20,7 @@ func (p *process) glob(pattern value, dotfiles bool) value {
 		}
 		found.texts = append(found.texts, p.Glob(text, dotfiles)...)
 	}
-	return value{kind: listKind, items: []value{found}, found: true}
+	return foundList(found)
 }
 
 func globFiles(c *call) value {

@@ -39,7 +39,7 @@ func forEach(c *call) value {
 	} else {
 		result = c.callWith(f, element)
 	}
-	return value{kind: listKind, items: []value{result}, found: true, from: result.from}
+	return foundList(result)
 }
 
 // mapOver is forEach for a function that takes the list last.
@@ -71,7 +71,7 @@ func filter(c *call) value {
 		}
 	}
 	c.vars[name] = outer
-	return value{kind: listKind, items: []value{element}, found: true, from: element.from}
+	return foundList(element)
 }
 
 func find(c *call) value { return c.element(filter(c)) }

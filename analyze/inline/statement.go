@@ -53,7 +53,7 @@ func (p *process) statement() value {
 		if delegates {
 			v = p.element(v)
 		}
-		p.result = append(p.result, value{kind: listKind, items: []value{v}, found: true, from: v.from})
+		p.result = append(p.result, foundList(v))
 		return value{}
 	default:
 		if !effect.IsKnown(word) {

@@ -65,6 +65,11 @@ func listValue(items ...value) value {
 	return list
 }
 
+// foundList returns a list of any length, each item of which may be what item is.
+func foundList(item value) value {
+	return value{kind: listKind, items: []value{item}, found: true, from: item.from}
+}
+
 func listOf(texts []string) value {
 	items := make([]value, len(texts))
 	for i := range texts {

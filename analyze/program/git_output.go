@@ -41,14 +41,18 @@ func gitTreeOutput(c *Call) string {
 	return c.listFiles(c.pathspecs(c.Operands[1:], "."), trackedFiles())
 }
 
+// betweenCommits reports whether a diff of the revisions leaves the working tree out.
+func betweenCommits(revisions []Word) bool {
+	return len(revisions) > 1 || strings.Contains(Join(revisions).Text, "..")
+}
+
 // gitDiffOutput knows the names of what differs from the index, where they need
 // no prefix. Those files differ from a commit too, as may others.
 func gitDiffOutput(c *Call) string {
 	revisions, specs := c.splitRevisions(c.Operands)
-	betweenCommits := len(revisions) > 1 || strings.Contains(Join(revisions).Text, "..")
 	filter, filtered := c.Value("--diff-filter")
 	hidesModified := filtered && !strings.Contains(filter.Text, "M") && filter.Text != "d"
-	if !c.Has("--name-only") || betweenCommits || hidesModified || c.Has("--cached", "--no-index") ||
+	if !c.Has("--name-only") || betweenCommits(revisions) || hidesModified || c.Has("--cached", "--no-index") ||
 		!c.Has("--relative") && c.Dir != c.gitRoot() {
 		return effect.Unknown
 	}

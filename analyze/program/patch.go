@@ -122,9 +122,8 @@ func (c *Call) undoDiffs(patchFile string) {
 		if i := slices.IndexFunc(revisions, func(w Word) bool { return diff.namesPath(w.Text) }); i >= 0 {
 			revisions, words = revisions[:i], revisions[i:]
 		}
-		span := Join(revisions).Text
-		betweenCommits := len(revisions) > 1 || strings.Contains(span, "..") || strings.HasSuffix(span, "^!")
-		if betweenCommits || diff.Has("--no-index") || diff.Has("--cached") && !c.Has("--index") {
+		oneCommit := strings.HasSuffix(Join(revisions).Text, "^!")
+		if betweenCommits(revisions) || oneCommit || diff.Has("--no-index") || diff.Has("--cached") && !c.Has("--index") {
 			continue
 		}
 		specs := diff.pathspecs(words, ":/")
