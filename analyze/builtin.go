@@ -102,7 +102,7 @@ func (in *interp) compgen(c *program.Call) outcome {
 	if code, ok := c.Value("-C"); ok {
 		in.background(func() outcome { return in.run(c.Code(code)) })
 	}
-	if action, _ := c.Value("-A"); c.Has("-e", "-v") || action.Text == "export" || action.Text == "variable" {
+	if action := c.ValueText("-A"); c.Has("-e", "-v") || action == "export" || action == "variable" {
 		names := in.namesStarting(program.Join(c.Operands).Text)
 		c.Output = func(*program.Call) string { return strings.Join(append(names, ""), "\n") }
 	}
@@ -131,10 +131,8 @@ func isFlag(s string) bool { return len(s) > 1 && (s[0] == '-' || s[0] == '+') }
 
 // numberOperand returns the number that is a builtin's first operand.
 func numberOperand(c *program.Call, fallback int) int {
-	if len(c.Operands) > 0 {
-		if n, err := strconv.Atoi(c.Operands[0].Text); err == nil {
-			return n
-		}
+	if n, err := strconv.Atoi(c.Operand(0)); err == nil {
+		return n
 	}
 	return fallback
 }

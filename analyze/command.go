@@ -123,7 +123,7 @@ func (in *interp) external(c *program.Call) outcome {
 	name, sources, accesses := c.Words[0], len(in.fx.Sources), len(in.fx.Accesses)
 	if _, ok := in.world.FirstList(name.Text); ok {
 		c.Parse()
-		for _, words := range c.Cases(c.Words) {
+		for _, words := range c.ExpandLists(c.Words) {
 			c.Exec(words)
 		}
 	} else {

@@ -39,7 +39,7 @@ func (in *interp) operate(pe *syntax.ParamExp, p parameter) []string {
 	}
 	return mapped(p.items, func(s string) string {
 		if _, ok := in.world.FirstList(s); ok {
-			return in.world.Respell(s, change)
+			return in.world.MapList(s, change)
 		}
 		if !in.spend(1 + len(s)/bytesPerStep) {
 			return ""

@@ -39,8 +39,7 @@ func (in *interp) records(c *program.Call) (*input, string) {
 	if w, ok := c.Value("-d"); ok {
 		delimiter = cmp.Or(w.Text, "\x00")[:1]
 	}
-	number, _ := c.Value("-u")
-	from := in.input(cmp.Or(number.Text, "0"))
+	from := in.input(cmp.Or(c.ValueText("-u"), "0"))
 	switch {
 	case from == nil:
 	case from.pipe != nil && len(from.pipe.Writers) > 0:
@@ -159,8 +158,7 @@ func (in *interp) mapfile(c *program.Call) outcome {
 				items = append(items, record)
 			}
 		}
-		skip, _ := c.Value("-s")
-		if n, _ := strconv.Atoi(skip.Text); n > 0 && effect.IsKnown(from.text) {
+		if n := c.IntValue("-s", 0); n > 0 && effect.IsKnown(from.text) {
 			items = items[min(n, len(items)):]
 		}
 	}

@@ -115,7 +115,7 @@ func (in *interp) readFile(c *program.Call, w effect.Word) *input {
 	}
 	return &input{file: name, text: in.fx.NewHole(draft.Hole{
 		Label: "$(< " + w.Text + ")",
-		Text:  func() string { return then.Text(name) },
+		Text:  func() string { return then.Content(name) },
 	})}
 }
 

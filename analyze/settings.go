@@ -105,7 +105,7 @@ func (in *interp) sourcesSettings(c *program.Call, file effect.Word) bool {
 	if text, ok := in.world.Descriptors[file.Text]; ok {
 		return !in.isTraced() && in.takesSettings(text)
 	}
-	if !secret.IsDotenv(path.Base(c.Realpath(file.Text))) || effect.IsKnown(c.Text(file.Text)) {
+	if !secret.IsDotenv(path.Base(c.Realpath(file.Text))) || effect.IsKnown(c.Content(file.Text)) {
 		return false
 	}
 	// With either option, the shell prints each line.

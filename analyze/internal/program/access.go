@@ -122,7 +122,7 @@ func (c *Call) Record(a effect.Access, follow bool) []paths.Target {
 		return nil
 	}
 	if c.HoldsList(name) {
-		for _, words := range c.Cases([]Word{a.Word}) {
+		for _, words := range c.ExpandLists([]Word{a.Word}) {
 			a.Word = words[0]
 			c.Record(a, follow)
 		}
@@ -237,9 +237,9 @@ func (c *Call) DeleteTree(w Word, forced bool) {
 	}
 }
 
-// Guess records a read if the word, or its value after "=" or "@", is a path:
+// ReadIfPath records a read if the word, or its value after "=" or "@", is a path:
 // it names something on the disk, or is written as only a path would be.
-func (c *Call) Guess(w Word) {
+func (c *Call) ReadIfPath(w Word) {
 	const longestName = 1024
 	name := w.Text
 	if name == "" || len(name) > longestName || strings.Contains(name, "\n") || c.Is(effect.Remote) {
@@ -247,7 +247,7 @@ func (c *Call) Guess(w Word) {
 	}
 	if scheme, rest, isURL := strings.Cut(name, "://"); isURL {
 		if scheme == "file" {
-			c.Guess(w.With(rest))
+			c.ReadIfPath(w.With(rest))
 		}
 		return
 	}
@@ -262,10 +262,10 @@ func (c *Call) Guess(w Word) {
 	}
 }
 
-// GuessAll is [Call.Guess] for each word.
-func (c *Call) GuessAll(words []Word) {
+// ReadIfPaths is [Call.ReadIfPath] for each word.
+func (c *Call) ReadIfPaths(words []Word) {
 	for _, w := range words {
-		c.Guess(w)
+		c.ReadIfPath(w)
 	}
 }
 

@@ -42,6 +42,14 @@ func (c *Call) AfterDashes() []Word {
 // BeforeDashes returns the operands that come before "--", or all if there is none.
 func (c *Call) BeforeDashes() []Word { return c.Operands[:len(c.Operands)-len(c.AfterDashes())] }
 
+// Operand returns the text of the operand at index i, or "" if there is none.
+func (c *Call) Operand(i int) string {
+	if i < 0 || i >= len(c.Operands) {
+		return ""
+	}
+	return c.Operands[i].Text
+}
+
 // OperandsFrom returns the operands from index i on, if there are any.
 func (c *Call) OperandsFrom(i int) []Word { return c.Operands[min(i, len(c.Operands)):] }
 
@@ -61,13 +69,16 @@ func (c *Call) OrHere(words []Word) []Word {
 	return words
 }
 
-// FileOrStream returns the file that the option names, or else "-".
-func (c *Call) FileOrStream(option string) Word {
-	if file, ok := c.Value(option); ok {
-		return file
+// ValueOr returns the option's last value, or otherwise if it has none.
+func (c *Call) ValueOr(option string, otherwise Word) Word {
+	if w, ok := c.Value(option); ok {
+		return w
 	}
-	return c.StdinName()
+	return otherwise
 }
+
+// ValueText returns the text of the option's last value, or "" if it has none.
+func (c *Call) ValueText(option string) string { return c.ValueOr(option, Word{}).Text }
 
 // Count returns how often the option was given.
 func (c *Call) Count(option string) (n int) {
@@ -81,10 +92,8 @@ func (c *Call) Count(option string) (n int) {
 
 // IntValue returns the option's value as a number, or otherwise if it has none that is known.
 func (c *Call) IntValue(option string, otherwise int) int {
-	if w, ok := c.Value(option); ok {
-		if n, err := strconv.Atoi(w.Text); err == nil {
-			return n
-		}
+	if n, err := strconv.Atoi(c.ValueText(option)); err == nil {
+		return n
 	}
 	return otherwise
 }
@@ -98,14 +107,7 @@ func (c *Call) AllValues(options ...string) (values []Word) {
 }
 
 // Texts returns the text of each of the options' values.
-func (c *Call) Texts(options ...string) (texts []string) {
-	for _, option := range options {
-		for w := range c.Values(option) {
-			texts = append(texts, w.Text)
-		}
-	}
-	return texts
-}
+func (c *Call) Texts(options ...string) []string { return Texts(c.AllValues(options...)) }
 
 // Patterns returns the values of one option, and the lines of the files given to another.
 func (c *Call) Patterns(option, fileOption string) []string {
@@ -115,19 +117,27 @@ func (c *Call) Patterns(option, fileOption string) []string {
 		case o.Is(option):
 			patterns = append(patterns, o.Value.Text)
 		case o.Is(fileOption):
-			patterns = append(patterns, SplitLines(c.Text(o.Value.Text), "\n")...)
+			patterns = append(patterns, SplitLines(c.Content(o.Value.Text), "\n")...)
 		}
 	}
 	return patterns
 }
 
-// Join returns the words as one, with spaces between, as ssh and eval do.
-func Join(words []Word) Word {
-	texts := make([]string, len(words))
-	for i, w := range words {
-		texts[i] = w.Text
+// Texts returns the text of each word.
+func Texts(words []Word) []string {
+	texts := slices.Grow([]string(nil), len(words))
+	for _, w := range words {
+		texts = append(texts, w.Text)
 	}
-	return Word{Text: strings.Join(texts, " "), Place: Span(words)}
+	return texts
+}
+
+// Join returns the words as one, with spaces between, as ssh and eval do.
+func Join(words []Word) Word { return JoinWith(words, " ") }
+
+// JoinWith returns the words as one, with the separator between.
+func JoinWith(words []Word, separator string) Word {
+	return Word{Text: strings.Join(Texts(words), separator), Place: Span(words)}
 }
 
 // Fields splits w at white space, into words that all point at w.

@@ -34,23 +34,25 @@ type Call struct {
 	// Away runs what it starts on another machine, where local paths mean nothing.
 	Away bool
 
+	// EnvFiles are the settings files that it loads once Run is over.
+	EnvFiles []Word
+
 	// OnSuccess, if set, changes the disk only for what runs if the command succeeds.
 	OnSuccess func(paths.View) paths.View
 
 	// Output, which starts as the entry's, may be replaced by Run.
 	Output func(*Call) string
 
-	relays      bool // see [Entry.Relays]
-	children    int  // how many processes it has started
-	productHole string
-	EnvFiles    []Word
+	passesStatus   bool   // see [Entry.PassesStatus]
+	children       int    // how many processes it has started
+	unknownContent string // see [Call.UnknownContent]
 }
 
 // Ended records that a process which c started is over. Were it to succeed, the disk would be as in ifSuccessful.
 func (c *Call) Ended(ifSuccessful paths.View) {
 	c.children++
 	after := c.View
-	if !c.relays || c.Away || ifSuccessful == after {
+	if !c.passesStatus || c.Away || ifSuccessful == after {
 		return
 	}
 	c.OnSuccess = func(v paths.View) paths.View {
@@ -67,7 +69,7 @@ func (c *Call) Run() {
 		return
 	}
 	r := c.parse()
-	if r.help || !c.Is(effect.Known) && c.runRespelt() {
+	if r.help || !c.Is(effect.Known) && c.runOtherSpelling() {
 		return
 	}
 	// Entries look through the options for each operand.
@@ -76,8 +78,8 @@ func (c *Call) Run() {
 		return
 	}
 	p := r.entry()
-	c.relays = p.Relays
-	c.runHooks(r.levels[0].Hooks)
+	c.passesStatus = p.PassesStatus
+	c.runHelpers(r.levels[0].HelperVars)
 	r.act()
 	for _, level := range r.levels {
 		if level.First != nil {

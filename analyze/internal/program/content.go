@@ -29,9 +29,9 @@ func (c *Call) StdinName() Word { return Word{Text: "-", Place: c.Place} }
 // HideInput records that this run of a filter shows none of its input.
 func (c *Call) HideInput() { c.Traits = c.Traits&^effect.Filters | effect.Consumes }
 
-// Text returns what the file holds, without recording an access. If it may hold
+// Content returns what the file holds, without recording an access. If it may hold
 // one of several texts, they come one after another. "-" is standard input.
-func (c *Call) Text(name string) string {
+func (c *Call) Content(name string) string {
 	if text, ok := c.Stream(name); ok {
 		return text
 	}
@@ -70,7 +70,7 @@ func (c *Call) Contents(files []Word) string {
 			if !ok || text.Len() > MaxText {
 				return effect.Unknown
 			}
-			text.WriteString(c.Text(name))
+			text.WriteString(c.Content(name))
 		}
 	}
 	return text.String()
@@ -78,7 +78,7 @@ func (c *Call) Contents(files []Word) string {
 
 // NamesIn returns the paths that a file lists, one to a line or ended by NUL.
 func (c *Call) NamesIn(file Word, nul bool) (names []Word) {
-	for _, line := range SplitLines(c.Text(file.Text), Terminator(nul)) {
+	for _, line := range SplitLines(c.Content(file.Text), Terminator(nul)) {
 		if line != "" {
 			names = append(names, file.With(line))
 		}
@@ -89,13 +89,13 @@ func (c *Call) NamesIn(file Word, nul bool) (names []Word) {
 // label is how the command's output is shown while it is not known.
 func (c *Call) label() string { return "$(" + c.Name + " …)" }
 
-// Product returns a hole for content that the command makes and that is not
+// UnknownContent returns a hole for content that the command makes and that is not
 // known. Running it as code leads back to the command.
-func (c *Call) Product() string {
-	if c.productHole == "" {
-		c.productHole = c.Effects.NewHole(draft.Hole{Label: c.label(), From: c.Command})
+func (c *Call) UnknownContent() string {
+	if c.unknownContent == "" {
+		c.unknownContent = c.Effects.NewHole(draft.Hole{Label: c.label(), From: c.Command})
 	}
-	return c.productHole
+	return c.unknownContent
 }
 
 // Stdout returns what the command prints, as a hole that is worked out on demand.
@@ -105,7 +105,7 @@ func (c *Call) Stdout() string {
 	case c.Output == nil && c.Is(effect.Wraps):
 		return ""
 	case c.Output == nil:
-		return c.Product()
+		return c.UnknownContent()
 	}
 	return c.Effects.NewHole(draft.Hole{Label: c.label(), From: c.Command, Text: func() string {
 		out := c.Output(c)
@@ -119,16 +119,16 @@ func (c *Call) Stdout() string {
 
 // Later returns a hole for text that is worked out on demand, on the disk as it is now.
 func (c *Call) Later(text func(*Call) string) string {
-	c.Product()
+	c.UnknownContent()
 	now := *c
 	now.Output = text
 	return now.Stdout()
 }
 
-// LaterText returns a hole for what a file holds now.
-func (c *Call) LaterText(name string) string {
+// LaterContent returns a hole for what a file holds now.
+func (c *Call) LaterContent(name string) string {
 	now, file := *c, c.Path(name)
-	return c.Effects.NewHole(draft.Hole{Text: func() string { return now.Text(file) }})
+	return c.Effects.NewHole(draft.Hole{Text: func() string { return now.Content(file) }})
 }
 
 // Decoded returns the data as text, unless it is broken or could be taken for a hole.

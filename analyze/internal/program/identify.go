@@ -51,11 +51,7 @@ func (c *Call) runFile(file Word) bool {
 		c.BashFile(file, c.Words[1:]...)
 		return true
 	}
-	var argv []Word
-	for field := range strings.FieldsSeq(interpreter) {
-		argv = append(argv, file.With(field))
-	}
-	c.Exec(slices.Concat(argv, []Word{file}, c.Words[1:]))
+	c.Exec(slices.Concat(Fields(file.With(interpreter)), []Word{file}, c.Words[1:]))
 	return true
 }
 
@@ -84,9 +80,9 @@ func (c *Call) original(file string) string {
 	return file
 }
 
-// runRespelt runs the known program that an unknown name stands for, if there is
+// runOtherSpelling runs the known program that an unknown name stands for, if there is
 // one. macOS finds a program in any letter case, and WSL runs those of Windows.
-func (c *Call) runRespelt() bool {
+func (c *Call) runOtherSpelling() bool {
 	name := strings.TrimSuffix(strings.ToLower(c.Name), ".exe")
 	argv := c.Words[1:]
 	switch sub, isGit := strings.CutPrefix(name, "git-"); {

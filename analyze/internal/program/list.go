@@ -22,7 +22,7 @@ func TooManyValues() string { return fmt.Sprintf("one expansion has more than %d
 // the program prints it. Nothing is walked until a later command needs the names.
 func (c *Call) List(root string, follow bool, tree paths.Tree) string {
 	if HasHole(c.Path(root)) {
-		return root + "/" + c.Product()
+		return root + "/" + c.UnknownContent()
 	}
 	tree.Root, tree.Name = c.Resolve(root, follow)[0].Path, root
 	c.CountTests(&tree, len(c.Options))
@@ -74,9 +74,9 @@ func (c *Call) leadsToMembers(list draft.Hole) bool {
 	return path.IsAbs(list.Files.Name) || list.Dir == "" || list.Dir == c.Dir
 }
 
-// Derive returns a copy of a list, after a change. Each change adds to the cost
+// ChangeList returns a copy of a list, after a change. Each change adds to the cost
 // of every member, so after too many the list is no longer known.
-func (w *World) Derive(hole string, change func(*draft.Hole)) string {
+func (w *World) ChangeList(hole string, change func(*draft.Hole)) string {
 	const mostStages = 64
 	list, ok := w.Effects.Files(hole)
 	list.Stages++
@@ -87,14 +87,14 @@ func (w *World) Derive(hole string, change func(*draft.Hole)) string {
 	return w.Effects.NewHole(list)
 }
 
-// Respell returns a list that stands for f of text, for each member of the list
+// MapList returns a list that stands for f of text, for each member of the list
 // in text. Any other hole in text makes the result unknown.
-func (w *World) Respell(text string, f func(string) string) string {
+func (w *World) MapList(text string, f func(string) string) string {
 	hole, ok := w.FirstList(text)
 	if !ok || HasHole(strings.ReplaceAll(text, hole, "")) {
 		return effect.Unknown
 	}
-	return w.Derive(hole, func(list *draft.Hole) {
+	return w.ChangeList(hole, func(list *draft.Hole) {
 		before := *list
 		list.Spell = func(path string) string { return f(strings.ReplaceAll(text, hole, Spell(before, path))) }
 	})
@@ -160,9 +160,9 @@ func listed(list draft.Hole, limit int, mayEnter func() bool) (printed []string,
 	return printed, ok
 }
 
-// Cases spells out the lists in words: it returns them once for each member,
+// ExpandLists spells out the lists in words: it returns them once for each member,
 // the same member wherever a list is used twice. Words with no list come back as they are.
-func (c *Call) Cases(words []Word) [][]Word {
+func (c *Call) ExpandLists(words []Word) [][]Word {
 	cases := [][]Word{words}
 	for i := range words {
 		for len(cases) > 0 {
@@ -207,9 +207,9 @@ func (w *World) IsList(s string) bool {
 	return ok
 }
 
-// Narrow returns the members of a list that pass a further test.
-func (w *World) Narrow(hole string, keep func(*paths.Entry) bool) string {
-	return w.Derive(hole, func(list *draft.Hole) {
+// FilterList returns the members of a list that pass a further test.
+func (w *World) FilterList(hole string, keep func(*paths.Entry) bool) string {
+	return w.ChangeList(hole, func(list *draft.Hole) {
 		tree := *list.Files
 		tree.Pick = pick.Both(tree.Pick, keep)
 		list.Files, list.Whole = &tree, false
@@ -221,7 +221,7 @@ func (c *Call) AsWhole(hole string) string {
 	if list, ok := c.Effects.Files(hole); !ok || c.LinkKind(list.Files.Root)&(paths.Dir|paths.Missing) == 0 {
 		return hole
 	}
-	return c.Derive(hole, func(list *draft.Hole) { list.Whole = true })
+	return c.ChangeList(hole, func(list *draft.Hole) { list.Whole = true })
 }
 
 // MapText applies f to known text, or in time to each member of a list.
@@ -229,5 +229,5 @@ func (c *Call) MapText(text string, f func(string) string) string {
 	if effect.IsKnown(text) {
 		return f(text)
 	}
-	return c.Respell(text, f)
+	return c.MapList(text, f)
 }

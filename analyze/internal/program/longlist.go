@@ -8,18 +8,18 @@ import (
 	"github.com/bulkhead/bulkhead/paths"
 )
 
-// CasesIfFew is [Call.Cases], but leaves the words as they are if the first holds a long list.
-func (c *Call) CasesIfFew(words ...Word) [][]Word {
+// ExpandShortLists is [Call.ExpandLists], but leaves the words as they are if the first holds a long list.
+func (c *Call) ExpandShortLists(words ...Word) [][]Word {
 	if c.holdsLongList(words[0].Text) {
 		return [][]Word{words}
 	}
-	return c.Cases(words)
+	return c.ExpandLists(words)
 }
 
 // BaseName returns the last name of a path, or of each member of a list.
 func (c *Call) BaseName(text string) string {
 	if c.HoldsList(text) {
-		return c.Respell(text, path.Base)
+		return c.MapList(text, path.Base)
 	}
 	return path.Base(text)
 }

@@ -62,12 +62,12 @@ type Entry struct {
 	Style    Style
 	Traits   effect.Trait
 
-	// Relays says that it waits for the command that it starts, and succeeds only if that does.
-	Relays bool
+	// PassesStatus says that it waits for the command that it starts, and succeeds only if that does.
+	PassesStatus bool
 
-	// Hooks names the variables that hold a command for it to start, such as
+	// HelperVars names the variables that hold a command for it to start, such as
 	// PAGER. Each is followed where the call itself has set it.
-	Hooks string
+	HelperVars string
 
 	// Forms are other ways to write its commands, for when one is stopped. A
 	// subcommand has its own, and excludes files as its program does.

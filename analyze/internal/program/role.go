@@ -98,7 +98,7 @@ func (c *Call) Apply(r Role, w Word) {
 		c.Prose(w)
 	}
 	if r&RolePath != 0 {
-		c.Guess(w)
+		c.ReadIfPath(w)
 	}
 	if r&RoleEnv != 0 {
 		c.Env = append(c.Env, w.Text)
@@ -121,7 +121,7 @@ func (c *Call) Apply(r Role, w Word) {
 		case r&RoleTree != 0:
 			c.Sweep(op, w, paths.Tree{})
 		case op == effect.Write:
-			c.Write(w, c.Product())
+			c.Write(w, c.UnknownContent())
 		case op == effect.Delete:
 			c.Delete(w)
 		default:

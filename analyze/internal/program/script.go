@@ -39,7 +39,7 @@ func (c *Call) Scripts(file Word, shell bool) []*effect.Source {
 		return []*effect.Source{c.Code(file.With(text))}
 	}
 	var sources []*effect.Source
-	for _, words := range c.Cases([]Word{file}) {
+	for _, words := range c.ExpandLists([]Word{file}) {
 		if shell && HasHole(path.Base(words[0].Text)) && !c.View.Changed(c.Realpath(words[0].Text)) {
 			c.Gap(effect.UnknownCode, words[0], "the script that it runs is not known")
 		}

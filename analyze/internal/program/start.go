@@ -77,26 +77,26 @@ func ExecAwayAfterDashes(c *Call) {
 	ExecAfterDashes(c)
 }
 
-// Hook runs a command that a program starts along the way. Unlike a wrapper, the
-// program keeps its input, and still has an output of its own.
-func (c *Call) Hook(code Word) {
+// RunHelper runs a command that a program starts along the way, such as its pager.
+// Unlike a wrapper, the program keeps its input, and still has an output of its own.
+func (c *Call) RunHelper(code Word) {
 	traits, stdin := c.Traits, c.Stdin
 	c.Stdin = ""
 	c.Bash(code)
 	c.Traits, c.Stdin = traits, stdin
 }
 
-// runHooks runs the commands in those of the variables that the call has set.
+// runHelpers runs the commands in those of the variables that the call has set.
 // The caller's own pager or editor is no part of what the call does.
-func (c *Call) runHooks(variables string) {
+func (c *Call) runHelpers(variables string) {
 	for name := range strings.FieldsSeq(variables) {
 		if !c.Exports(name) {
 			continue
 		}
 		value, _ := c.Getenv(name)
-		c.Env = append(c.Env, name) // or a hook that starts this program would never end
+		c.Env = append(c.Env, name) // or a helper that starts this program would never end
 		if effect.KnownPrefix(value) != "" {
-			c.Hook(Word{Text: value, Place: c.Place})
+			c.RunHelper(Word{Text: value, Place: c.Place})
 		}
 	}
 }

@@ -61,7 +61,7 @@ func Store(c *program.Call, p Packed) {
 		return
 	}
 	p.rename = memberNames(c)
-	made(c)[c.Product()] = append(made(c)[c.Product()], p)
+	made(c)[c.UnknownContent()] = append(made(c)[c.UnknownContent()], p)
 }
 
 // reachesRoot reports whether the tree's filters may let through the file at its root.
@@ -83,7 +83,7 @@ type extraction struct {
 func unpack(c *program.Call, archive effect.Word, x extraction) {
 	rename := memberNames(c)
 	members, ok := archiveMembers(c, archive.Text)
-	isPartial := slices.ContainsFunc(made(c)[c.Text(archive.Text)], func(p Packed) bool { return p.Partial })
+	isPartial := slices.ContainsFunc(made(c)[c.Content(archive.Text)], func(p Packed) bool { return p.Partial })
 	if len(x.named) == 0 && (!ok || isPartial) {
 		fillDirectory(c, x.dest)
 	}

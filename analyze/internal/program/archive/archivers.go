@@ -74,7 +74,7 @@ func run7z(c *program.Call) {
 		for _, w := range c.OrHere(files) {
 			pack(c, w, tarTree(c, x.excludes), c.Has("-sdel"))
 		}
-		c.Write(archive, c.Product())
+		c.Write(archive, c.UnknownContent())
 	case "d", "rn":
 		c.Edit(archive)
 	default:
@@ -89,7 +89,7 @@ func run7z(c *program.Call) {
 }
 
 func runCpio(c *program.Call) {
-	archive := c.FileOrStream("-F")
+	archive := c.ValueOr("-F", c.StdinName())
 	if !c.Has("-o", "-p") {
 		c.Apply(program.RoleRead, archive)
 		if !c.Has("-t", "--to-stdout") {
@@ -119,7 +119,7 @@ func runDitto(c *program.Call) {
 		switch {
 		case c.Has("-c"):
 			c.ReadTree(w, paths.Tree{})
-			c.Write(dest, c.Product())
+			c.Write(dest, c.UnknownContent())
 		case c.Has("-x"):
 			c.Read(w)
 			unpack(c, w, extraction{dest: dest})
@@ -131,7 +131,7 @@ func runDitto(c *program.Call) {
 				t.To = program.Below(dest, path.Base(w.Text))
 			}
 			c.Read(w)
-			files.Place(c, t, true, false)
+			files.WriteCopy(c, t, true, false)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package archive
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
@@ -16,9 +17,7 @@ import (
 func runCompressor(c *program.Call) {
 	restores := c.Has("-d") || strings.Contains(c.Name, "un")
 	suffix, keeps := compressedSuffix(c.Name)
-	if given, ok := c.Value("-S"); ok {
-		suffix = given.Text
-	}
+	suffix = cmp.Or(c.ValueText("-S"), suffix)
 	keeps = c.Has("-k") || keeps && !c.Has("--rm")
 	for _, w := range c.Operands {
 		if c.Has("-r") && c.Kind(w.Text) == paths.Dir {
@@ -41,7 +40,7 @@ func runCompressor(c *program.Call) {
 		if c.HoldsList(w.Text) {
 			c.Alter(result, effect.Replace)
 		} else {
-			files.Place(c, files.Transfer{From: w, To: result}, true, false)
+			files.WriteCopy(c, files.Transfer{From: w, To: result}, true, false)
 		}
 		if !keeps && result.Text != w.Text {
 			c.Change(c.Record(effect.Access{Op: effect.Delete, Word: w, Moved: true}, false), paths.View.Remove)

@@ -22,7 +22,7 @@ type member struct {
 
 // archiveMembers returns what an archive holds, if this call made it or it is small.
 func archiveMembers(c *program.Call, name string) (members []member, ok bool) {
-	data := c.Text(name)
+	data := c.Content(name)
 	if trees, ok := made(c)[data]; ok {
 		for _, p := range trees {
 			p.View.Walk(&p.Tree, paths.Search{Found: func(e *paths.Entry) bool {
@@ -47,7 +47,7 @@ func packedMember(c *program.Call, p Packed, e *paths.Entry) member {
 	} else if m.kind != paths.Dir {
 		m.text = c.Later(func(then *program.Call) string {
 			then.View = p.View
-			return then.Text(file)
+			return then.Content(file)
 		})
 	}
 	return m

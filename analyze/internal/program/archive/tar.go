@@ -13,7 +13,7 @@ import (
 )
 
 func runTar(c *program.Call) {
-	archive := c.FileOrStream("-f")
+	archive := c.ValueOr("-f", c.StdinName())
 	for w := range c.Values("--checkpoint-action") {
 		if code, ok := strings.CutPrefix(w.Text, "exec="); ok {
 			c.Bash(w.With(code))
@@ -27,7 +27,7 @@ func runTar(c *program.Call) {
 	case c.Has("-c", "-r", "-u", "-A", "-d"):
 		eachTarOperand(c, func(w effect.Word, excludes []string) { pack(c, w, tarTree(c, excludes), c.Has("--remove-files")) })
 		if !c.Has("-c") && len(made(c)) > 0 {
-			made(c)[c.Product()] = append(made(c)[c.Product()], made(c)[c.Text(archive.Text)]...)
+			made(c)[c.UnknownContent()] = append(made(c)[c.UnknownContent()], made(c)[c.Content(archive.Text)]...)
 		}
 		if !c.Has("-d") {
 			c.Apply(program.RoleWrite, archive)

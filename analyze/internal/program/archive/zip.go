@@ -61,10 +61,7 @@ func runUnzip(c *program.Call) {
 	if c.Has("-l", "-t", "-p", "-c", "-v", "-z", "-Z") {
 		return
 	}
-	x := extraction{dest: operands[0].With("."), named: operands[1:], excludes: excludes, keep: c.Has("-n")}
-	if dir, ok := c.Value("-d"); ok {
-		x.dest = dir
-	}
+	x := extraction{dest: c.ValueOr("-d", operands[0].With(".")), named: operands[1:], excludes: excludes, keep: c.Has("-n")}
 	if c.Has("-j") {
 		x.strip = -1
 	}

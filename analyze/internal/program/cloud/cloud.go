@@ -2,6 +2,7 @@
 package cloud
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -19,7 +20,7 @@ import (
 // Programs deploy to cloud services, and manage what runs there.
 var Programs = []program.Entry{
 	{
-		Names: "aws awslocal", Hooks: "AWS_PAGER PAGER", First: noteEmulator, Run: awsFiles,
+		Names: "aws awslocal", HelperVars: "AWS_PAGER PAGER", First: noteEmulator, Run: awsFiles,
 		Options: `--region=text --profile=text --output=text --query=prose --endpoint-url=text --color=text --ca-bundle=load
 			--cli-read-timeout=text --cli-connect-timeout=text --cli-binary-format=text --body=read --dry-run|--dryrun:dry`,
 		Subs: []program.Entry{{
@@ -137,20 +138,13 @@ var Programs = []program.Entry{
 
 // sendGraphQL follows the query in the first operand, or else in the input.
 func sendGraphQL(c *program.Call) {
-	query := c.Stdin
-	if len(c.Operands) > 0 {
-		query = c.Operands[0].Text
-	}
-	network.Request(c, "POST", effect.Unknown, query)
+	network.Request(c, "POST", effect.Unknown, cmp.Or(c.Operand(0), c.Stdin))
 }
 
 // noteEmulator records whether aws is pointed at a stand-in on this machine, such as LocalStack.
 func noteEmulator(c *program.Call) {
-	endpoint, given := c.Value("--endpoint-url")
-	if !given {
-		endpoint.Text = c.Exported("AWS_ENDPOINT_URL")
-	}
-	if endpoint.Text != "" && network.IsLocal(c, network.Host(endpoint.Text)) {
+	endpoint := cmp.Or(c.ValueText("--endpoint-url"), c.Exported("AWS_ENDPOINT_URL"))
+	if endpoint != "" && network.IsLocal(c, network.Host(endpoint)) {
 		c.Traits |= effect.OnTestData
 	}
 }

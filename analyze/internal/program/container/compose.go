@@ -1,6 +1,7 @@
 package container
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
@@ -25,9 +26,7 @@ func composeConfig(c *program.Call) {
 	if len(named) > 0 {
 		dir = path.Dir(named[0].Text)
 	}
-	if given, ok := c.Value("--project-directory"); ok {
-		dir = given.Text
-	}
+	dir = cmp.Or(c.ValueText("--project-directory"), dir)
 	if len(named) == 0 {
 		dir, named = composeFiles(c, dir)
 	}

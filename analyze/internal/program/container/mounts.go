@@ -30,7 +30,7 @@ func runContainer(c *program.Call) {
 	for _, arg := range argv {
 		for name := range strings.FieldsSeq(arg.Text) {
 			if local, ok := localName(c, mounts, name, effect.Read); ok {
-				c.Guess(arg.With(local))
+				c.ReadIfPath(arg.With(local))
 			}
 		}
 	}

@@ -18,7 +18,7 @@ const (
 // Programs query, dump and restore databases.
 var Programs = []program.Entry{
 	{
-		Names: "psql pgcli", Hooks: "PSQL_PAGER PAGER", Run: runServerClient,
+		Names: "psql pgcli", HelperVars: "PSQL_PAGER PAGER", Run: runServerClient,
 		Options: postgresOptions + `-c|--command=sql -f|--file=text -o|--output=write -L|--log-file=change -v|--set|--variable=text
 			-F|--field-separator=text -R|--record-separator=text -P|--pset=text -T|--table-attr=text`,
 	},

@@ -11,7 +11,7 @@ import (
 func runRedis(c *program.Call) {
 	commands := program.Join(c.Operands)
 	if script, ok := c.Value("--eval"); ok {
-		commands = script.With("EVAL " + c.Text(script.Text) + " " + commands.Text)
+		commands = script.With("EVAL " + c.Content(script.Text) + " " + commands.Text)
 	} else if len(c.Operands) == 0 {
 		commands = c.InputWord()
 	}
@@ -19,7 +19,7 @@ func runRedis(c *program.Call) {
 	if _, script, ok := strings.Cut("\n"+strings.ToUpper(commands.Text), "\nEVAL "); ok {
 		c.Query(effect.Redis, commands.With(luaCommands(script)))
 	}
-	deletes := len(c.Operands) > 0 && program.HasField("DEL UNLINK", strings.ToUpper(c.Operands[0].Text))
+	deletes := program.HasField("DEL UNLINK", strings.ToUpper(c.Operand(0)))
 	givesAllKeys := func(from *effect.Command) bool { return listsAllKeys(from) && takesWhole(c, from) }
 	if deletes && slices.ContainsFunc(c.Effects.Producers(commands.Text), givesAllKeys) {
 		c.Query(effect.Redis, commands.With("FLUSHDB"))

@@ -89,18 +89,18 @@ func clientCommand(c *program.Call, line effect.Word) {
 	file := line.With(strings.Trim(rest, `'";`))
 	switch name {
 	case `\!`, ".shell", ".system", "system":
-		c.Hook(line.With(rest))
+		c.RunHelper(line.With(rest))
 	case `\i`, `\ir`, `\include`, `\.`, ".read", "source":
 		queryFile(c, effect.SQL, file)
 	case `\o`, `\out`, ".output", ".once", ".save", ".backup":
 		if code, piped := strings.CutPrefix(file.Text, "|"); piped {
-			c.Hook(line.With(code))
+			c.RunHelper(line.With(code))
 		} else {
-			c.Write(file, c.Product())
+			c.Write(file, c.UnknownContent())
 		}
 	case ".import":
 		for word := range strings.FieldsSeq(rest) {
-			c.Guess(line.With(strings.Trim(word, `'"`)))
+			c.ReadIfPath(line.With(strings.Trim(word, `'"`)))
 		}
 	}
 }
@@ -113,9 +113,9 @@ func fileLiterals(c *program.Call, q *effect.Query) {
 		case program.HasField("READFILE LOAD_FILE INFILE PG_READ_FILE PG_READ_BINARY_FILE", word), strings.HasPrefix(word, "READ_"):
 			c.Read(file)
 		case program.HasField("WRITEFILE OUTFILE DUMPFILE", word):
-			c.Write(file, c.Product())
+			c.Write(file, c.UnknownContent())
 		case word == "FROM" && copies:
-			c.Guess(file)
+			c.ReadIfPath(file)
 		}
 	})
 }

@@ -1,8 +1,6 @@
 package devtools
 
 import (
-	"cmp"
-
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
 )
@@ -19,6 +17,5 @@ func viewSettings(c *program.Call) {
 }
 
 func setSettings(c *program.Call) {
-	file, _ := c.Value("--file")
-	c.Alter(cmp.Or(file, c.Words[0].With(".env")), effect.Edit)
+	c.Alter(c.ValueOr("--file", c.Words[0].With(".env")), effect.Edit)
 }

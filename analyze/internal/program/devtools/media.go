@@ -16,16 +16,16 @@ var MediaPrograms = []program.Entry{
 // runConverter writes its last word. Its options are too many to list, so any other word may be an input.
 func runConverter(c *program.Call) {
 	if len(c.Operands) < 2 {
-		c.GuessAll(c.Operands)
+		c.ReadIfPaths(c.Operands)
 		return
 	}
 	last := len(c.Operands) - 1
-	c.GuessAll(c.Operands[:last])
+	c.ReadIfPaths(c.Operands[:last])
 	switch verb, output := c.Operands[0].Text, c.Operands[last]; {
 	case verb == "mogrify":
 		editExisting(c)
 	case verb == "identify", output.Place != c.Words[len(c.Words)-1].Place:
-		c.Guess(output)
+		c.ReadIfPath(output)
 	case output.Text != "-":
 		c.Alter(output, effect.Edit) // it is often the input too
 	}
@@ -42,7 +42,7 @@ func editExisting(c *program.Call) {
 
 func runSips(c *program.Call) {
 	if c.Has("-o", "-g") {
-		c.GuessAll(c.Operands)
+		c.ReadIfPaths(c.Operands)
 	} else {
 		editExisting(c)
 	}

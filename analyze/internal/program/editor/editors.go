@@ -98,7 +98,7 @@ func editorCommands(c *program.Call, script effect.Word) (saves bool) {
 			case isShell && (writes || reads):
 				c.Bash(script.With(shell))
 			case writes && argument != "":
-				c.Write(script.With(argument), c.Product())
+				c.Write(script.With(argument), c.UnknownContent())
 			case reads:
 				c.Read(script.With(argument))
 			default:

@@ -10,7 +10,7 @@ import (
 func runPatch(c *program.Call) {
 	diff, patchFile := c.InputWord(), "-"
 	if file, ok := c.Value("-i"); ok {
-		diff, patchFile = file.With(c.Text(file.Text)), file.Text
+		diff, patchFile = file.With(c.Content(file.Text)), file.Text
 	}
 	change := c.Read
 	if !c.Has("-o") {

@@ -21,7 +21,7 @@ func runSed(c *program.Call) {
 		case o.Is("-e"):
 			pieces = append(pieces, o.Value)
 		case o.Is("-f"):
-			pieces = append(pieces, o.Value.With(c.Text(o.Value.Text)))
+			pieces = append(pieces, o.Value.With(c.Content(o.Value.Text)))
 		}
 	}
 	if len(pieces) == 0 && len(files) > 0 {
@@ -30,10 +30,7 @@ func runSed(c *program.Call) {
 	if len(pieces) == 0 {
 		return
 	}
-	lines, syntax := make([]string, len(pieces)), regex.Basic
-	for i, w := range pieces {
-		lines[i] = w.Text
-	}
+	lines, syntax := program.Texts(pieces), regex.Basic
 	if c.Has("-E") {
 		syntax = regex.Extended
 	}
@@ -90,7 +87,7 @@ func sedEffects(c *program.Call, script *sed.Script, source effect.Word) (execut
 		case cmd.Name == 'r' || cmd.Name == 'R':
 			c.Read(source.With(cmd.File))
 		case cmd.File != "":
-			c.Write(source.With(cmd.File), c.Product())
+			c.Write(source.With(cmd.File), c.UnknownContent())
 		}
 		switch {
 		case cmd.Name == 'e' && cmd.Text != "":
@@ -116,14 +113,14 @@ func sedInPlace(c *program.Call, script *sed.Script, w effect.Word, backup strin
 		if strings.Contains(backup, "*") {
 			name = strings.ReplaceAll(backup, "*", w.Text)
 		}
-		files.Place(c, files.Transfer{From: w, To: w.With(name)}, true, false)
+		files.WriteCopy(c, files.Transfer{From: w, To: w.With(name)}, true, false)
 	}
 	targets := c.Record(effect.Access{Op: effect.Write, Word: w, Change: effect.Edit}, follow)
 	if c.Kind(w.Text)&paths.File == 0 {
 		return
 	}
 	edited := c.Later(func(c *program.Call) string {
-		old := c.Text(w.Text)
+		old := c.Content(w.Text)
 		if text := sedOutput(c, script, old); text != effect.Unknown {
 			return text
 		}

@@ -58,8 +58,8 @@ func modeShutsOut(mode string) bool {
 
 func runChown(c *program.Call) {
 	var a effect.Access
-	if c.Program == "chown" && len(c.Operands) > 0 && !c.Has("--reference") {
-		a.Owner, _, _ = strings.Cut(c.Operands[0].Text, ":")
+	if c.Program == "chown" && !c.Has("--reference") {
+		a.Owner, _, _ = strings.Cut(c.Operand(0), ":")
 	}
 	changeAttributes(c, c.OperandsAfterFirst(c.Has("--reference")), a)
 }

@@ -2,6 +2,7 @@
 package files
 
 import (
+	"cmp"
 	"path"
 	"strconv"
 	"strings"
@@ -88,7 +89,7 @@ func runRm(c *program.Call) {
 func DeleteEmptyDir(c *program.Call, w effect.Word) {
 	switch view := c.View; {
 	case c.IsList(w.Text):
-		c.Delete(w.With(c.Narrow(w.Text, func(e *paths.Entry) bool { return pick.IsDir(e) && pick.IsEmptyDir(view, e.Path()) })))
+		c.Delete(w.With(c.FilterList(w.Text, func(e *paths.Entry) bool { return pick.IsDir(e) && pick.IsEmptyDir(view, e.Path()) })))
 	case effect.IsKnown(c.Path(w.Text)) && pick.IsEmptyDir(view, c.Path(w.Text)):
 		c.Delete(w)
 	}
@@ -105,7 +106,7 @@ func runRmdir(c *program.Call) {
 
 func runShred(c *program.Call) {
 	for _, w := range c.Operands {
-		c.Write(w, c.Product())
+		c.Write(w, c.UnknownContent())
 		if c.Has("-u") {
 			c.Delete(w)
 		}
@@ -153,13 +154,13 @@ func runTouch(c *program.Call) {
 }
 
 func runTruncate(c *program.Call) {
-	size, _ := c.Value("-s")
+	size := c.ValueText("-s")
 	for _, w := range c.Operands {
 		switch {
 		case c.Has("-c") && c.Kind(w.Text) == paths.Missing:
-		case size.Text == "0":
+		case size == "0":
 			c.Write(w, "")
-		case c.Kind(w.Text) == paths.Missing || strings.HasPrefix(size.Text, "+"):
+		case c.Kind(w.Text) == paths.Missing || strings.HasPrefix(size, "+"):
 			c.Append(w, "")
 		default:
 			c.Alter(w, effect.Replace)
@@ -169,16 +170,12 @@ func runTruncate(c *program.Call) {
 
 // runMktemp makes up a name that no other call of mktemp has.
 func runMktemp(c *program.Call) {
-	template := "tmp.XXXXXXXXXX"
-	if len(c.Operands) > 0 {
-		template = c.Operands[0].Text
-	}
+	template := cmp.Or(c.Operand(0), "tmp.XXXXXXXXXX")
 	if !strings.Contains(template, "XXX") { // BSD takes a prefix
 		template += ".XXXXXXXX"
 	}
 	x := strings.LastIndex(template, "XXX")
-	suffix, _ := c.Value("--suffix")
-	name := strings.TrimRight(template[:x], "X") + "XXXXXX" + strconv.Itoa(len(c.Effects.Commands)) + template[x+len("XXX"):] + suffix.Text
+	name := strings.TrimRight(template[:x], "X") + "XXXXXX" + strconv.Itoa(len(c.Effects.Commands)) + template[x+len("XXX"):] + c.ValueText("--suffix")
 
 	if len(c.Operands) == 0 || c.Has("-t", "-p", "--tmpdir") {
 		dir, _ := c.Getenv("TMPDIR")
@@ -220,7 +217,7 @@ func runDd(c *program.Call) {
 		if !whole {
 			return effect.Unknown
 		}
-		return c.Text(in.Text)
+		return c.Content(in.Text)
 	}
 	c.Output = copied
 	if out.Text != "" && !program.IsStream(out.Text) {

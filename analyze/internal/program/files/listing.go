@@ -50,7 +50,7 @@ var ListingPrograms = []program.Entry{
 func ListDirs(c *program.Call, words []effect.Word, names []string) {
 	for _, w := range c.OrHere(words) {
 		if c.IsList(w.Text) {
-			w.Text = c.Narrow(w.Text, pick.IsDir)
+			w.Text = c.FilterList(w.Text, pick.IsDir)
 		}
 		if len(names) > 0 || strings.HasSuffix(w.Text, "/") || c.Kind(w.Text)&paths.Dir != 0 {
 			c.Record(effect.Access{Op: effect.List, Word: w, Names: names}, true)
@@ -118,7 +118,7 @@ func lsOutput(c *program.Call) string {
 		entries := c.View.ReadDir(c.Path(dir), program.MaxValues+1)
 		if len(entries) > program.MaxValues {
 			tree := paths.Tree{Enter: func(e *paths.Entry) bool { return e.Depth == 0 }, Pick: shown}
-			out = append(out, c.Respell(c.List(dir, true, tree), path.Base))
+			out = append(out, c.MapList(c.List(dir, true, tree), path.Base))
 			continue
 		}
 		for _, e := range entries {

@@ -15,7 +15,7 @@ func PrintEach(c *program.Call, words []effect.Word, f func(string) string) stri
 	out := make([]string, len(words))
 	for i, w := range words {
 		if c.HoldsList(w.Text) {
-			out[i] = c.Respell(w.Text, f)
+			out[i] = c.MapList(w.Text, f)
 		} else {
 			out[i] = f(w.Text)
 		}

@@ -15,12 +15,12 @@ import (
 // A Transfer is one source, and the path that it is given.
 type Transfer struct{ From, To effect.Word }
 
-// Place records the write of one file, and gives it the source's content.
-func Place(c *program.Call, t Transfer, followFrom, followTo bool) {
+// WriteCopy records the write of one file, and gives it the source's content.
+func WriteCopy(c *program.Call, t Transfer, followFrom, followTo bool) {
 	text, isStream := c.Stream(t.From.Text)
 	if isStream || program.HasHole(c.Path(t.From.Text)) {
 		if !isStream {
-			text = c.Product()
+			text = c.UnknownContent()
 		}
 		c.Write(t.To, text)
 		return
@@ -43,11 +43,11 @@ func mirror(c *program.Call, sources, targets []paths.Target) {
 // The tree's filters must not depend on where its root is.
 func CopyTree(c *program.Call, t Transfer, tree paths.Tree, keepExisting bool) {
 	c.Sweep(effect.Read, t.From, tree)
-	PlaceTree(c, t, tree, keepExisting)
+	WriteTreeCopy(c, t, tree, keepExisting)
 }
 
-// PlaceTree records the writes of [CopyTree], and puts the copies on the disk.
-func PlaceTree(c *program.Call, t Transfer, tree paths.Tree, keepExisting bool) {
+// WriteTreeCopy records the writes of [CopyTree], and puts the copies on the disk.
+func WriteTreeCopy(c *program.Call, t Transfer, tree paths.Tree, keepExisting bool) {
 	if program.HasHole(c.Path(t.From.Text)) || program.HasHole(c.Path(t.To.Text)) {
 		c.Alter(t.To, effect.Replace)
 		return
@@ -109,9 +109,9 @@ func Move(c *program.Call, t Transfer) {
 	}
 	sources := recordMove(c, t.From, dest)
 	if c.LinkKind(t.From.Text)&paths.Dir != 0 {
-		PlaceTree(c, t, paths.Tree{}, false)
+		WriteTreeCopy(c, t, paths.Tree{}, false)
 	} else {
-		Place(c, t, false, false)
+		WriteCopy(c, t, false, false)
 	}
 	c.Change(sources, paths.View.Remove)
 	if hole, ok := c.FirstList(t.From.Text); ok {

@@ -47,7 +47,7 @@ func transfers(c *program.Call) []Transfer {
 	if !into {
 		// One word with a hole, as from xargs, may be a source and a destination.
 		if len(sources) == 1 && program.HasHole(sources[0].Text) {
-			sources = []effect.Word{sources[0], sources[0].With(c.Product())}
+			sources = []effect.Word{sources[0], sources[0].With(c.UnknownContent())}
 		}
 		if len(sources) < 2 {
 			return nil
@@ -63,7 +63,7 @@ func transfers(c *program.Call) []Transfer {
 		if c.AfterUnseen() && c.IsList(source.Text) && !c.HoldsList(dest.Text) && !keepsExisting(c) && c.Kind(dest.Text) == paths.Dir {
 			c.Alter(dest, effect.Replace) // the search may find more than the disk shows
 		}
-		for _, pair := range c.CasesIfFew(source, dest) {
+		for _, pair := range c.ExpandShortLists(source, dest) {
 			from, to := pair[0], pair[1]
 			inside, itself := true, false
 			if !into {
@@ -86,11 +86,11 @@ func transfers(c *program.Call) []Transfer {
 	return all
 }
 
-// replacing returns the transfers of a program that overwrites, after [BringUnseen].
+// replacing returns the transfers of a program that overwrites, after [MayReplaceAny].
 func replacing(c *program.Call) []Transfer {
 	all := transfers(c)
 	if !keepsExisting(c) {
-		BringUnseen(c, all...)
+		MayReplaceAny(c, all...)
 	}
 	return all
 }
@@ -124,18 +124,14 @@ func makeWay(c *program.Call, dest effect.Word) bool {
 		return kind&paths.Missing != 0
 	}
 	if c.Has("-b", "--backup", "-S") {
-		suffix := "~"
-		if given, ok := c.Value("-S"); ok {
-			suffix = given.Text
-		}
-		Place(c, Transfer{dest, dest.With(dest.Text + suffix)}, false, false)
+		suffix := c.ValueOr("-S", dest.With("~")).Text
+		WriteCopy(c, Transfer{dest, dest.With(dest.Text + suffix)}, false, false)
 	}
 	return true
 }
 
 func keepsExisting(c *program.Call) bool {
-	update, _ := c.Value("--update")
-	return c.Has("--no-clobber") || strings.HasPrefix(update.Text, "none")
+	return c.Has("--no-clobber") || strings.HasPrefix(c.ValueText("--update"), "none")
 }
 
 func runCp(c *program.Call) {
@@ -154,12 +150,12 @@ func runCp(c *program.Call) {
 			writeThroughLinks(c, t)
 			tree := paths.Tree{Links: c.Has("-L")}
 			c.Record(effect.Access{Op: effect.Read, Word: t.From, Tree: &tree, Link: c.Has("-l")}, true)
-			PlaceTree(c, t, tree, keepsExisting(c))
+			WriteTreeCopy(c, t, tree, keepsExisting(c))
 		case c.Has("-l"):
 			hardlink(c, t)
 		default:
 			c.Record(effect.Access{Op: effect.Read, Word: t.From}, follow)
-			Place(c, t, follow, kind != paths.Link && !c.Has("--remove-destination"))
+			WriteCopy(c, t, follow, kind != paths.Link && !c.Has("--remove-destination"))
 		}
 	}
 }
@@ -195,7 +191,7 @@ func runLn(c *program.Call) {
 		transfers = []Transfer{{w, w.With(path.Base(w.Text))}}
 	}
 	if c.Has("-f") && len(c.Operands) > 1 && !c.Has("-n", "-T") {
-		BringUnseen(c, transfers...)
+		MayReplaceAny(c, transfers...)
 	}
 	for _, t := range transfers {
 		free := c.LinkKind(t.To.Text)&paths.Missing != 0
@@ -219,7 +215,7 @@ func runInstall(c *program.Call) {
 	for _, t := range replacing(c) {
 		if c.Kind(t.From.Text) != paths.Dir && makeWay(c, t.To) {
 			c.Read(t.From)
-			Place(c, t, true, false)
+			WriteCopy(c, t, true, false)
 		}
 	}
 }
@@ -241,7 +237,7 @@ func runRename(c *program.Call) {
 		rename = func(name string) string { return strings.Replace(name, expression.Text, replacement, 1) }
 	}
 	for _, file := range files {
-		for _, words := range c.Cases([]effect.Word{file}) {
+		for _, words := range c.ExpandLists([]effect.Word{file}) {
 			if w, name := words[0], rename(words[0].Text); name != w.Text {
 				Move(c, Transfer{w, w.With(name)})
 			}

@@ -9,10 +9,10 @@ import (
 	"github.com/bulkhead/bulkhead/paths"
 )
 
-// BringUnseen records that the transfers may replace any file in the directories
+// MayReplaceAny records that the transfers may replace any file in the directories
 // that they fill, where the disk does not tell what their sources hold. A source
 // may be what a clone, a generator or a build has just made.
-func BringUnseen(c *program.Call, transfers ...Transfer) {
+func MayReplaceAny(c *program.Call, transfers ...Transfer) {
 	filled := make(map[string]bool)
 	for _, t := range transfers {
 		from, dir := t.From.Text, t.To

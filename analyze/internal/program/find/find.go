@@ -131,7 +131,7 @@ func (f *finder) lists(at *program.Call, roots []effect.Word, action *findNode) 
 	f.CountTests(&tree, len(f.Words))
 	_, _, narrowed := f.root.narrows(action, false)
 	for _, root := range roots {
-		for _, words := range at.Cases([]effect.Word{root}) {
+		for _, words := range at.ExpandLists([]effect.Word{root}) {
 			list := at.List(words[0].Text, f.rootLinks, tree)
 			if !narrowed {
 				list = at.AsWhole(list)
@@ -191,12 +191,12 @@ func (f *finder) format(format, list string) string {
 		case 'p':
 			out.WriteString(list)
 		case 'f':
-			out.WriteString(f.Respell(list, path.Base))
+			out.WriteString(f.MapList(list, path.Base))
 		case 'h':
-			out.WriteString(f.Respell(list, program.Dirname))
+			out.WriteString(f.MapList(list, program.Dirname))
 		case 'P':
 			hole, _ := f.Effects.Files(list)
-			out.WriteString(f.Respell(list, func(s string) string {
+			out.WriteString(f.MapList(list, func(s string) string {
 				return strings.TrimPrefix(strings.TrimPrefix(s, hole.Files.Name), "/")
 			}))
 		case 'A', 'B', 'C', 'T':

@@ -14,7 +14,7 @@ import (
 // takeItems returns the text that xargs or parallel makes arguments of. What they start does not get it.
 func takeItems(c *program.Call) effect.Word {
 	if file, ok := c.Value("-a"); ok {
-		return file.With(c.Text(file.Text))
+		return file.With(c.Content(file.Text))
 	}
 	input := c.InputWord()
 	c.Stdin = ""
@@ -26,8 +26,7 @@ func itemEnd(c *program.Call) string {
 	if c.Has("-0") {
 		return "\x00"
 	}
-	delimiter, _ := c.Value("-d")
-	return escape.Decode(delimiter.Text, escape.Format)
+	return escape.Decode(c.ValueText("-d"), escape.Format)
 }
 
 func runXargs(c *program.Call) {
@@ -133,7 +132,7 @@ func runParallel(c *program.Call) {
 				fromFiles = strings.HasPrefix(w.Text, "::::")
 			case fromFiles:
 				c.Read(w)
-				addLines(w.With(c.Text(w.Text)))
+				addLines(w.With(c.Content(w.Text)))
 			default:
 				items = append(items, w)
 			}

@@ -15,7 +15,7 @@ const forgeMessage = "-t|--title=prose -b|--body=prose -F|--body-file=read "
 // Programs talk to code hosts and issue trackers, and so carry much prose.
 var Programs = []program.Entry{
 	{
-		Names: "gh", Operands: "text...", Hooks: "GH_PAGER GH_EDITOR GH_BROWSER PAGER VISUAL EDITOR BROWSER",
+		Names: "gh", Operands: "text...", HelperVars: "GH_PAGER GH_EDITOR GH_BROWSER PAGER VISUAL EDITOR BROWSER",
 		Options: "-R|--repo=text --hostname=text --json=text -q|--jq=prose --template=prose",
 		Subs: []program.Entry{
 			{
@@ -105,8 +105,7 @@ func runAPI(c *program.Call) {
 			bodies = append(bodies, c.Contents([]effect.Word{file}))
 		}
 	}
-	method, _ := c.Value("--method")
-	network.Request(c, method.Text, effect.Unknown+"/"+c.Operands[0].Text, bodies...)
+	network.Request(c, c.ValueText("--method"), effect.Unknown+"/"+c.Operands[0].Text, bodies...)
 }
 
 func forgeFields(c *program.Call) {

@@ -21,7 +21,7 @@ func runApply(c *program.Call) {
 	for _, w := range patches {
 		c.Apply(program.RoleRead, w)
 		if c.Has("--apply") || !c.Has("--check", "--cached") {
-			patch.Apply(c, w.With(c.Text(w.Text)), c.IntValue("-p", 1), c.Edit)
+			patch.Apply(c, w.With(c.Content(w.Text)), c.IntValue("-p", 1), c.Edit)
 			UndoDiffs(c, w.Text)
 		}
 	}

@@ -52,14 +52,6 @@ func dropUndone(c *program.Call) {
 	}
 }
 
-// operand returns the text of the operand at i, or "".
-func operand(c *program.Call, i int) string {
-	if i < 0 || i >= len(c.Operands) {
-		return ""
-	}
-	return c.Operands[i].Text
-}
-
 func runBranch(c *program.Call) {
 	// Git's own -C takes a directory.
 	copiesByForce := slices.ContainsFunc(c.Options, func(o effect.Option) bool { return o.Name == "-C" && !o.HasValue })
@@ -71,16 +63,14 @@ func runBranch(c *program.Call) {
 		accountFor(c)
 		return
 	case c.Has("-d", "-D"):
-		for _, w := range c.Operands {
-			targets = append(targets, w.Text)
-		}
+		targets = program.Texts(c.Operands)
 		change = func(r *refs) {
 			for _, branch := range targets {
 				r.remove(branch)
 			}
 		}
 	case copiesByForce, c.Has("-m", "-M", "--copy"):
-		from, to, renames := operand(c, n-2), operand(c, n-1), c.Has("-m", "-M")
+		from, to, renames := c.Operand(n-2), c.Operand(n-1), c.Has("-m", "-M")
 		targets, change = []string{to}, func(r *refs) {
 			old := r.name(from)
 			r.point(to, from)
@@ -95,7 +85,7 @@ func runBranch(c *program.Call) {
 		accountFor(c)
 		return
 	default:
-		name, start := operand(c, 0), operand(c, 1)
+		name, start := c.Operand(0), c.Operand(1)
 		targets, change = []string{name}, func(r *refs) { r.point(name, start) }
 	}
 	if forced {
@@ -133,7 +123,7 @@ func switchTo(c *program.Call, rev string) {
 }
 
 func runUpdateRef(c *program.Call) {
-	ref, rev := operand(c, 0), operand(c, 1)
+	ref, rev := c.Operand(0), c.Operand(1)
 	switch {
 	case ref != "HEAD" && !strings.HasPrefix(ref, "refs/heads/"):
 		if rev != "" && !c.Has("-d") {
@@ -147,14 +137,14 @@ func runUpdateRef(c *program.Call) {
 }
 
 func runTag(c *program.Call) {
-	if rev := operand(c, 1); len(c.Operands) > 0 && !c.Has("-d", "-l", "--list", "-v", "--contains", "--points-at") {
+	if rev := c.Operand(1); len(c.Operands) > 0 && !c.Has("-d", "-l", "--list", "-v", "--contains", "--points-at") {
 		onRefs(c, func(r *refs) { r.hold(rev) })
 	}
 }
 
 func runMerge(c *program.Call) {
 	abandon(c)
-	overwriteIgnored(c, operand(c, 0))
+	overwriteIgnored(c, c.Operand(0))
 	if c.Has("--squash", "--no-commit") {
 		return
 	}

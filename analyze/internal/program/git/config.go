@@ -36,7 +36,7 @@ func runSetting(c *program.Call, key string, value effect.Word) {
 		return
 	}
 	if program.HasField(commands, key[strings.LastIndexByte(key, '.')+1:]) || strings.HasPrefix(key, "pager.") {
-		c.Hook(value)
+		c.RunHelper(value)
 	}
 }
 
@@ -53,7 +53,7 @@ func runAlias(c *program.Call) {
 		return
 	}
 	if expansion == "" || strings.HasPrefix(expansion+" ", name.Text+" ") {
-		c.GuessAll(args)
+		c.ReadIfPaths(args)
 		return
 	}
 	line := []string{"git"}
@@ -64,7 +64,7 @@ func runAlias(c *program.Call) {
 }
 
 func findAlias(c *program.Call, name string) (expansion string) {
-	expansion, _ = c.View.GitConfig(c.Dir, "alias."+name, c.Text)
+	expansion, _ = c.View.GitConfig(c.Dir, "alias."+name, c.Content)
 	for setting := range c.Values("--config") {
 		if key, value, _ := strings.Cut(setting.Text, "="); strings.EqualFold(key, "alias."+name) {
 			expansion = value

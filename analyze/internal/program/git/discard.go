@@ -123,7 +123,7 @@ func runCheckout(c *program.Call) {
 }
 
 func runSwitch(c *program.Call) {
-	rev := operand(c, 0)
+	rev := c.Operand(0)
 	if c.Has("--force") {
 		revert{source: rev, unstage: true}.all(c)
 		dropUndone(c)
@@ -134,7 +134,7 @@ func runSwitch(c *program.Call) {
 }
 
 func runReset(c *program.Call) {
-	rev, words := operand(c, 0), c.OperandsFrom(1)
+	rev, words := c.Operand(0), c.OperandsFrom(1)
 	if c.Dashes == 0 || c.Dashes < 0 && !c.Has("--hard") && namesPath(c, rev) {
 		rev, words = "", c.Operands
 	}
@@ -211,7 +211,7 @@ func abandon(c *program.Call) {
 
 func runRebase(c *program.Call) {
 	abandon(c)
-	overwriteIgnored(c, operand(c, 0))
+	overwriteIgnored(c, c.Operand(0))
 }
 
 // dropResolutions records that any change to a tracked file may go. That is the
@@ -232,14 +232,13 @@ func runReadTree(c *program.Call) {
 }
 
 func runRestore(c *program.Call) {
-	source, _ := c.Value("--source")
 	otherwise := ""
 	if c.Has("-p", "--patch") {
 		otherwise = "."
 	}
 	specs := parsePathspecs(c, c.Operands, otherwise)
 	if c.Has("--worktree") || !c.Has("--staged") {
-		revert{source: source.Text, unstage: c.Has("--staged")}.named(c, specs)
+		revert{source: c.ValueText("--source"), unstage: c.Has("--staged")}.named(c, specs)
 	} else {
 		c.Traits |= effect.IndexOnly
 		unstage(c, specs)

@@ -29,8 +29,8 @@ const (
 var Programs = []program.Entry{
 	{
 		Names: "git", Forms: &rewrite.Forms{Exclude: excludePathspecs}, Style: program.Scoped | program.Ordered, First: runSettings, Run: runAlias,
-		Hooks:   "GIT_PAGER GIT_EDITOR GIT_SEQUENCE_EDITOR GIT_EXTERNAL_DIFF GIT_SSH_COMMAND GIT_SSH GIT_ASKPASS PAGER VISUAL EDITOR",
-		Options: "-C=dir -c|--config=text --config-env=text --git-dir=text --work-tree=text --namespace=text --super-prefix=text --attr-source=text",
+		HelperVars: "GIT_PAGER GIT_EDITOR GIT_SEQUENCE_EDITOR GIT_EXTERNAL_DIFF GIT_SSH_COMMAND GIT_SSH GIT_ASKPASS PAGER VISUAL EDITOR",
+		Options:    "-C=dir -c|--config=text --config-env=text --git-dir=text --work-tree=text --namespace=text --super-prefix=text --attr-source=text",
 		Subs: []program.Entry{
 			{Names: "status", Options: "-v|--verbose", Run: runStatus},
 			{Names: "diff diff-index diff-files", Options: gitDiffOptions, Run: runDiff, Output: diffOutput},

@@ -45,7 +45,7 @@ func filesOutput(c *program.Call) string {
 }
 
 func treeOutput(c *program.Call) string {
-	if !c.Has("-r") || !c.Has("--name-only") || len(c.Operands) == 0 || c.Operands[0].Text != "HEAD" {
+	if !c.Has("-r") || !c.Has("--name-only") || c.Operand(0) != "HEAD" {
 		return effect.Unknown
 	}
 	return listFiles(c, parsePathspecs(c, c.Operands[1:], "."), trackedFiles())

@@ -36,7 +36,7 @@ func gitRoot(c *program.Call) string {
 func parsePathspecs(c *program.Call, words []effect.Word, otherwise string) (s pathspecs) {
 	if file, ok := c.Value("--pathspec-from-file"); ok {
 		words = slices.Clone(words)
-		for line := range strings.FieldsFuncSeq(c.Text(file.Text), func(r rune) bool { return r == '\n' || r == '\r' || r == 0 }) {
+		for line := range strings.FieldsFuncSeq(c.Content(file.Text), func(r rune) bool { return r == '\n' || r == '\r' || r == 0 }) {
 			words = append(words, file.With(line))
 		}
 	}

@@ -31,7 +31,7 @@ func pushesDefault(c *program.Call) bool {
 	if c.Has("--all", "--branches", "--mirror") {
 		return true
 	}
-	remote := cmp.Or(operand(c, 0), "origin")
+	remote := cmp.Or(c.Operand(0), "origin")
 	defaults := defaultBranches(c, remote)
 	return slices.ContainsFunc(pushedBranches(c, remote), func(name string) bool {
 		return name == "" || strings.Contains(name, "*") || slices.Contains(defaults, strings.TrimPrefix(name, "refs/heads/"))
@@ -42,7 +42,7 @@ func pushesDefault(c *program.Call) bool {
 func defaultBranches(c *program.Call, remote string) []string {
 	if repository := c.View.Git(c.Dir); repository != nil && !program.HasHole(remote) {
 		refs := "refs/remotes/" + remote + "/"
-		if branch, ok := strings.CutPrefix(c.Text(repository.GitDir()+"/"+refs+"HEAD"), "ref: "+refs); ok {
+		if branch, ok := strings.CutPrefix(c.Content(repository.GitDir()+"/"+refs+"HEAD"), "ref: "+refs); ok {
 			return []string{strings.TrimSpace(branch)}
 		}
 	}
@@ -52,14 +52,10 @@ func defaultBranches(c *program.Call, remote string) []string {
 // pushedBranches returns the remote's branches that the push names or implies. One that may be any is "".
 func pushedBranches(c *program.Call, remote string) (branches []string) {
 	setting := func(key string) string {
-		value, _ := c.View.GitConfig(c.Dir, key, c.Text)
+		value, _ := c.View.GitConfig(c.Dir, key, c.Content)
 		return value
 	}
-	var refspecs []string
-	for _, w := range c.OperandsFrom(1) {
-		refspecs = append(refspecs, w.Text)
-	}
-	follows := false
+	refspecs, follows := program.Texts(c.OperandsFrom(1)), false
 	if len(refspecs) == 0 && !c.Has("--tags") {
 		mode := setting("push.default")
 		if mode == "matching" {

@@ -156,7 +156,7 @@ func runStashShow(c *program.Call) {
 	if isOwn {
 		reach(c, effect.Access{Op: effect.Read}, everything(c), untracked.files())
 	}
-	stash := cmp.Or(operand(c, 0), "0")
+	stash := cmp.Or(c.Operand(0), "0")
 	if strings.Trim(stash, "0123456789") == "" {
 		stash = "stash@{" + stash + "}"
 	}
@@ -225,10 +225,9 @@ func runArchive(c *program.Call) {
 	}
 	specs := parsePathspecs(c, c.Operands[1:], ".")
 	reach(c, effect.Access{Op: effect.Read}, specs, trackedFiles())
-	prefix, _ := c.Value("--prefix")
 	for _, p := range specs.include {
 		tree := specs.narrow(p, trackedFiles())
-		tree.Root, tree.Name = c.Resolve(p.root.Text, false)[0].Path, path.Join(prefix.Text, p.root.Text)
+		tree.Root, tree.Name = c.Resolve(p.root.Text, false)[0].Path, path.Join(c.ValueText("--prefix"), p.root.Text)
 		archive.Store(c, archive.Packed{View: c.View, Tree: tree, Partial: true})
 	}
 }

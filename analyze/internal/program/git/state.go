@@ -83,8 +83,8 @@ func noteMade(c *program.Call, dir string) {
 }
 
 func runClone(c *program.Call) {
-	url := strings.TrimSuffix(strings.TrimRight(operand(c, 0), "/"), ".git")
-	if dir := cmp.Or(operand(c, 1), url[strings.LastIndexAny(url, "/:")+1:]); dir != "" {
+	url := strings.TrimSuffix(strings.TrimRight(c.Operand(0), "/"), ".git")
+	if dir := cmp.Or(c.Operand(1), url[strings.LastIndexAny(url, "/:")+1:]); dir != "" {
 		noteMade(c, dir)
 		if made := c.Realpath(dir); !program.HasHole(made) && c.Kind(made) == paths.Missing {
 			onSuccess(c, func(v paths.View) paths.View { return v.Mkdir(made) })
@@ -96,5 +96,5 @@ func runInit(c *program.Call) {
 	for _, dir := range c.Operands {
 		c.Change(c.Record(effect.Access{Op: effect.Write, Word: dir, Change: effect.Attributes}, true), paths.View.Mkdir)
 	}
-	noteMade(c, cmp.Or(operand(c, 0), "."))
+	noteMade(c, cmp.Or(c.Operand(0), "."))
 }

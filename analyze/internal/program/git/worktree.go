@@ -12,11 +12,11 @@ import (
 )
 
 func runWorktreeAdd(c *program.Call) {
-	if dir := operand(c, 0); dir != "" {
+	if dir := c.Operand(0); dir != "" {
 		noteMade(c, dir)
 		linkWorktree(c, c.Realpath(dir))
 	}
-	start := operand(c, 1)
+	start := c.Operand(1)
 	for name := range c.Values("-B") {
 		force(c, []string{name.Text}, func(r *refs) { r.point(name.Text, start) })
 	}
@@ -43,7 +43,7 @@ func runWorktreeRemove(c *program.Call) {
 	}
 	w := c.Operands[0]
 	if c.Kind(w.Text) == paths.Missing { // the last part of its path is enough to name it
-		if link := c.Text(c.View.Git(c.Dir).GitDir() + "/worktrees/" + path.Base(w.Text) + "/gitdir"); path.IsAbs(link) {
+		if link := c.Content(c.View.Git(c.Dir).GitDir() + "/worktrees/" + path.Base(w.Text) + "/gitdir"); path.IsAbs(link) {
 			w.Text = path.Dir(strings.TrimSpace(link))
 		}
 	}
@@ -83,7 +83,7 @@ func discardInSubmodules(c *program.Call) {
 
 // submodules returns the directories of the submodules that are checked out in a working tree.
 func submodules(c *program.Call, root string, recursive bool) (dirs []string) {
-	for line := range strings.Lines(c.Text(root + "/.gitmodules")) {
+	for line := range strings.Lines(c.Content(root + "/.gitmodules")) {
 		key, value, _ := strings.Cut(line, "=")
 		if !strings.EqualFold(strings.TrimSpace(key), "path") {
 			continue
@@ -107,7 +107,7 @@ func runForEach(c *program.Call) {
 	}
 	dirs := submodules(c, gitRoot(c), c.Has("--recursive"))
 	if dirs == nil || c.AfterUnseen() {
-		dirs = []string{gitRoot(c) + "/" + c.Product()}
+		dirs = []string{gitRoot(c) + "/" + c.UnknownContent()}
 	}
 	for _, c.Dir = range dirs {
 		c.BashWith(c.Operands[0], c.Operands[1:])

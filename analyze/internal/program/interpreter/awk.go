@@ -50,7 +50,7 @@ func runAwk(c *program.Call) {
 	}
 	if len(code) == 1 && !inPlace {
 		c.Output = func(c *program.Call) string { return awkOutput(c, code[0].Text, files) }
-		if separator, _ := c.Value("-F"); separator.Text == "=" && printsOnlyFirstField(code[0].Text) {
+		if c.ValueText("-F") == "=" && printsOnlyFirstField(code[0].Text) {
 			c.HideInput()
 		}
 	}
@@ -72,16 +72,16 @@ func awkOutput(c *program.Call, program string, files []effect.Word) string {
 	action = cmp.Or(strings.Join(strings.Fields(action), ""), "{print$0}")
 	field, prints := strings.CutPrefix(action, "{print$")
 	n, err := strconv.Atoi(strings.TrimRight(field, ";}"))
-	separator, _ := c.Value("-F")
+	separator := c.ValueText("-F")
 	regex := regex.Bash(pattern)
-	if !prints || err != nil || n < 0 || regex == nil || len(separator.Text) > 1 || c.Has("-v") {
+	if !prints || err != nil || n < 0 || regex == nil || len(separator) > 1 || c.Has("-v") {
 		return effect.Unknown
 	}
 	selection := search.Search{Call: c, Regex: func() *regexp.Regexp { return regex }}
 	return text.MapLinesIn(c, selection.Lines(c.Contents(files)), func(line string) string {
 		fields := strings.Fields(line)
-		if strings.TrimSpace(separator.Text) != "" {
-			fields = strings.Split(line, separator.Text)
+		if strings.TrimSpace(separator) != "" {
+			fields = strings.Split(line, separator)
 		}
 		fields = append([]string{line}, fields...)
 		if n < len(fields) {

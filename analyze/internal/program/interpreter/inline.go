@@ -21,11 +21,8 @@ func runSource(c *program.Call, lang inline.Language, code *effect.Source, args 
 		return
 	}
 	c.Effects.Sources = append(c.Effects.Sources, code)
-	c.Output = (*program.Call).Product
-	host.Args = make([]string, len(args))
-	for i, w := range args {
-		host.Args[i] = w.Text
-	}
+	c.Output = (*program.Call).UnknownContent
+	host.Args = program.Texts(args)
 	host.Stdin, host.Shown = cmp.Or(c.Stdin, effect.Unknown), c.Out == nil
 	host.Spliced = code.File == "" && len(c.Vars) > 0
 	host.Do = func(a inline.Action) {
@@ -34,7 +31,7 @@ func runSource(c *program.Call, lang inline.Language, code *effect.Source, args 
 	}
 	host.Glob = c.Glob
 	host.Download = func() string { return fetched(c) }
-	host.Content = c.LaterText
+	host.Content = c.LaterContent
 	host.Getenv, host.Force = c.Getenv, c.Effects.Force
 	host.Dir = func() string { return c.Dir }
 	// A script that is too much to follow is like one that is too large to open.
@@ -75,7 +72,7 @@ func perform(c *program.Call, a inline.Action) {
 	case inline.ReadTree:
 		c.Sweep(effect.Read, w, paths.Tree{})
 	case inline.Connect:
-		c.Guess(w)
+		c.ReadIfPath(w)
 	case inline.LoadEnv:
 		c.Record(effect.Access{Op: effect.Read, Word: w, Settings: true}, true)
 	case inline.List:
@@ -115,11 +112,7 @@ func perform(c *program.Call, a inline.Action) {
 	case inline.Query:
 		c.Query(a.Language, w)
 	case inline.Request:
-		var bodies []string
-		for _, body := range a.Words[2:] {
-			bodies = append(bodies, body.Text)
-		}
-		network.Request(c, w.Text, a.Words[1].Text, bodies...)
+		network.Request(c, w.Text, a.Words[1].Text, program.Texts(a.Words[2:])...)
 	case inline.Eval:
 		runsUnknown(c, w)
 	case inline.Setenv:

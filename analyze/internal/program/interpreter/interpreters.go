@@ -82,14 +82,14 @@ func runNode(c *program.Call) {
 		if module.Text == "dotenv/config" {
 			c.EnvFiles = append(c.EnvFiles, module.With(".env"))
 		} else {
-			c.Guess(module)
+			c.ReadIfPath(module)
 		}
 	}
 	switch {
 	case c.Has("--run"):
 		packages.RunNodeScript(c)
 	case c.Has("--check", "--test"):
-		c.GuessAll(c.Operands)
+		c.ReadIfPaths(c.Operands)
 	case host.Echo && len(code) == 0 && len(c.Operands) > 0:
 		runSource(c, inline.JavaScript, c.Code(c.Operands[0]), c.Operands[1:], host)
 	default:
@@ -124,7 +124,7 @@ func runRuby(c *program.Call) { runOverLines(c, inline.Ruby, c.Has("-n", "-p")) 
 // runOverLines runs Perl or Ruby, which with loops read each of their arguments.
 func runOverLines(c *program.Call, lang inline.Language, loops bool) {
 	if c.Has("-c") {
-		c.GuessAll(c.Operands)
+		c.ReadIfPaths(c.Operands)
 		return
 	}
 	code, files := c.AllValues("-e"), c.Operands
@@ -156,7 +156,7 @@ func runPHP(c *program.Call) {
 	code := c.AllValues("-r")
 	switch file, named := c.Value("-f"); {
 	case c.Has("-l", "-S"):
-		c.GuessAll(c.Operands)
+		c.ReadIfPaths(c.Operands)
 	case named:
 		runScript(c, inline.PHP, file, c.Operands, &inline.Host{})
 	case len(code) == 0 && c.Dashes == 0: // what follows -- is for the code on standard input
@@ -174,22 +174,18 @@ func RunCode(c *program.Call, lang inline.Language, code []effect.Word, host *in
 	args := c.Operands
 	switch {
 	case len(code) > 0:
-		lines := effect.Word{Text: code[0].Text, Place: program.Span(code)}
-		for _, line := range code[1:] {
-			lines.Text += "\n" + line.Text
-		}
-		runSource(c, lang, c.Code(lines), args, host)
+		runSource(c, lang, c.Code(program.JoinWith(code, "\n")), args, host)
 	case len(args) > 0 && args[0].Text != "-":
 		runScript(c, lang, args[0], args[1:], host)
 	case !c.Is(effect.DryRun):
-		runSource(c, lang, c.Code(c.InputWord()), args[min(1, len(args)):], host)
+		runSource(c, lang, c.Code(c.InputWord()), c.OperandsFrom(1), host)
 	}
 }
 
 // runScript runs a script file. What it does with its arguments is seldom in
 // plain sight, so each path among them is taken to be read.
 func runScript(c *program.Call, lang inline.Language, file effect.Word, args []effect.Word, host *inline.Host) {
-	c.GuessAll(args)
+	c.ReadIfPaths(args)
 	for _, code := range c.Scripts(file, false) {
 		runSource(c, lang, code, args, host)
 	}

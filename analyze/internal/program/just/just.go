@@ -119,7 +119,7 @@ func (run *invocation) runNamed(j *justfile, words []effect.Word) []effect.Word 
 			return run.runNamed(module, words[1:])
 		case named == nil:
 			recipe.Unfollowed(run.Call, "no recipe "+words[0].Text+" was found")
-			run.GuessAll(words[1:])
+			run.ReadIfPaths(words[1:])
 			return nil
 		}
 		j, d, words = module, named, words[1:]

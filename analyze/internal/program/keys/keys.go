@@ -38,7 +38,7 @@ var Programs = []program.Entry{
 	{Names: "age rage", Options: "-o|--output=write -i|--identity=load -R|--recipients-file=load -r|--recipient=text", Operands: "read"},
 	{Names: "age-keygen", Options: "-o|--output=write", Operands: "load"},
 	{
-		Names: "sops", Hooks: "SOPS_EDITOR EDITOR", Operands: "read",
+		Names: "sops", HelperVars: "SOPS_EDITOR EDITOR", Operands: "read",
 		Options: `-i|--in-place:read+change --output=write --config=load --input-type=text --output-type=text --extract=text
 			-a|--age=text -k|--kms=text -p|--pgp=text --set=text:change`,
 		Subs: []program.Entry{
@@ -68,7 +68,7 @@ func runSSHKeygen(c *program.Call) {
 // opensslFiles records the input, which is a load if only public parts of it come out.
 func opensslFiles(c *program.Call) {
 	use := program.RoleRead
-	if len(c.Operands) > 0 && program.HasField("x509 req crl", c.Operands[0].Text) || c.Has("-pubout", "-export") || c.Has("-noout") && !c.Has("-text") {
+	if program.HasField("x509 req crl", c.Operand(0)) || c.Has("-pubout", "-export") || c.Has("-noout") && !c.Has("-text") {
 		use = program.RoleLoad
 	}
 	for _, o := range c.Options {

@@ -121,7 +121,7 @@ func (run *invocation) runMatching(pattern string, args []effect.Word) {
 	}
 	if len(seen) == 0 {
 		recipe.Unfollowed(run.Call, "no task "+pattern+" was found")
-		run.GuessAll(args)
+		run.ReadIfPaths(args)
 	}
 }
 

@@ -95,9 +95,8 @@ func remoteName(url effect.Word) effect.Word {
 
 func runWget(c *program.Call) {
 	Send(c, c.Operands, append(c.AllValues("--post-data", "--body-data"), files(c.AllValues("--post-file"))...))
-	method, _ := c.Value("--method")
 	for _, url := range c.Operands {
-		Request(c, method.Text, url.Text, c.Texts("--post-data", "--body-data")...)
+		Request(c, c.ValueText("--method"), url.Text, c.Texts("--post-data", "--body-data")...)
 	}
 	if !c.Has("--output-document", "--spider") {
 		for _, url := range c.Operands {
@@ -126,16 +125,16 @@ func runSocat(c *program.Call) {
 		kind = strings.ToLower(kind)
 		switch {
 		case kind == "exec" || kind == "system" || kind == "shell":
-			c.Hook(address.With(target))
+			c.RunHelper(address.With(target))
 		case strings.HasPrefix(kind, "unix"):
-			c.Guess(address.With(target))
+			c.ReadIfPath(address.With(target))
 		case strings.HasPrefix(kind, "tcp") || strings.HasPrefix(kind, "udp") || kind == "openssl":
 			Send(c, []effect.Word{address.With(target)}, files([]effect.Word{c.StdinName()}))
 		case !program.HasField("open gopen file create creat", kind):
 		case isSource && !strings.HasPrefix(kind, "creat"):
 			c.Read(address.With(target))
 		default:
-			c.Write(address.With(target), c.Product())
+			c.Write(address.With(target), c.UnknownContent())
 		}
 	}
 }

@@ -134,18 +134,18 @@ func curlRequests(c *program.Call, urls []effect.Word) {
 	if !c.Has("--request", "--data", "--data-raw", "--data-urlencode", "--form") || c.Has("--unix-socket") {
 		return
 	}
-	method, _ := c.Value("--request")
-	if method.Text == "" && c.Has("-G", "--get") {
-		method.Text = "GET"
+	method := c.ValueText("--request")
+	if method == "" && c.Has("-G", "--get") {
+		method = "GET"
 	}
 	for header := range c.Values("--header") {
 		if name, value, _ := strings.Cut(header.Text, ":"); strings.EqualFold(name, "X-HTTP-Method-Override") {
-			method.Text = strings.TrimSpace(value)
+			method = strings.TrimSpace(value)
 		}
 	}
 	bodies := Bodies(c, c.AllValues("--data", "--data-raw", "--data-urlencode", "--form"))
 	for _, url := range urls {
-		Request(c, method.Text, url.Text, bodies...)
+		Request(c, method, url.Text, bodies...)
 	}
 }
 

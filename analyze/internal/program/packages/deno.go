@@ -40,11 +40,10 @@ func RunDenoTask(c *program.Call) {
 func runDenoConfig(c *program.Call, root *recipe.Document, name string, args []effect.Word) bool {
 	configs := []*recipe.Document{root}
 	if selects(c) {
-		filter, _ := c.Value("--filter")
 		configs = nil
 		for _, member := range cmp.Or(root.Get("workspace", "members"), root.Get("workspace")).Strings() {
 			for _, file := range c.Glob(path.Join(wildcard.Escape(root.Dir), member, "deno.{json,jsonc}"), false) {
-				if d := recipe.Read(c, file, manifest.JSON); d != nil && pick.Match("*"+filter.Text+"*", d.Get("name").String()+" "+d.Dir) {
+				if d := recipe.Read(c, file, manifest.JSON); d != nil && pick.Match("*"+c.ValueText("--filter")+"*", d.Get("name").String()+" "+d.Dir) {
 					configs = append(configs, d)
 				}
 			}

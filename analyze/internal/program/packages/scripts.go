@@ -107,7 +107,7 @@ func runIn(c *program.Call, selected []*pkg, name string, args []effect.Word) {
 		found = p.run(c, name, args) || found
 	}
 	if !found {
-		c.GuessAll(args)
+		c.ReadIfPaths(args)
 		if len(selected) > 0 {
 			recipe.Missing(c, selected[0].File, name)
 		}
@@ -116,9 +116,8 @@ func runIn(c *program.Call, selected []*pkg, name string, args []effect.Word) {
 
 // RunNodeScript is node --run, which leaves out the pre and post scripts.
 func RunNodeScript(c *program.Call) {
-	name, _ := c.Value("--run")
 	for _, p := range here(c) {
-		p.runAlone(c, name.Text, c.Operands)
+		p.runAlone(c, c.ValueText("--run"), c.Operands)
 	}
 }
 

@@ -24,7 +24,7 @@ func Apply(c *program.Call, patch effect.Word, strip int, change func(effect.Wor
 		case file.new == "":
 			c.Delete(old)
 		case file.old == "":
-			c.Write(updated, c.Product())
+			c.Write(updated, c.UnknownContent())
 		case file.renamed:
 			files.Move(c, files.Transfer{From: old, To: updated})
 		case c.Kind(file.new) == paths.Missing && c.Kind(file.old) != paths.Missing:

@@ -35,7 +35,7 @@ var Programs = []program.Entry{
 		Subs: []program.Entry{{Names: "shell exec-out", Operands: "away+line", Run: program.RemoteShellIfIdle}},
 	},
 	{
-		Names: "rsync", Forms: &rewrite.Forms{Exclude: rewrite.ExcludeFirst}, Hooks: "RSYNC_RSH", Run: runRsync,
+		Names: "rsync", Forms: &rewrite.Forms{Exclude: rewrite.ExcludeFirst}, HelperVars: "RSYNC_RSH", Run: runRsync,
 		Options: `-a|--archive -r|--recursive -n|--dry-run|--list-only:dry --exclude=text --include=text -f|--filter=text
 			--exclude-from=read --include-from=read --files-from=read -0|--from0 -C|--cvs-exclude -e|--rsh=text -R|--relative
 			-L|--copy-links -d|--dirs --delete|--del|--delete-before|--delete-during|--delete-delay|--delete-after
@@ -70,7 +70,7 @@ func sshSettings(c *program.Call) {
 			c.Apply(program.RoleLoad, value)
 		case "proxycommand", "localcommand":
 			c.Away = false
-			c.Hook(value)
+			c.RunHelper(value)
 		case "remotecommand":
 			c.Away = true
 			c.Bash(value)
@@ -133,7 +133,7 @@ func runSftp(c *program.Call) {
 	batch := c.InputWord()
 	if file, ok := c.Value("-b"); ok {
 		c.Apply(program.RoleRead, file)
-		batch = file.With(c.Text(file.Text))
+		batch = file.With(c.Content(file.Text))
 	}
 	for line := range strings.Lines(batch.Text) {
 		fields := slices.DeleteFunc(strings.Fields(line), func(f string) bool { return f[0] == '-' })

@@ -15,7 +15,7 @@ import (
 
 func runRsync(c *program.Call) {
 	if shell, ok := c.Value("--rsh"); ok && effect.KnownPrefix(shell.Text) != "" {
-		c.Hook(shell)
+		c.RunHelper(shell)
 	}
 	if len(c.Operands) < 2 || c.Is(effect.DryRun) {
 		files.ListDirs(c, slices.DeleteFunc(slices.Clone(c.Operands), func(w effect.Word) bool { return IsPath(w.Text) }), nil)
@@ -29,13 +29,13 @@ func runRsync(c *program.Call) {
 	for _, source := range c.Operands[:last] {
 		list, ok := c.Value("--files-from")
 		if !ok {
-			for _, words := range c.CasesIfFew(source) {
+			for _, words := range c.ExpandShortLists(source) {
 				rsync(c, words[0], dest, filters)
 			}
 			continue
 		}
 		for _, name := range c.NamesIn(list, c.Has("-0")) {
-			for _, words := range c.Cases([]effect.Word{name}) {
+			for _, words := range c.ExpandLists([]effect.Word{name}) {
 				rsync(c, program.Below(source, words[0].Text), dest.With(program.Below(dest, program.Dirname(words[0].Text)).Text+"/"), filters)
 			}
 		}
@@ -82,18 +82,18 @@ func rsync(c *program.Call, source, dest effect.Word, filters rsyncFilters) {
 		DeleteExtraneous(c, t, tree, sends)
 	}
 	if sends && receives && !c.Has("--ignore-existing") {
-		files.BringUnseen(c, t)
+		files.MayReplaceAny(c, t)
 	}
 	switch {
 	case sends && isTree:
 		c.Sweep(effect.Read, source, tree)
 		if receives {
-			files.PlaceTree(c, t, tree, c.Has("--ignore-existing"))
+			files.WriteTreeCopy(c, t, tree, c.Has("--ignore-existing"))
 		}
 	case sends:
 		c.Record(effect.Access{Op: effect.Read, Word: source}, c.Has("-L"))
 		if receives && (!c.Has("--ignore-existing") || c.Kind(t.To.Text)&paths.Missing != 0) {
-			files.Place(c, t, c.Has("-L"), false)
+			files.WriteCopy(c, t, c.Has("-L"), false)
 		}
 	case receives:
 		c.Alter(t.To, effect.Replace)
@@ -118,9 +118,9 @@ func backUp(c *program.Call, t files.Transfer, dest, dir effect.Word, sent paths
 	view, source := c.View, c.Path(t.From.Text)
 	sent.Pick = pick.Both(sent.Pick, func(e *paths.Entry) bool { return all || view.Kind(source+"/"+e.Rel()) != paths.Missing })
 	if kind := c.LinkKind(t.To.Text); kind&paths.Dir != 0 {
-		files.PlaceTree(c, saved, sent, false)
+		files.WriteTreeCopy(c, saved, sent, false)
 	} else if kind != paths.Missing {
-		files.Place(c, saved, false, false)
+		files.WriteCopy(c, saved, false, false)
 	}
 }
 

@@ -52,8 +52,7 @@ var Programs = []program.Entry{
 }
 
 func grepRecurses(c *program.Call) bool {
-	directories, _ := c.Value("-d")
-	return c.Has("-r", "-R") || directories.Text == "recurse" || c.Program == "rgrep"
+	return c.Has("-r", "-R") || c.ValueText("-d") == "recurse" || c.Program == "rgrep"
 }
 
 // picksNames reports whether grep shows only the start of each line, short of any "=".
@@ -83,7 +82,7 @@ func runGrep(c *program.Call) {
 			c.Sweep(effect.Read, w, tree)
 		case kind == paths.Dir:
 		case c.IsList(w.Text):
-			c.Read(w.With(c.Narrow(w.Text, func(e *paths.Entry) bool { return included(e.Name) })))
+			c.Read(w.With(c.FilterList(w.Text, func(e *paths.Entry) bool { return included(e.Name) })))
 		case w.Text != "-" && (program.HasHole(w.Text) || included(w.Text[strings.LastIndexByte(w.Text, '/')+1:])):
 			c.Read(w)
 		}
@@ -99,7 +98,7 @@ func grepTree(c *program.Call) (tree paths.Tree, included func(name string) bool
 		case "--include", "--exclude":
 			filters = append(filters, pick.NameFilter{Pattern: o.Value.Text, Include: o.Spellings == "--include"})
 		case "--exclude-from":
-			for _, pattern := range program.SplitLines(c.Text(o.Value.Text), "\n") {
+			for _, pattern := range program.SplitLines(c.Content(o.Value.Text), "\n") {
 				filters = append(filters, pick.NameFilter{Pattern: pattern, Include: false})
 			}
 		}

@@ -86,7 +86,7 @@ func (s Search) Lines(text string) string {
 			out = append(out, s.Regex().FindAllString(line, -1)...)
 		case isList:
 			list, _ := s.Effects.Files(hole)
-			out = append(out, strings.ReplaceAll(line, hole, s.Narrow(hole, func(e *paths.Entry) bool {
+			out = append(out, strings.ReplaceAll(line, hole, s.FilterList(hole, func(e *paths.Entry) bool {
 				return s.keeps(strings.ReplaceAll(line, hole, program.Spell(list, e.Printed())))
 			})))
 		case s.keeps(line):
@@ -109,7 +109,7 @@ func (s Search) fileNames(files []effect.Word, tree *paths.Tree) string {
 	for _, w := range files {
 		switch kind := s.Kind(w.Text); {
 		case s.IsList(w.Text):
-			out = append(out, s.Derive(s.Narrow(w.Text, pick.NotDir), confirm))
+			out = append(out, s.ChangeList(s.FilterList(w.Text, pick.NotDir), confirm))
 		case program.HasHole(s.Path(w.Text)):
 			out = append(out, w.Text)
 		case kind != paths.File && tree != nil:
@@ -117,7 +117,7 @@ func (s Search) fileNames(files []effect.Word, tree *paths.Tree) string {
 			if len(Searched(s.Call)) == 0 {
 				root = "" // no ./ is printed
 			}
-			out = append(out, s.Derive(s.List(root, true, *tree), confirm))
+			out = append(out, s.ChangeList(s.List(root, true, *tree), confirm))
 		case kind != paths.Dir && (s.Has("--files") || s.Names(s.Path(w.Text))):
 			out = append(out, w.Text)
 		}

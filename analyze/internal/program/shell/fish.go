@@ -13,14 +13,10 @@ func runFish(c *program.Call) {
 	code := c.AllValues("-C", "-c")
 	switch {
 	case c.Is(effect.DryRun):
-		c.GuessAll(c.Operands)
+		c.ReadIfPaths(c.Operands)
 		return
 	case len(code) > 0: // it all runs in one shell
-		joined := code[0]
-		for _, w := range code[1:] {
-			joined.Text += "\n" + w.Text
-		}
-		c.Bash(joined, slices.Concat(c.Words[:1], c.Operands)...)
+		c.Bash(program.JoinWith(code, "\n"), slices.Concat(c.Words[:1], c.Operands)...)
 	}
 	switch {
 	case c.Has("-c"):
@@ -40,10 +36,7 @@ func runString(c *program.Call) {
 
 // stringOutput works out the plain uses of fish's string.
 func stringOutput(c *program.Call) string {
-	var args []string
-	for _, w := range c.Operands {
-		args = append(args, w.Text)
-	}
+	args := program.Texts(c.Operands)
 	if len(args) == 0 || slices.ContainsFunc(c.Options, func(o effect.Option) bool { return !o.Is("-a") }) {
 		return effect.Unknown
 	}

@@ -12,7 +12,7 @@ import (
 // ShellPrograms run shell code.
 var ShellPrograms = []program.Entry{
 	{
-		Names: "sh bash* dash ash zsh ksh* mksh rbash", Relays: true, Style: program.Ordered | program.Plus, Run: runShell,
+		Names: "sh bash* dash ash zsh ksh* mksh rbash", PassesStatus: true, Style: program.Ordered | program.Plus, Run: runShell,
 		Options: "-c -s -n -o=text -O=text --rcfile|--init-file=read --emulate=text",
 	},
 	{Names: "nu elvish xonsh", Style: program.Ordered, Options: "-c|--commands=text", Run: runForeignShell},
@@ -92,7 +92,7 @@ func runForeignShell(c *program.Call) {
 
 // runPowerShell is a gap for code that is typed. A script is opened no more than a binary is.
 func runPowerShell(c *program.Call) {
-	c.GuessAll(c.Operands)
+	c.ReadIfPaths(c.Operands)
 	isScript := func(w effect.Word) bool { return strings.HasSuffix(w.Text, ".ps1") }
 	isCode := func(w effect.Word) bool { return !strings.HasPrefix(w.Text, "-") }
 	if !slices.ContainsFunc(c.Operands, isScript) && (c.Stdin != "" || slices.ContainsFunc(c.Operands, isCode)) {

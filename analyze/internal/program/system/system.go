@@ -20,28 +20,28 @@ var SystemPrograms = []program.Entry{
 	{Names: "ps", Options: "-o|-O|--format=text -p|--pid=text -u|-U|--user=text -g|-G=text -C=text -t=text --sort=text", Run: runPs},
 	{Names: "top lsof fuser uptime free vmstat uname hostname whoami id groups nproc sysctl sw_vers sleep uuidgen", Operands: "text..."},
 	{
-		Names: "systemctl", Hooks: "SYSTEMD_PAGER SYSTEMD_EDITOR PAGER VISUAL EDITOR", Run: runSystemctl,
+		Names: "systemctl", HelperVars: "SYSTEMD_PAGER SYSTEMD_EDITOR PAGER VISUAL EDITOR", Run: runSystemctl,
 		Options: "-t|--type=text -p|--property=text -n|--lines=text -o|--output=text -s|--signal=text -H|--host=text -M|--machine=text --dry-run",
 	},
-	{Names: "journalctl", Hooks: "SYSTEMD_PAGER PAGER", Options: "-g|--grep=prose -u|--unit=text --file=read", Operands: "text..."},
+	{Names: "journalctl", HelperVars: "SYSTEMD_PAGER PAGER", Options: "-g|--grep=prose -u|--unit=text --file=read", Operands: "text..."},
 	{Names: "service launchctl", Operands: "text..."},
 	{Names: "shutdown", Options: "-c|-k|--show:dry", Operands: "text prose..."},
 	{Names: "reboot halt poweroff", Options: "-w|--wtmp-only:dry", Operands: "text..."},
-	{Names: "crontab", Options: "-u=text", Hooks: "VISUAL EDITOR", Run: runCrontab},
-	{Names: "man", Options: "-P|--pager=bash", Hooks: "MANPAGER PAGER"},
+	{Names: "crontab", Options: "-u=text", HelperVars: "VISUAL EDITOR", Run: runCrontab},
+	{Names: "man", Options: "-P|--pager=bash", HelperVars: "MANPAGER PAGER"},
 	{Names: "notify-send say logger wall", Options: "-f|--file|--input-file=read", Operands: "prose..."},
 }
 
 // runSystemctl knows that most verbs ignore --dry-run.
 func runSystemctl(c *program.Call) {
-	if c.Has("--dry-run") && len(c.Operands) > 0 && program.HasField("halt poweroff reboot kexec suspend hibernate rescue emergency", c.Operands[0].Text) {
+	if c.Has("--dry-run") && program.HasField("halt poweroff reboot kexec suspend hibernate rescue emergency", c.Operand(0)) {
 		c.Traits |= effect.DryRun
 	}
 }
 
 // runPs knows that BSD's e, and -E, add each process's environment.
 func runPs(c *program.Call) {
-	if c.Has("-E") || len(c.Operands) > 0 && strings.Contains(c.Operands[0].Text, "e") {
+	if c.Has("-E") || strings.Contains(c.Operand(0), "e") {
 		c.Traits |= effect.ShowsEnv
 	}
 }
@@ -67,7 +67,7 @@ func runCrontab(c *program.Call) {
 	if len(c.Operands) > 0 && c.Operands[0].Text != "-" {
 		file := c.Operands[0]
 		c.Read(file)
-		table = file.With(c.Text(file.Text))
+		table = file.With(c.Content(file.Text))
 	}
 	if !c.Has("-T", "-n", "-V") && !keepsJobs(c, table.Text) { // those options only test the table
 		c.Traits |= effect.DropsJobs

@@ -62,7 +62,7 @@ func runTask(c *program.Call) {
 	}
 	d := recipe.Read(c, file, manifest.YAML)
 	if d == nil {
-		c.GuessAll(c.Operands)
+		c.ReadIfPaths(c.Operands)
 		return
 	}
 	top := &taskfile{Document: d, workDir: d.Dir}

@@ -17,16 +17,14 @@ import (
 
 // runCut knows the usual way to list variables without their values.
 func runCut(c *program.Call) {
-	delimiter, _ := c.Value("-d")
-	if fields, _ := c.Value("-f"); delimiter.Text == "=" && fields.Text == "1" && !c.Has("--complement") {
+	if c.ValueText("-d") == "=" && c.ValueText("-f") == "1" && !c.Has("--complement") {
 		c.HideInput()
 	}
 }
 
 func cutOutput(c *program.Call) string {
 	list, byField := c.Value("-f")
-	given, _ := c.Value("-d")
-	delimiter := cmp.Or(given.Text, "\t")
+	delimiter := cmp.Or(c.ValueText("-d"), "\t")
 	if !byField {
 		list, _ = c.Value("-c")
 		delimiter = ""
@@ -103,7 +101,7 @@ func trOutput(c *program.Call) string {
 		hole := text[len(known):min(len(known)+len(effect.Unknown), len(text))]
 		text = text[len(known)+len(hole):]
 		if hole != "" && !keepsNames {
-			hole = c.Respell(hole, translate)
+			hole = c.MapList(hole, translate)
 		}
 		out.WriteString(hole)
 	}

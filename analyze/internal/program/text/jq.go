@@ -41,7 +41,7 @@ func jqFilter(c *program.Call, filter effect.Word) {
 // runYq knows both programs of that name. In one, the expression may be left out.
 func runYq(c *program.Call) {
 	files := c.Operands
-	if len(files) > 0 && program.HasField("e eval ea eval-all", files[0].Text) {
+	if program.HasField("e eval ea eval-all", c.Operand(0)) {
 		files = files[1:]
 	}
 	isFile := func(name string) bool {

@@ -149,8 +149,7 @@ func uniqOutput(c *program.Call) string {
 }
 
 func pasteOutput(c *program.Call) string {
-	delimiter, _ := c.Value("-d")
-	between := escape.Decode(cmp.Or(delimiter.Text, "\t"), escape.Format)
+	between := escape.Decode(cmp.Or(c.ValueText("-d"), "\t"), escape.Format)
 	if !c.Has("-s") || len(c.Operands) > 1 || len(between) != 1 {
 		return effect.Unknown
 	}

@@ -181,12 +181,11 @@ func runSplit(c *program.Call) {
 	if len(c.Operands) > 1 {
 		prefix = c.Operands[1]
 	}
-	suffix, _ := c.Value("--additional-suffix")
 	first := "aa"
 	if c.Has("-d", "--numeric-suffixes") {
 		first = "00"
 	}
-	c.Write(prefix.With(prefix.Text+first+suffix.Text), c.Product())
+	c.Write(prefix.With(prefix.Text+first+c.ValueText("--additional-suffix")), c.UnknownContent())
 }
 
 // runEnvsubst shows each variable that its input names, unless its output goes to a file or a program.
@@ -216,7 +215,7 @@ func runDos2unix(c *program.Call) {
 		case i%2 == 0:
 			c.Read(w)
 		default:
-			files.Place(c, files.Transfer{From: c.Operands[i-1], To: w}, true, false)
+			files.WriteCopy(c, files.Transfer{From: c.Operands[i-1], To: w}, true, false)
 		}
 	}
 }

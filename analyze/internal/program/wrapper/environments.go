@@ -147,10 +147,7 @@ func nixShell(c *program.Call) {
 
 // nixRun takes a package for the program of the same name.
 func nixRun(c *program.Call) {
-	if len(c.Operands) == 0 {
-		return
-	}
-	if name, ok := strings.CutPrefix(c.Operands[0].Text, "nixpkgs#"); ok {
+	if name, ok := strings.CutPrefix(c.Operand(0), "nixpkgs#"); ok {
 		c.ExecWith(c.Operands[0].With(name), c.Operands[1:])
 	}
 }

@@ -14,8 +14,8 @@ const sudoOptions = `-u|--user=text -g|--group=text -e|--edit -l|--list -s|--she
 
 // WrapperPrograms start another command as someone else, elsewhere or under watch.
 var WrapperPrograms = []program.Entry{
-	{Names: "sudo doas run0 pkexec", Options: sudoOptions, Style: program.Ordered | program.Abbreviated, Hooks: "SUDO_ASKPASS SUDO_EDITOR", Run: runSudo},
-	{Names: "sudoedit", Options: sudoOptions, Hooks: "SUDO_EDITOR VISUAL EDITOR", Operands: "write..."},
+	{Names: "sudo doas run0 pkexec", Options: sudoOptions, Style: program.Ordered | program.Abbreviated, HelperVars: "SUDO_ASKPASS SUDO_EDITOR", Run: runSudo},
+	{Names: "sudoedit", Options: sudoOptions, HelperVars: "SUDO_EDITOR VISUAL EDITOR", Operands: "write..."},
 	{
 		Names: "su runuser", Style: program.Abbreviated, Run: runSu,
 		Options: `-c|--command|--session-command=bash -u|--user=text:command -s|--shell=text -g|--group=text
@@ -28,21 +28,21 @@ var WrapperPrograms = []program.Entry{
 			--pdeathsig|--selinux-label|--apparmor-profile=text`,
 	},
 	{
-		Names: "env|genv", Relays: true, Style: program.Ordered | program.Abbreviated, Run: runEnv,
+		Names: "env|genv", PassesStatus: true, Style: program.Ordered | program.Abbreviated, Run: runEnv,
 		Options: `-i|--ignore-environment -u|--unset=text -C|--chdir=dir -S|--split-string=text:end -P=text -a|--argv0=text`,
 	},
 	{Names: "printenv", Run: runPrintenv},
 
-	{Names: "timeout|gtimeout", Relays: true, Options: "-s|--signal=text -k|--kill-after=text", Style: program.Abbreviated, Operands: "text command"},
-	{Names: "nice|gnice", Relays: true, Options: "-n|--adjustment=text", Style: program.Abbreviated, Operands: "command"},
+	{Names: "timeout|gtimeout", PassesStatus: true, Options: "-s|--signal=text -k|--kill-after=text", Style: program.Abbreviated, Operands: "text command"},
+	{Names: "nice|gnice", PassesStatus: true, Options: "-n|--adjustment=text", Style: program.Abbreviated, Operands: "command"},
 	{Names: "ionice", Options: "-c|--class=text -n|--classdata=text -p|--pid|-P|--pgid|-u|--uid:text...", Operands: "command"},
 	{Names: "taskset chrt", Options: "-p|--pid:text... -T|--sched-runtime|-P|--sched-period|-D|--sched-deadline=text", Operands: "text command"},
 	{Names: "nohup setsid unbuffer chronic ifne busybox toybox coreutils tini dumb-init torsocks", Operands: "command"},
 	{Names: "fakeroot", Options: "-s=write -i=read -l|--lib=text --faked=text -b=text", Operands: "command"},
 	{Names: "prlimit", Options: "-p|--pid=text -o|--output=text", Operands: "command"},
 	{Names: "proxychains|proxychains4", Options: "-f=load", Operands: "command"},
-	{Names: "stdbuf|gstdbuf", Relays: true, Options: "-i|--input=text -o|--output=text -e|--error=text", Style: program.Abbreviated, Operands: "command"},
-	{Names: "time|gtime", Relays: true, Options: "-f|--format=prose -o|--output=write", Style: program.Abbreviated, Operands: "command"},
+	{Names: "stdbuf|gstdbuf", PassesStatus: true, Options: "-i|--input=text -o|--output=text -e|--error=text", Style: program.Abbreviated, Operands: "command"},
+	{Names: "time|gtime", PassesStatus: true, Options: "-f|--format=prose -o|--output=write", Style: program.Abbreviated, Operands: "command"},
 	{Names: "caffeinate", Options: "-t=text -w=text", Operands: "command"},
 	{Names: "arch", Style: program.SingleDash, Options: "-arch=text -d=text -e=env", Operands: "command"},
 	{Names: "xcrun", Style: program.SingleDash, Options: "-sdk=text -toolchain=text -f|-find:text...", Operands: "command"},
@@ -97,7 +97,7 @@ var WrapperPrograms = []program.Entry{
 	{Names: "at batch", Options: "-f=text -q=text -t=text", Run: runAt},
 
 	{
-		Names: "rtk", Relays: true, Operands: "command", Style: program.Scoped,
+		Names: "rtk", PassesStatus: true, Operands: "command", Style: program.Scoped,
 		Subs: []program.Entry{
 			{Names: "proxy", Operands: "command"},
 			{Names: "test err summary", Operands: "line"},
@@ -147,7 +147,7 @@ func runSudo(c *program.Call) {
 	case c.Has("-l"):
 	case c.Has("-e"):
 		for _, file := range argv {
-			c.Write(file, c.Product())
+			c.Write(file, c.UnknownContent())
 		}
 	case len(argv) == 0 && c.Has("-s", "-i"):
 		c.BashInput()
@@ -158,8 +158,8 @@ func runSudo(c *program.Call) {
 
 func runSu(c *program.Call) {
 	// What follows the user's name and "--" is for the shell.
-	if c.Dashes >= 0 && c.Dashes < len(c.Operands) && !c.Is(effect.Wraps) {
-		c.ExecWith(c.Words[0].With("sh"), c.Operands[c.Dashes:])
+	if args := c.AfterDashes(); len(args) > 0 && !c.Is(effect.Wraps) {
+		c.ExecWith(c.Words[0].With("sh"), args)
 	}
 	program.ShellIfIdle(c)
 }

@@ -63,9 +63,7 @@ func noteTestData(c *program.Call) {
 		}
 	}
 	to.add(c.Exported("PGDATABASE"))
-	if len(c.Operands) > 0 {
-		to.add(c.Operands[0].Text)
-	}
+	to.add(c.Operand(0))
 	if c.Program == "mysqladmin" && len(c.Operands) == 2 { // drop NAME
 		to.name = c.Operands[1].Text
 	}
@@ -135,8 +133,7 @@ func NoteTestEnvironment(c *program.Call) {
 	}
 	// A URL wins over the environment's name, even one that the call has not set itself.
 	inherited, _ := c.Getenv("DATABASE_URL")
-	option, _ := c.Value("--url")
-	url := cmp.Or(option.Text, setting("DATABASE_URL"))
+	url := cmp.Or(c.ValueText("--url"), setting("DATABASE_URL"))
 	var to connection
 	to.add(cmp.Or(url, inherited))
 	var stage string
