@@ -32,6 +32,7 @@ func (g *Guard) decide(call Call, explain explainer) (verdict Verdict, explanati
 		Refuse: g.rules.Secret, Deadline: time.Now().Add(timeLimit), Made: call.Made,
 		Real: g.existing, Home: g.home, Project: g.Root(), Env: g.env,
 	}
+	defer disk.Release()
 	report := g.judge(call, disk)
 	report.Untrusted = g.fileToTrust(call, &report, disk)
 	copies := g.copiesFor(&report, disk)

@@ -44,8 +44,7 @@ type Disk struct {
 	err   error
 	work  *work
 
-	nodes    map[string]node
-	listings *listingCache
+	read     *seen
 	gitState *gitState
 	temp     *places.Temp
 	contexts map[string]*dirContext
@@ -66,6 +65,7 @@ func (d *Disk) View() View {
 // what d has read, and it draws on the same budget of work.
 func (d *Disk) Again() *Disk {
 	d.budget()
+	d.seen()
 	again := *d
 	again.overlay, again.err = overlay{}, nil
 	return &again
@@ -118,13 +118,14 @@ func (d *Disk) node(path string) node {
 	if !d.reaches(path) {
 		return node{kind: Missing}
 	}
-	n, ok := d.nodes[path]
+	read := d.seen()
+	n, ok := read.nodes[path]
 	if ok {
 		return n
 	}
 	dir, name := pathname.Split(path)
 	const worthScanning = 256
-	if listed, _ := d.listings.get(dir); listed.size() <= worthScanning {
+	if listed, _ := read.listings.get(dir); listed.size() <= worthScanning {
 		n.kind = listed.kindOf(name)
 	}
 	switch {
@@ -140,14 +141,14 @@ func (d *Disk) node(path string) node {
 	if n.kind == Link {
 		n.link = sys.Readlink(path)
 	}
-	remember(&d.nodes, path, n)
+	remember(&read.nodes, path, n)
 	return n
 }
 
 // isMissing reports whether dir, or a directory above it, has been seen to be missing.
 func (d *Disk) isMissing(dir string) bool {
 	for dir := range pathname.Upward(dir) {
-		if n, ok := d.nodes[dir]; ok {
+		if n, ok := d.seen().nodes[dir]; ok {
 			return n.kind == Missing
 		}
 	}

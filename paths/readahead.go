@@ -53,7 +53,7 @@ func (a *readAhead) start(from int) {
 		q.reads[i].dir, q.reads[i].queue = dir, q
 	}
 	a.queue, a.reached = q, 0
-	if _, cached := a.walk.disk.listings.get(dirs[len(dirs)-1]); cached {
+	if _, cached := a.walk.disk.seen().listings.get(dirs[len(dirs)-1]); cached {
 		return
 	}
 	for range min(sys.Threads(), len(dirs)) - 1 {

@@ -32,16 +32,13 @@ func (d *Disk) readInParts(dir string, ahead *earlyRead, use func(part listing, 
 	if !d.reaches(dir) {
 		return
 	}
-	if listed, ok := d.listings.get(dir); ok {
+	if listed, ok := d.seen().listings.get(dir); ok {
 		use(listed, true)
 		return
 	}
-	if d.listings == nil {
-		d.listings = new(listingCache)
-	}
 	useAndCache := func(part listing, complete bool) bool {
 		if complete {
-			d.listings.add(dir, part)
+			d.seen().listings.add(dir, part)
 		}
 		return use(part, complete)
 	}
@@ -104,11 +101,8 @@ type listingCache struct {
 // maxCachedBytes holds some 200,000 entries.
 const maxCachedBytes = 4 << 20
 
-// get finds nothing in a nil cache.
 func (c *listingCache) get(dir string) (listed listing, ok bool) {
-	if c != nil {
-		listed, ok = c.listings[dir]
-	}
+	listed, ok = c.listings[dir]
 	return listed, ok
 }
 

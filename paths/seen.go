@@ -1,0 +1,38 @@
+package paths
+
+import (
+	"sync"
+	"time"
+)
+
+// seen is what has been read of the real disk. It holds no change of any call's,
+// so calls that were made at the same moment can take it over from each other.
+type seen struct {
+	made     time.Time
+	nodes    map[string]node
+	listings listingCache
+}
+
+var released sync.Pool // of *seen
+
+// seen returns what the disk has read so far, which may start as that of an earlier call.
+func (d *Disk) seen() *seen {
+	if d.read == nil && !d.Made.IsZero() {
+		if earlier, ok := released.Get().(*seen); ok && earlier.made.Equal(d.Made) {
+			d.read = earlier
+		}
+	}
+	if d.read == nil {
+		d.read = &seen{made: d.Made}
+	}
+	return d.read
+}
+
+// Release hands what the disk has read to the next one with the same [Disk.Made].
+// The disk can still be used, and then reads afresh.
+func (d *Disk) Release() {
+	if d.read != nil && !d.Made.IsZero() {
+		released.Put(new(*d.read))
+		*d.read = seen{}
+	}
+}
