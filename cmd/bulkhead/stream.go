@@ -17,6 +17,7 @@ import (
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 
 	"github.com/bulkhead/bulkhead/guard"
+	"github.com/bulkhead/bulkhead/internal/jsonvalue"
 	"github.com/bulkhead/bulkhead/internal/textfile"
 	"github.com/bulkhead/bulkhead/internal/warm"
 )
@@ -185,40 +186,21 @@ func parseCall(line []byte) (call guard.Call, err error) {
 	if len(line) == 0 {
 		return call, errors.New("it is blank")
 	}
-	if command, ok := loneCommand(line); ok {
-		return guard.Call{Command: command}, nil
+	fields, err := jsonvalue.ReadObject(line)
+	if err != nil {
+		return call, err
 	}
-	// A struct would take "Command", which is some other field, for "command".
-	var fields map[string]json.RawMessage
-	if err := json.Unmarshal(line, &fields); err != nil && json.Valid(line) {
-		return call, errors.New("it is not a JSON object")
-	} else if err != nil {
-		return call, fmt.Errorf("it is not a JSON object (%w)", err)
-	}
-	for _, field := range [...]struct {
-		key string
-		to  *string
-	}{{"command", &call.Command}, {"tool", &call.Tool}, {"cwd", &call.Dir}} {
-		if value := fields[field.key]; value != nil && json.Unmarshal(value, field.to) != nil {
-			return call, fmt.Errorf("its %q is not a string", field.key)
-		}
-	}
-	// An empty command is a call, and a missing or null one is not.
-	if call.Tool == "" && !bytes.HasPrefix(fields["command"], []byte(`"`)) {
-		return call, errors.New(`it has neither a "command" nor a "tool"`)
-	}
+	var errs [3]error
+	call.Command, errs[0] = fields.Text("command")
+	call.Tool, errs[1] = fields.Text("tool")
+	call.Dir, errs[2] = fields.Text("cwd")
 	call.Input = fields["input"]
-	return call, nil
-}
-
-// loneCommand reads a line that has a command and no other field, as most do, in half the time.
-func loneCommand(line []byte) (command string, ok bool) {
-	value, starts := bytes.CutPrefix(line, []byte(`{"command":`))
-	if !starts || !bytes.HasSuffix(value, []byte(`"}`)) {
-		return "", false
+	err = cmp.Or(errs[:]...)
+	// An empty command is a call, and a missing or null one is not.
+	if err == nil && call.Tool == "" && !bytes.HasPrefix(fields["command"], []byte(`"`)) {
+		err = errors.New(`it has neither a "command" nor a "tool"`)
 	}
-	err := json.Unmarshal(value[:len(value)-1], &command)
-	return command, err == nil
+	return call, err
 }
 
 // projectAt returns the project of an agent that started in cwd, with rules and

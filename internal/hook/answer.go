@@ -8,6 +8,7 @@ import (
 
 	"github.com/bulkhead/bulkhead/guard"
 	"github.com/bulkhead/bulkhead/internal/agent"
+	"github.com/bulkhead/bulkhead/internal/jsonvalue"
 )
 
 // A Reply is what is to be done about an event. The zero value is nothing.
@@ -69,8 +70,8 @@ func Denial(a *agent.Agent, output []byte) (reason string, ok bool) {
 }
 
 // outputOf returns what the model would be given, from the event after a call.
-func outputOf(row *agent.Hook, f fields) json.RawMessage {
-	output := f.at(row.Output)
+func outputOf(row *agent.Hook, f jsonvalue.Object) json.RawMessage {
+	output := f.At(row.Output)
 	if row.OutputIsJSON {
 		if inner := []byte(unquote(output)); json.Valid(inner) {
 			return inner
@@ -97,9 +98,9 @@ func quote(text string) json.RawMessage {
 }
 
 // unquote returns the text of a JSON string, and any other value as it is written.
-func unquote(value json.RawMessage) (text string) {
-	if json.Unmarshal(value, &text) != nil {
-		return string(value)
+func unquote(value json.RawMessage) string {
+	if text, ok := jsonvalue.Text(value); ok {
+		return text
 	}
-	return text
+	return string(value)
 }

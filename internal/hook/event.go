@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead/bulkhead/internal/agent"
+	"github.com/bulkhead/bulkhead/internal/jsonvalue"
 	"github.com/bulkhead/bulkhead/internal/textfile"
 )
 
@@ -37,10 +38,7 @@ type Event struct {
 	Rewrite Rewrite
 }
 
-// fields are the members of a JSON object.
-type fields map[string]json.RawMessage
-
-func readFields(in io.Reader) (f fields, err error) {
+func readEvent(in io.Reader) (jsonvalue.Object, error) {
 	data, err := io.ReadAll(io.LimitReader(in, maxEvent+1))
 	if err != nil {
 		return nil, err
@@ -48,37 +46,12 @@ func readFields(in io.Reader) (f fields, err error) {
 	if len(data) > maxEvent {
 		return nil, fmt.Errorf("it is larger than the limit of %d MiB", maxEvent>>20)
 	}
-	err = json.Unmarshal(textfile.Trim(data), &f)
-	if _, mistyped := errors.AsType[*json.UnmarshalTypeError](err); mistyped {
-		return nil, errors.New("it is not a JSON object")
-	} else if err != nil {
-		return nil, fmt.Errorf("it is not JSON: %w", err)
-	}
-	return f, nil
-}
-
-// text returns a field that is a string, and "" for any other.
-func (f fields) text(name string) (s string) {
-	if value := f[name]; value != nil {
-		_ = json.Unmarshal(value, &s)
-	}
-	return s
-}
-
-// at returns the value under a key whose dots lead into objects, or nil.
-func (f fields) at(key string) json.RawMessage {
-	name, rest, nested := strings.Cut(key, ".")
-	if !nested {
-		return f[name]
-	}
-	var inner fields
-	_ = json.Unmarshal(f[name], &inner) // anything else has no such value
-	return inner.at(rest)
+	return jsonvalue.ReadObject(textfile.Trim(data))
 }
 
 // sender returns the agent that sent an event to the hook registered for a.
 // Some run Claude Code's hooks too, and must get an answer in their own format.
-func (f fields) sender(a *agent.Agent) *agent.Agent {
+func sender(f jsonvalue.Object, a *agent.Agent) *agent.Agent {
 	if a != agent.ClaudeCode || f["permission_mode"] != nil {
 		return a
 	}
@@ -92,28 +65,32 @@ func (f fields) sender(a *agent.Agent) *agent.Agent {
 }
 
 // event makes sense of the fields that the hook's agent sent.
-func (h Hook) event(f fields) (Event, error) {
+func (h Hook) event(f jsonvalue.Object) (Event, error) {
 	if f["tool_name"] == nil && f["toolName"] != nil && f["toolResult"] == nil && h.Agent == agent.Copilot {
 		// Its other spelling, for an entry written by hand under preToolUse.
 		f["tool_name"], f["tool_input"], f["session_id"] = f["toolName"], f["toolArgs"], f["sessionId"]
 	}
-	row, name := h.Agent.Hook, f.text("hook_event_name")
+	text := func(name string) string {
+		s, _ := f.Text(name) // those that matter are checked below
+		return s
+	}
+	row, name := h.Agent.Hook, text("hook_event_name")
 	e := Event{
-		Tool: f.text("tool_name"), Input: f["tool_input"], Dir: f.text("cwd"),
+		Tool: text("tool_name"), Input: f["tool_input"], Dir: text("cwd"),
 		After:   row.After != "" && strings.EqualFold(name, row.After),
-		Session: cmp.Or(f.text("session_id"), f.text("conversation_id")),
-		ID:      cmp.Or(f.text("tool_use_id"), f.text("tool_call_id")),
+		Session: cmp.Or(text("session_id"), text("conversation_id")),
+		ID:      cmp.Or(text("tool_use_id"), text("tool_call_id")),
 	}
 	e.Start, e.Rewrite = h.startDir(e.Dir, e.Input, f["workspace_roots"]), rewriteOf(row, e.Tool)
 	if e.After {
 		e.Output = outputOf(row, f)
 	}
 	if row.CanAsk != nil {
-		e.CanAsk = func() bool { return row.CanAsk(h.Agent, f.text("permission_mode"), h.Getenv) }
+		e.CanAsk = func() bool { return row.CanAsk(h.Agent, text("permission_mode"), h.Getenv) }
 	}
 	for _, field := range [...]string{"hook_event_name", "tool_name", "cwd"} {
-		if value := f[field]; value != nil && value[0] != '"' && string(value) != "null" {
-			return e, fmt.Errorf("its %s is not a string", field)
+		if _, err := f.Text(field); err != nil {
+			return e, err
 		}
 	}
 	switch {

@@ -57,10 +57,10 @@ func (h Hook) Run(in io.Reader, out io.Writer, exit func(error)) error {
 	})
 	defer late.Stop()
 
-	f, err := readFields(in)
+	f, err := readEvent(in)
 	if err == nil {
 		mu.Lock()
-		h.entry, h.Agent = os.Args[0]+" "+h.Agent.Name, f.sender(h.Agent)
+		h.entry, h.Agent = os.Args[0]+" "+h.Agent.Name, sender(f, h.Agent)
 		e, err = h.event(f)
 		mu.Unlock()
 	}

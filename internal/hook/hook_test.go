@@ -7,6 +7,7 @@ import (
 
 	"github.com/bulkhead/bulkhead/guard"
 	"github.com/bulkhead/bulkhead/internal/agent"
+	"github.com/bulkhead/bulkhead/internal/jsonvalue"
 )
 
 func TestEveryAnswerIsJSON(t *testing.T) {
@@ -37,7 +38,7 @@ func TestEveryAnswerIsJSON(t *testing.T) {
 func TestOutputThatTheAgentCutLosesItsLastWord(t *testing.T) {
 	row := &agent.Hook{Output: "a.b", OutputLimit: 12}
 	for output, want := range map[string]string{`"key sk-7fQ"`: "key sk-7fQ", `"key sk-7fQ2x"`: "key \n[The rest is left out."} {
-		if got := unquote(outputOf(row, fields{"a": json.RawMessage(`{"b":` + output + `}`)})); !strings.HasPrefix(got, want) {
+		if got := unquote(outputOf(row, jsonvalue.Object{"a": json.RawMessage(`{"b":` + output + `}`)})); !strings.HasPrefix(got, want) {
 			t.Errorf("%s: got %q, want %q", output, got, want)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 
 	"github.com/bulkhead/bulkhead/guard"
+	"github.com/bulkhead/bulkhead/internal/jsonvalue"
 	"github.com/bulkhead/bulkhead/internal/shellwords"
 )
 
@@ -14,12 +15,12 @@ func (h Hook) narrow(g *guard.Guard, e *Event, call guard.Call, v guard.Verdict)
 		return g.Narrow(call, v, h.Agent.GlobField)
 	case InputOnly:
 		narrower, allowed := g.Narrow(call, v, "")
-		var input fields
-		if allowed.Decision == v.Decision || json.Unmarshal(narrower.Input, &input) != nil {
+		input, err := jsonvalue.ReadObject(narrower.Input)
+		if allowed.Decision == v.Decision || err != nil {
 			break
 		}
 		// The command's own output is the only way to the model.
-		input["command"] = quote("echo " + shellwords.Quote(allowed.Advice) + "; " + input.text("command"))
+		input["command"] = quote("echo " + shellwords.Quote(allowed.Advice) + "; " + unquote(input["command"]))
 		narrower.Input, _ = json.Marshal(input) // it was JSON a moment ago
 		return narrower, allowed
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/internal/draft"
 	"github.com/bulkhead/bulkhead/analyze/internal/program/patch"
+	"github.com/bulkhead/bulkhead/internal/jsonvalue"
 	"github.com/bulkhead/bulkhead/internal/shellwords"
 	"github.com/bulkhead/bulkhead/paths"
 )
@@ -42,12 +43,15 @@ func Analyze(toolName string, input json.RawMessage, cfg Config) (*effect.Effect
 	c := &call{Tool: effect.Tool{Name: toolName, Dir: cfg.Dir}, Effects: &draft.New("", "", "").Effects, cfg: cfg, name: parseName(toolName)}
 	var value any
 	if len(input) > 0 {
-		if err := json.Unmarshal(input, &value); err != nil {
+		var err error
+		if value, err = jsonvalue.Decode(input); err != nil {
 			return nil, fmt.Errorf("the input of the %s tool is not JSON: %w", toolName, err)
 		}
 	}
 	if text, ok := value.(string); ok && strings.HasPrefix(text, "{") {
-		_ = json.Unmarshal([]byte(text), &value) // Cursor and Copilot can send an object as a string
+		if object, err := jsonvalue.Decode([]byte(text)); err == nil { // Cursor and Copilot can send an object as a string
+			value = object
+		}
 	}
 	var isObject bool
 	c.input, isObject = value.(map[string]any)
