@@ -108,7 +108,7 @@ func (r *resolver) from(dir, rest string, aliases []string, links int) {
 		}
 		after, leaves := cutAtExit(rest)
 		if !leaves {
-			r.reach(clean(at+rest), Missing|kind&Special, aliases)
+			r.reach(r.join(at, clean(rest)[1:]), Missing|kind&Special, aliases)
 			return
 		}
 		rest = after
@@ -120,13 +120,14 @@ func (r *resolver) from(dir, rest string, aliases []string, links int) {
 func (r *resolver) cutReal(path string) (dir, rest string) {
 	end := 0
 	for _, known := range r.disk.Real {
-		for i := 1; i <= min(len(path), len(known)) && path[i-1] == known[i-1]; i++ {
-			if pathname.EndsComponent(path, i) && pathname.EndsComponent(known, i) {
-				end = max(end, i)
+		for dir := range pathname.Upward(known) {
+			if pathname.Within(path, dir) {
+				end = max(end, len(dir))
+				break
 			}
 		}
 	}
-	if end <= 1 || r.HasChanges() {
+	if end <= 1 || r.HasChanges() && len(r.replacements(path[:end])) > 0 {
 		return "/", path
 	}
 	return path[:end], path[end:]
@@ -168,7 +169,7 @@ func (r *resolver) reach(path string, kind Kind, aliases []string) {
 
 // join spares an allocation for as long as the given path is clean and has no link.
 func (r *resolver) join(dir, name string) string {
-	if rest, ok := strings.CutPrefix(r.given, strings.TrimSuffix(dir, "/")); ok && dir != "" &&
+	if rest, ok := strings.CutPrefix(r.given, strings.TrimSuffix(dir, "/")); ok && dir != "" && name != "" &&
 		strings.HasPrefix(rest, "/") && strings.HasPrefix(rest[1:], name) {
 		return r.given[:len(r.given)-len(rest)+1+len(name)]
 	}
@@ -214,7 +215,7 @@ func Real(path string) string {
 // that it names or leads to, where the disk ignores case. Those are compared as text.
 func (d *Disk) respell(path string) string {
 	matches := func(dir string) bool {
-		return !strings.HasPrefix(dir, path) && pathname.WithinFold(dir, path) && pathname.FoldsCase(path)
+		return len(path) <= len(dir) && !strings.HasPrefix(dir, path) && pathname.WithinFold(dir, path) && pathname.FoldsCase(path)
 	}
 	for _, dir := range [...]string{d.Project, d.Home} {
 		if matches(dir) {

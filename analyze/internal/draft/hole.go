@@ -110,11 +110,8 @@ func (e *Effects) overflow(h Hole) {
 
 // Producers returns the commands whose output fills the holes of s.
 func (e *Effects) Producers(s string) []*effect.Command {
-	if effect.IsKnown(s) {
-		return nil
-	}
 	var commands []*effect.Command
-	for _, r := range s {
+	for _, r := range s[len(effect.KnownPrefix(s)):] {
 		if from := e.Hole(r).From; from != nil {
 			commands = append(commands, from)
 		}

@@ -138,9 +138,14 @@ func (p *Entry) Spellings(yield func(spelling, main string) bool) {
 
 // HasField reports whether word is in a list with one space between its words.
 func HasField(list, word string) bool {
-	for field := range strings.SplitSeq(list, " ") {
-		if field == word {
-			return true
+	for from := 0; word != ""; {
+		at := strings.Index(list[from:], word)
+		if at < 0 {
+			break
+		}
+		at, from = from+at, from+at+len(word)
+		if (at == 0 || list[at-1] == ' ') && (from == len(list) || list[from] == ' ') {
+			return !strings.Contains(word, " ")
 		}
 	}
 	return false
