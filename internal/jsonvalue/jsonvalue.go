@@ -45,7 +45,7 @@ func ReadObject(data []byte) (Object, error) {
 func (o Object) Text(name string) (string, error) {
 	text, isText := Text(o[name])
 	if !isText && o[name] != nil && string(o[name]) != "null" {
-		return "", fmt.Errorf("its %q is not a string", name)
+		return "", fmt.Errorf("its %s is not a string", name)
 	}
 	return text, nil
 }
