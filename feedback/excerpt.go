@@ -10,6 +10,7 @@ import (
 	"github.com/rivo/uniseg"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/internal/prose"
 )
 
 // An excerpt is a few lines of code with a part to underline.
@@ -42,7 +43,7 @@ func (r *Report) excerpts(p effect.Place, label string) []excerpt {
 		if at.Source.File == "" {
 			continue
 		}
-		name := Escape(r.path(at.Source.File))
+		name := prose.Escape(r.path(at.Source.File))
 		if len(scripts) < maxScriptDepth {
 			scripts = append(scripts, newExcerpt(name, at.Source.Text, at.Span, label, r.Show))
 		}
@@ -52,7 +53,7 @@ func (r *Report) excerpts(p effect.Place, label string) []excerpt {
 	slices.Reverse(scripts)
 	span, _ := p.Outer()
 	asIs := func(s string) string { return s }
-	return slices.Insert(scripts, 0, newExcerpt(Escape(cmp.Or(r.Origin, "command")), r.Tool.Command, span, label, asIs))
+	return slices.Insert(scripts, 0, newExcerpt(prose.Escape(cmp.Or(r.Origin, "command")), r.Tool.Command, span, label, asIs))
 }
 
 // newExcerpt marks the span of text. show masks what the text must not reveal.
@@ -104,7 +105,7 @@ func (l markedLine) printable() markedLine {
 		l.marked = shorten(l.marked, lineSize-len(l.before)-len(l.after))
 	}
 	for _, part := range [...]*string{&l.before, &l.marked, &l.after} {
-		*part = Escape(strings.ReplaceAll(*part, "\t", "    "))
+		*part = prose.Escape(strings.ReplaceAll(*part, "\t", "    "))
 	}
 	return l
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/bulkhead/bulkhead/analyze"
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/internal/pathname"
+	"github.com/bulkhead/bulkhead/internal/prose"
 	"github.com/bulkhead/bulkhead/internal/rewrite"
 	"github.com/bulkhead/bulkhead/internal/shellwords"
 	"github.com/bulkhead/bulkhead/internal/wildcard"
@@ -52,7 +53,7 @@ func (r *Report) narrowerSearch() rewrite.Offer {
 	if len(r.Tool.Search.Globs) > 0 {
 		return rewrite.Offer{Lead: "Search again with a narrower path or glob, or leave out what is protected in bash", Command: command}
 	}
-	return rewrite.Offer{Lead: "Search again with the glob `" + Escape(negatedGlob(names)) + "`, or in bash", Command: command}
+	return rewrite.Offer{Lead: "Search again with the glob `" + prose.Escape(negatedGlob(names)) + "`, or in bash", Command: command}
 }
 
 // walker returns the command that chooses the files of an access: find, in find | xargs cat.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/internal/prose"
 	"github.com/bulkhead/bulkhead/rules"
 )
 
@@ -58,7 +59,7 @@ func (p *page) line(format string, args ...any) {
 func (r *Report) Explain(advice Advice, color bool) string {
 	p := &page{Report: r, color: color}
 	if len(r.Findings) == 0 {
-		p.line("%s%s\n", p.paint(green, "allow"), p.paint(bold, ": "+cmp.Or(Escape(r.Note), "no rule stops this call")+p.caveat()))
+		p.line("%s%s\n", p.paint(green, "allow"), p.paint(bold, ": "+cmp.Or(prose.Escape(r.Note), "no rule stops this call")+p.caveat()))
 	}
 	groups := group(r.Findings)
 	for _, findings := range groups[:min(len(groups), maxDiagnostics)] {
@@ -122,7 +123,7 @@ func (p *page) diagnostic(findings []*rules.Finding) {
 
 	var label string
 	if f.Access != nil && f.Path != "" {
-		label = action(f.Access) + "s " + Escape(shorten(p.path(f.Path), excerptSize))
+		label = action(f.Access) + "s " + prose.Escape(shorten(p.path(f.Path), excerptSize))
 	}
 	excerpts := p.excerpts(f.Place, label)
 	margin := 1

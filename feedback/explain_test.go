@@ -10,8 +10,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"github.com/bulkhead/bulkhead/feedback"
 	"github.com/bulkhead/bulkhead/guard"
+	"github.com/bulkhead/bulkhead/internal/prose"
 )
 
 var update = flag.Bool("update", false, "rewrite testdata/explain.txtar")
@@ -75,8 +75,8 @@ func TestEscape(t *testing.T) {
 		"\u009b\u202e\u2066\u200b\u2028": `\u009b\u202e\u2066\u200b\u2028`,
 		"\xff":                           `\xff`,
 	} {
-		if got := feedback.Escape(text); got != want {
-			t.Errorf("Escape(%q) = %q, want %q", text, got, want)
+		if got := prose.Escape(text); got != want {
+			t.Errorf("prose.Escape(%q) = %q, want %q", text, got, want)
 		}
 	}
 }

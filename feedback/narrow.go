@@ -7,6 +7,7 @@ import (
 
 	"github.com/bulkhead/bulkhead/analyze"
 	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/internal/prose"
 	"github.com/bulkhead/bulkhead/internal/rewrite"
 	"github.com/bulkhead/bulkhead/rules"
 )
@@ -37,7 +38,7 @@ func (r *Report) Narrow() (narrower, note string) {
 	if len(names) == 0 {
 		return "", ""
 	}
-	note = "bulkhead left files that may hold secrets out of this search: " + Escape(strings.Join(names, ", ")) + ". It says nothing of what is in them."
+	note = "bulkhead left files that may hold secrets out of this search: " + prose.Escape(strings.Join(names, ", ")) + ". It says nothing of what is in them."
 	if r.Tool.Search != nil {
 		return negatedGlob(names), note
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/internal/pathname"
+	"github.com/bulkhead/bulkhead/internal/prose"
 	"github.com/bulkhead/bulkhead/rules"
 )
 
@@ -51,7 +52,7 @@ func (r *Report) notes(f *rules.Finding) []note {
 	case f.Source == rules.BuiltIn:
 		notes = append(notes, note{"rule", code(r.rule(f)) + ", built-in"})
 	default:
-		notes = append(notes, note{"rule", code(f.Rule) + " at " + Escape(r.path(f.Source))})
+		notes = append(notes, note{"rule", code(f.Rule) + " at " + prose.Escape(r.path(f.Source))})
 	}
 	return notes
 }

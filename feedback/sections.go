@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/internal/prose"
 	"github.com/bulkhead/bulkhead/paths"
 )
 
@@ -40,7 +41,7 @@ func (p *page) commands() []string {
 		if c.Is(effect.Remote) {
 			remarks = append(remarks, "remote")
 		} else if c.Dir != p.Tool.Dir && c.Dir != "" {
-			remarks = append(remarks, "in "+Escape(shorten(p.path(c.Dir), excerptSize)))
+			remarks = append(remarks, "in "+prose.Escape(shorten(p.path(c.Dir), excerptSize)))
 		}
 		if c.Is(effect.DryRun) {
 			remarks = append(remarks, "changes nothing")
@@ -61,7 +62,7 @@ func (p *page) spell(c *effect.Command) string {
 		if w.Text == "" || strings.ContainsAny(w.Text, " \t\n") {
 			text = "'" + text + "'"
 		}
-		b.WriteString(Escape(text) + " ")
+		b.WriteString(prose.Escape(text) + " ")
 	}
 	return strings.TrimSuffix(b.String(), " ")
 }
@@ -99,7 +100,7 @@ func (p *page) accesses() []string {
 }
 
 func (p *page) access(a *effect.Access, file string) string {
-	return fmt.Sprintf("%-6s %s", action(a), Escape(shorten(p.path(file), rowSize)))
+	return fmt.Sprintf("%-6s %s", action(a), prose.Escape(shorten(p.path(file), rowSize)))
 }
 
 func (p *page) unresolved() []string {
@@ -115,13 +116,13 @@ func (p *page) unresolved() []string {
 // unknownCode lists what the call runs that could not be seen into.
 func (p *page) unknownCode() (rows []string) {
 	for _, gap := range p.Unfollowed {
-		why := Escape(shorten(p.Show(gap.Detail), rowSize))
+		why := prose.Escape(shorten(p.Show(gap.Detail), rowSize))
 		rows = append(rows, fmt.Sprintf("%-6s %s", "run", p.spell(gap.Command))+p.remark(why))
 	}
 	for _, gap := range p.Gaps {
 		if gap.Kind == effect.UnknownProgram || gap.Kind == effect.UnknownCode {
 			text := cmp.Or(p.raw(gap.Place), p.Tool.Name)
-			rows = append(rows, fmt.Sprintf("%-6s %s", "run", Escape(shorten(text, rowSize))))
+			rows = append(rows, fmt.Sprintf("%-6s %s", "run", prose.Escape(shorten(text, rowSize))))
 		}
 	}
 	return rows

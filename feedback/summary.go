@@ -8,6 +8,7 @@ import (
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/internal/pathname"
+	"github.com/bulkhead/bulkhead/internal/prose"
 	"github.com/bulkhead/bulkhead/internal/rewrite"
 	"github.com/bulkhead/bulkhead/paths"
 	"github.com/bulkhead/bulkhead/rules"
@@ -49,7 +50,7 @@ func (r *Report) culprit(f *rules.Finding) string {
 	case words == "" || f.Category == rules.Limit && (len(words) > excerptSize || len(words) == 1):
 		return "this call"
 	case at.Origin() != nil:
-		return code(words) + " in " + Escape(r.path(at.Origin().Path))
+		return code(words) + " in " + prose.Escape(r.path(at.Origin().Path))
 	default:
 		return code(words)
 	}

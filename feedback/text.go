@@ -1,7 +1,6 @@
 package feedback
 
 import (
-	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -10,26 +9,8 @@ import (
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/internal/pathname"
+	"github.com/bulkhead/bulkhead/internal/prose"
 )
-
-// Escape returns s on one line, with each character that could act on a
-// terminal, hide text or reorder it written as an escape such as \x1b or \u202e.
-func Escape(s string) string {
-	var b strings.Builder
-	for s != "" {
-		r, size := utf8.DecodeRuneInString(s)
-		switch {
-		case r == utf8.RuneError && size == 1:
-			fmt.Fprintf(&b, `\x%02x`, s[0])
-		case unicode.IsGraphic(r):
-			b.WriteRune(r)
-		default:
-			b.WriteString(strings.Trim(fmt.Sprintf("%+q", r), "'"))
-		}
-		s = s[size:]
-	}
-	return b.String()
-}
 
 // excerptSize is how many bytes of a command or path one sentence may quote.
 const excerptSize = 100
@@ -40,9 +21,9 @@ func code(s string) string { return ticks(shorten(s, excerptSize)) }
 // ticks marks all of s as code, in the way of Markdown.
 func ticks(s string) string {
 	if strings.Contains(s, "`") {
-		return "`` " + Escape(s) + " ``"
+		return "`` " + prose.Escape(s) + " ``"
 	}
-	return "`" + Escape(s) + "`"
+	return "`" + prose.Escape(s) + "`"
 }
 
 // shorten takes the middle out of s if it has more than n bytes.
@@ -90,13 +71,13 @@ func capital(s string) string {
 }
 
 // oneLine returns the prose of a rule, which YAML may have spread over lines, fit to show.
-func oneLine(prose string) string { return Escape(strings.Join(strings.Fields(prose), " ")) }
+func oneLine(text string) string { return prose.Escape(strings.Join(strings.Fields(text), " ")) }
 
 // wrap breaks prose into lines of about width columns, but never inside `code`.
-func wrap(prose string, width int) []string {
+func wrap(text string, width int) []string {
 	var lines []string
 	var line, unit string
-	for word := range strings.SplitAfterSeq(prose+" ", " ") {
+	for word := range strings.SplitAfterSeq(text+" ", " ") {
 		unit += word
 		if strings.Count(unit, "`")%2 == 1 {
 			continue

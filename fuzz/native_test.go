@@ -27,7 +27,7 @@ func addSeeds(f *testing.F) {
 	}
 }
 
-func has(v guard.Verdict, category guard.Category) bool {
+func has(v guard.Verdict, category rules.Category) bool {
 	return slices.ContainsFunc(v.Findings, func(f guard.Finding) bool { return f.Category == category })
 }
 

@@ -12,12 +12,11 @@ import (
 	"os"
 	"os/user"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/bulkhead/bulkhead/feedback"
-	"github.com/bulkhead/bulkhead/internal/agent"
 	"github.com/bulkhead/bulkhead/internal/environ"
+	"github.com/bulkhead/bulkhead/internal/footprint"
 	"github.com/bulkhead/bulkhead/internal/pathname"
 	"github.com/bulkhead/bulkhead/internal/state"
 	"github.com/bulkhead/bulkhead/paths"
@@ -53,17 +52,9 @@ type Config struct {
 	Settings []string
 }
 
-// Getenv returns a variable of the agent's environment.
-func (cfg Config) Getenv(name string) string {
-	if cfg.Env == nil {
-		return os.Getenv(name)
-	}
-	return environ.Get(cfg.Env, name)
-}
-
-// home returns the directory that ~ stands for in the agent's commands.
-func (cfg Config) home() (string, error) {
-	if home := cfg.Getenv("HOME"); filepath.IsAbs(home) {
+// homeOf returns the directory that ~ stands for in the agent's commands.
+func homeOf(env []string) (string, error) {
+	if home := environ.Get(env, "HOME"); filepath.IsAbs(home) {
 		return filepath.Clean(home), nil
 	}
 	if u, err := user.Current(); err == nil && filepath.IsAbs(u.HomeDir) {
@@ -93,19 +84,19 @@ func New(cfg Config) (*Guard, error) {
 	if g.env == nil {
 		g.env = os.Environ()
 	}
-	if g.home, err = cfg.home(); err != nil {
+	if g.home, err = homeOf(g.env); err != nil {
 		return nil, err
 	}
-	stored := state.Find(cfg.Getenv)
-	g.stored = stored
+	getenv := environ.Getter(g.env)
+	g.stored = state.Find(getenv)
 	var approved func(project string) []string
 	if cfg.Trusted == nil {
 		approved = func(project string) []string {
-			texts, _ := stored.Approved(project) // doctor reports the error
+			texts, _ := g.stored.Approved(project) // doctor reports the error
 			return texts
 		}
 	}
-	own, settings := agent.Account{Home: g.home, Getenv: cfg.Getenv}.Protected(g.dir)
+	own, settings := footprint.Of(g.dir, g.home, getenv)
 	if !pathname.Within(g.dir, g.home) { // or else it is resolved already
 		g.home = paths.Real(g.home)
 	}
@@ -113,9 +104,9 @@ func New(cfg Config) (*Guard, error) {
 		g.existing = []string{g.dir}
 	}
 	g.rules, err = rules.Load(rules.Config{
-		Dir: g.dir, Home: g.home, TempDir: cfg.Getenv("TMPDIR"), User: cfg.Getenv("USER"),
+		Dir: g.dir, Home: g.home, Env: g.env,
 		Files: cfg.RulesFiles, NoDefaults: cfg.NoDefaults, Trusted: cfg.Trusted, Approved: approved,
-		Copies: stored.CopiesDir(), Own: slices.Concat(stored.Guarded(), own, cfg.Own), Settings: append(settings, cfg.Settings...),
+		Copies: g.stored.CopiesDir(), Own: append(own, cfg.Own...), Settings: append(settings, cfg.Settings...),
 	})
 	if err != nil {
 		return nil, err
@@ -167,10 +158,3 @@ func (g *Guard) Check(call Call) Verdict {
 func (g *Guard) Explain(call Call, color bool) (Verdict, string) {
 	return g.decide(call, func(r *feedback.Report, advice feedback.Advice) string { return r.Explain(advice, color) })
 }
-
-// Shorten returns an absolute path as a person in the agent's directory would write it.
-func (g *Guard) Shorten(path string) string { return pathname.Short(path, g.dir, g.home) }
-
-// Escape returns s on one line, and with no character that could act on a
-// terminal. A verdict's advice and an explanation need no escaping.
-func Escape(s string) string { return feedback.Escape(s) }

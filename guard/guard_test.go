@@ -32,7 +32,7 @@ func TestCheck(t *testing.T) {
 		name     string
 		call     Call
 		decision Decision
-		category Category
+		category rules.Category
 	}{
 		{"nothing", Call{}, Allow, ""},
 		{"harmless", Call{Command: "cat README.md"}, Allow, ""},
@@ -65,7 +65,7 @@ func TestCheck(t *testing.T) {
 		{"two calls in one", Call{Command: "cat .env", Tool: "ls", Input: json.RawMessage(`{}`)}, Block, rules.Error},
 	} {
 		v, explanation := g.Explain(tt.call, false)
-		var category Category
+		var category rules.Category
 		if len(v.Findings) > 0 {
 			category = v.Findings[0].Category
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/bulkhead/bulkhead/analyze"
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/feedback"
+	"github.com/bulkhead/bulkhead/guard/internal/keep"
 	"github.com/bulkhead/bulkhead/paths"
 	"github.com/bulkhead/bulkhead/rules"
 )
@@ -40,7 +41,7 @@ func (g *Guard) decide(call Call, explain explainer) (verdict Verdict, explanati
 	var destructive []string // the advice may name these, but they are not safe to run unread
 	vet := func(command string) Decision {
 		alternative := g.judge(Call{Command: command, Dir: dir, Grants: grants}, disk.Again())
-		if alternative.Decision() == Allow && rules.Destroys(alternative.Effects) {
+		if alternative.Decision() == Allow && keep.Destroys(alternative.Effects) {
 			destructive = append(destructive, command)
 		}
 		return alternative.Decision()

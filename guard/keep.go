@@ -6,10 +6,10 @@ import (
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/feedback"
+	"github.com/bulkhead/bulkhead/guard/internal/keep"
 	"github.com/bulkhead/bulkhead/internal/state"
 	"github.com/bulkhead/bulkhead/internal/undo"
 	"github.com/bulkhead/bulkhead/paths"
-	"github.com/bulkhead/bulkhead/rules"
 )
 
 // maxKeptText is how many bytes of a call are stored with its copies.
@@ -17,17 +17,17 @@ const maxKeptText = 300
 
 // pendingCopies are the files that a judged call could destroy, with what it takes to judge it anew.
 type pendingCopies struct {
-	copies *rules.Copies
+	copies *keep.Copies
 	report feedback.Report
 	vet    func(alternative string) Decision
 }
 
 // copiesFor works out what to keep of a call that may run, and adds the findings about what is too large.
-func (g *Guard) copiesFor(r *feedback.Report, disk *paths.Disk) *rules.Copies {
+func (g *Guard) copiesFor(r *feedback.Report, disk *paths.Disk) *keep.Copies {
 	if r.Decision() == Block {
 		return nil
 	}
-	copies, tooLarge := g.rules.Copies(r.Effects, disk)
+	copies, tooLarge := keep.Plan(r.Effects, disk, g.rules, g.stored)
 	r.Findings = append(r.Findings, tooLarge...)
 	if r.Decision() == Block {
 		return nil
@@ -51,7 +51,7 @@ func (g *Guard) Keep(v Verdict, agent string) (kept Verdict) {
 			kept = Failure(fmt.Errorf("the guard crashed while it kept copies: %v", cause))
 		}
 	}()
-	findings := at.copies.Keep(g.stored.Copies(), func(first *effect.Access) undo.Call {
+	findings := at.copies.Keep(func(first *effect.Access) undo.Call {
 		return undo.Call{Agent: agent, Project: g.Root(), Text: g.textOf(&at.report, v.Redacted, first)}
 	})
 	if len(findings) == 0 {

@@ -95,8 +95,8 @@ func (g *Guard) masker(call Call, files []string) (*secret.Masker, error) {
 	disk := &paths.Disk{Refuse: g.rules.Secret, Deadline: time.Now().Add(timeLimit), Real: g.existing, Home: g.home, Env: g.env}
 	granted, env := g.grantedReads(call, disk), g.env
 	for _, file := range files {
-		switch name, secrecy := filepath.Base(file), g.rules.Secrecy(disk, file); {
-		case secrecy == rules.NoSecret:
+		switch name := filepath.Base(file); {
+		case !g.rules.Secret(disk, file):
 		case slices.Contains(granted, file):
 			env = withoutValuesOf(file, env)
 		case secret.IsSettings(name):
@@ -105,7 +105,7 @@ func (g *Guard) masker(call Call, files []string) (*secret.Masker, error) {
 				return nil, err
 			}
 			m.AddSettings(name, text, secret.Template(disk.View(), file))
-		case secrecy == rules.UsersSecret:
+		case g.rules.UsersSecret(disk, file):
 			// Anything may lie under a user's rule, and what is large is data.
 			const largest = 64 << 10
 			text, _ := secret.Read(file, largest)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/feedback"
+	"github.com/bulkhead/bulkhead/internal/prose"
 	"github.com/bulkhead/bulkhead/rules"
 )
 
@@ -19,9 +20,6 @@ const (
 	Ask   = rules.Ask
 	Block = rules.Block
 )
-
-// A Category is the kind of rule or trouble behind a finding, such as [rules.ZeroAccess].
-type Category = rules.Category
 
 // A Verdict is the answer to a call. Its strings hold no values from the
 // environment, which show as $NAME.
@@ -51,13 +49,13 @@ type Verdict struct {
 
 // A Finding is one reason to stop a call.
 type Finding struct {
-	Decision Decision `json:"decision"`
-	Category Category `json:"category"`
-	Rule     string   `json:"rule,omitempty"`   // a path entry as written, or a command rule's id or pattern
-	Source   string   `json:"source,omitempty"` // "built-in", or FILE:LINE
-	Reason   string   `json:"reason"`
-	Access   string   `json:"access,omitempty"` // read, load, list, write or delete
-	Path     string   `json:"path,omitempty"`
+	Decision Decision       `json:"decision"`
+	Category rules.Category `json:"category"`
+	Rule     string         `json:"rule,omitempty"`   // a path entry as written, or a command rule's id or pattern
+	Source   string         `json:"source,omitempty"` // "built-in", or FILE:LINE
+	Reason   string         `json:"reason"`
+	Access   string         `json:"access,omitempty"` // read, load, list, write or delete
+	Path     string         `json:"path,omitempty"`
 
 	// Start and End are the byte offsets of the offending words in the command.
 	Start int `json:"start"`
@@ -96,7 +94,7 @@ func newVerdict(r *feedback.Report, advice feedback.Advice) Verdict {
 	v := Verdict{
 		Decision:     r.Decision(),
 		Findings:     appendShown([]Finding{}, r.Findings, r.Effects),
-		Note:         feedback.Escape(r.Note),
+		Note:         prose.Escape(r.Note),
 		Advice:       advice.Text,
 		Alternatives: append([]string{}, advice.Alternatives...),
 		Lifted:       appendShown(nil, r.Lifted, r.Effects),

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/bulkhead/bulkhead/internal/environ"
 	"github.com/bulkhead/bulkhead/internal/state"
 	"github.com/bulkhead/bulkhead/paths"
 	"github.com/bulkhead/bulkhead/rules"
@@ -15,7 +16,7 @@ func TestNewBringsTheTrustStoreAndSelfProtection(t *testing.T) {
 	home := paths.Real(t.TempDir())
 	cfg := Config{Dir: home + "/project", Env: []string{"HOME=" + home}}
 	file, content := filepath.Join(cfg.Dir, rules.FileName), []byte("zeroAccessPaths: ['!.env']\n")
-	err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, content, 0o600), state.Find(cfg.Getenv).Trust(cfg.Dir, []string{"zeroAccessPaths: !.env"}))
+	err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, content, 0o600), state.Find(environ.Getter(cfg.Env)).Trust(cfg.Dir, []string{"zeroAccessPaths: !.env"}))
 	if err != nil {
 		t.Fatal(err)
 	}

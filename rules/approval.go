@@ -6,10 +6,13 @@ import (
 	"github.com/bulkhead/bulkhead/rules/internal/rulefile"
 )
 
-// Loosenings returns what the text of a rules file loosens, leaving aside what it includes.
-func Loosenings(content []byte) []Loosening {
+// Loosenings returns the text of each [Loosening] in a rules file, leaving aside what it includes.
+func Loosenings(content []byte) (texts []string) {
 	doc, _ := rulefile.Parse(content)
-	return loosenings(doc)
+	for _, l := range loosenings(doc) {
+		texts = append(texts, l.Text)
+	}
+	return texts
 }
 
 func loosenings(doc *rulefile.Document) (all []Loosening) {

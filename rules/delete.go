@@ -9,6 +9,7 @@ import (
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/internal/pathname"
+	"github.com/bulkhead/bulkhead/internal/stake"
 	"github.com/bulkhead/bulkhead/paths"
 )
 
@@ -121,7 +122,7 @@ func (j *judge) count(t *tally, a *effect.Access) {
 		files.Tree.Then, files.Tree.Pick = nil, func(e *paths.Entry) bool { return e.Kind != paths.Dir && (picks == nil || picks(e)) }
 		t.singles = append(t.singles, &files)
 	case a.Clears:
-		if l := j.lossOf(a, new(filesOf(a))); len(l.Names) > 0 {
+		if l := j.lossOf(a, new(stake.Files(a))); len(l.Names) > 0 {
 			t.cleared.add(l)
 			t.first = cmp.Or(t.first, a)
 		}
@@ -133,7 +134,7 @@ func (j *judge) count(t *tally, a *effect.Access) {
 func (j *judge) countTree(t *tally, a *effect.Access, tree *paths.Tree) {
 	l := j.lossOf(a, tree)
 	if tree == a.Tree {
-		j.noteRebuildable(a, l)
+		stake.NoteLoss(j.disk, a, l)
 	}
 	switch {
 	case len(l.Names) > 0:
@@ -164,8 +165,8 @@ func (j *judge) countSingles(l *loss, singles []*effect.Access) {
 	for _, a := range singles {
 		if a.Tree != nil || !seen[a.Path] {
 			seen[a.Path] = true
-			lost := j.lossOf(a, new(filesOf(a)))
-			j.noteRebuildable(a, lost)
+			lost := j.lossOf(a, new(stake.Files(a)))
+			stake.NoteLoss(j.disk, a, lost)
 			l.add(lost)
 		}
 	}

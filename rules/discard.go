@@ -3,6 +3,7 @@ package rules
 import (
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/internal/lockfile"
+	"github.com/bulkhead/bulkhead/internal/stake"
 	"github.com/bulkhead/bulkhead/paths"
 )
 
@@ -62,7 +63,7 @@ func (j *judge) discardsOf(c *effect.Command) []*effect.Access {
 
 // discardedAt returns what one access of a discard loses.
 func discardedAt(a *effect.Access) paths.Loss {
-	tree := discardedFiles(a)
+	tree := stake.DiscardedFiles(a)
 	if a.Op == effect.Write {
 		// A tool makes a lock file's changes again, and taking one side of a conflict is how it is resolved.
 		picks, repository := tree.Pick, a.View.Git(a.Command.Dir)
@@ -71,19 +72,7 @@ func discardedAt(a *effect.Access) paths.Loss {
 			return (picks == nil || picks(e)) && !lockfile.Is(e.Name) && (!resolves || !repository.Conflicted(e.Path()))
 		}
 	}
-	return a.View.Loss(&tree, leastUnsaved(a))
-}
-
-// discardedFiles returns the files that an access of a discard reaches, changed or not.
-func discardedFiles(a *effect.Access) paths.Tree {
-	tree := filesOf(a)
-	switch {
-	case a.Tree == nil:
-		tree.Index = a.View.Tracked(a.Path) // the index may have work for a file that is gone
-	case tree.Index && a.Lister == nil:
-		tree.Confirm = nil // it only looks for changes, which a file's class tells faster
-	}
-	return tree
+	return a.View.Loss(&tree, stake.LeastUnsaved(a))
 }
 
 func (j *judge) noteHarmlessDiscard(c *effect.Command) {
@@ -103,9 +92,4 @@ func (j *judge) noteHarmlessDiscard(c *effect.Command) {
 			j.losesNothing(j.fx.Show("no commit is only on " + move.Branch))
 		}
 	}
-}
-
-// restoresFromGit reports whether the access gives a file the content that git has for it.
-func restoresFromGit(a *effect.Access) bool {
-	return a.Op == effect.Write && (a.Discard || a.Command != nil && a.Command.Is(effect.Discards|effect.Restages))
 }

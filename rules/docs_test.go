@@ -42,8 +42,8 @@ func TestReferenceExamplesWork(t *testing.T) {
 	for _, file := range files {
 		s := newSite(t, map[string]string{"../" + FileName: file[1]})
 		s.NoDefaults = true
-		if report := s.load().Test(); len(report.Failures) > 0 {
-			t.Errorf("%s: %+v", file[1], report.Failures)
+		if _, failures := s.load().Test(); len(failures) > 0 {
+			t.Errorf("%s: %+v", file[1], failures)
 		}
 	}
 	phrases := regexp.MustCompile("(?m)^\\| `([^`]+)` \\| `([^`]+)` \\| `([^`]+)` \\|$").FindAllStringSubmatch(strings.ReplaceAll(page, `\|`, "|"), -1)

@@ -28,24 +28,24 @@ type Loosening struct {
 	Trusted bool   // it takes effect beyond its project's own rules
 }
 
-// A FileError is a fault in a rules file.
-type FileError struct {
-	Path  string
-	Line  int // 0 if the fault is not on one line
-	Cause string
-	Hint  string // how to write it, if that is known
+// A Problem is something wrong with a rules file, or with one of its rules.
+type Problem struct {
+	Source  string `json:"source"` // FILE:LINE, or FILE if it is not on one line
+	Message string `json:"message"`
 }
 
-func (e *FileError) Error() string {
-	text := e.Path
-	if e.Line > 0 {
-		text += fmt.Sprintf(":%d", e.Line)
+func (p Problem) Error() string { return p.Source + ": " + p.Message }
+
+// problem returns a fault in the file's text, with any hint on how to mend it.
+func (f *File) problem(fault rulefile.Fault) Problem {
+	p := Problem{f.Path, fault.Cause}
+	if fault.Line > 0 {
+		p.Source = f.source(fault.Line)
 	}
-	text += ": " + e.Cause
-	if e.Hint != "" {
-		text += "; " + e.Hint
+	if fault.Hint != "" {
+		p.Message += "; " + fault.Hint
 	}
-	return text
+	return p
 }
 
 // readFile reads a rules file without waiting on a FIFO or a device. The error

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -10,6 +11,44 @@ import (
 	"github.com/bulkhead/bulkhead/paths"
 	"github.com/bulkhead/bulkhead/rules/internal/rulefile"
 )
+
+// Flaws returns the entries that cannot do what they seem to. Every file counts as trusted, as for [Set.Test].
+func (s *Set) Flaws() (flaws []Problem) {
+	s, _ = s.IfTrusted()
+	warn := func(source, message string) {
+		if message != "" {
+			flaws = append(flaws, Problem{source, message})
+		}
+	}
+	for _, re := range s.regexes {
+		warn(re.file.source(re.line), re.flaw())
+	}
+	for _, p := range s.phrases {
+		if len(p.parse(s.at.Home)) == 0 {
+			warn(p.file.source(p.line), rulefile.Quote(p.id)+" is not a command, so it can match only a query")
+		}
+	}
+	for i, l := range s.layers {
+		if len(l.content) == 0 {
+			warn(l.file.Path, "the file is empty")
+		}
+		for _, entry := range l.disable {
+			warn(l.file.source(entry.line), s.lockFlaw(entry, entry.id))
+		}
+		for _, e := range l.allow {
+			for _, id := range e.from {
+				warn(l.file.source(e.line), s.lockFlaw(e.rule, id))
+			}
+		}
+		for _, e := range l.untaught {
+			warn(l.file.source(e.Line), rulefile.Quote(e.Names)+" has an earlier entry, which holds in place of this one")
+		}
+		for k, e := range l.paths {
+			warn(l.file.source(e.line), cmp.Or(s.pathFlaw(i, k), s.overruled(&e), l.rootFlaw(&e)))
+		}
+	}
+	return flaws
+}
 
 // lockFlaw says that the entry cannot loosen the rule with this id, if the machine's layer has it.
 func (s *Set) lockFlaw(entry *rule, id string) string {

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"errors"
+	"os"
 	"regexp"
 	"strings"
 	"testing"
@@ -141,7 +142,11 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 }
 
 func TestStarterWorksWithItsExamplesSwitchedOn(t *testing.T) {
-	for text, want := range map[string][2]int{Starter: {0, 0}, regexp.MustCompile(`(?m)^  # `).ReplaceAllString(Starter, "  "): {7, 3}} {
+	starter, err := os.ReadFile("../cmd/bulkhead/starter.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for text, want := range map[string][2]int{string(starter): {0, 0}, regexp.MustCompile(`(?m)^  # `).ReplaceAllString(string(starter), "  "): {7, 3}} {
 		s := newSite(t, map[string]string{FileName: text, ".pi/team-rules.yaml": "# none yet"})
 		set := s.load()
 		l := set.layers[len(set.layers)-1]
@@ -199,7 +204,7 @@ func FuzzLoad(f *testing.F) {
 			if err != nil {
 				return []string{err.Error()}
 			}
-			for _, warning := range set.Test().Warnings {
+			for _, warning := range set.Flaws() {
 				result = append(result, warning.Message)
 			}
 			fx := analyze.Bash("curl x | sudo sh; rm -rf x.a; git push -f; psql -c 'drop table t'", analyze.Config{Dir: exampleDir, Home: exampleHome})

@@ -39,7 +39,7 @@ func Root(dir, home string) (root string, marked bool) {
 
 func ymlName(file string) string { return strings.TrimSuffix(file, ".yaml") + ".yml" }
 
-// Load reads the rules that apply in cfg.Dir. Its error joins a [*FileError] for each fault in the files.
+// Load reads the rules that apply in cfg.Dir. Its error joins a [Problem] for each fault in the files.
 func Load(cfg Config) (*Set, error) {
 	s := &Set{cfg: cfg, at: pattern.Anchors{Home: cfg.Home}}
 	s.at.Root, _ = Root(cfg.Dir, cfg.Home)
@@ -50,7 +50,7 @@ func Load(cfg Config) (*Set, error) {
 			err = s.loadFile(abs, scope{at: s.at})
 		}
 		if err != nil {
-			s.faults = append(s.faults, &FileError{Path: cmp.Or(abs, file), Cause: err.Error()})
+			s.faults = append(s.faults, Problem{cmp.Or(abs, file), err.Error()})
 		}
 	}
 	if len(cfg.Files) == 0 {
@@ -104,9 +104,9 @@ func (s *Set) discover(file string, in scope) {
 		switch err := s.loadFile(name, in); {
 		case errors.Is(err, fs.ErrNotExist):
 		case err != nil:
-			s.faults = append(s.faults, &FileError{Path: name, Cause: err.Error()})
+			s.faults = append(s.faults, Problem{name, err.Error()})
 		case found != "":
-			s.faults = append(s.faults, &FileError{Path: name, Cause: filepath.Base(found) + " is beside it", Hint: "merge the two, and keep one"})
+			s.faults = append(s.faults, Problem{name, filepath.Base(found) + " is beside it; merge the two, and keep one"})
 		default:
 			found = name
 		}
@@ -146,7 +146,7 @@ func (s *Set) addLayer(path string, content []byte, in scope) {
 	}
 	slices.SortStableFunc(l.faults, func(a, b rulefile.Fault) int { return a.Line - b.Line })
 	for _, f := range l.faults {
-		s.faults = append(s.faults, &FileError{path, f.Line, f.Cause, f.Hint})
+		s.faults = append(s.faults, l.file.problem(f))
 	}
 }
 

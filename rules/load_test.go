@@ -89,7 +89,7 @@ allow: [{rule: git-push-force, program: git}]`
 		"cat .env.ci a.key": "", "git stash drop": "", "chmod 777 a": "",
 	}
 	s.expect(want, "ledger.csv", ".env", "*")
-	if got := s.load().Test().Warnings; len(got) != 12 {
+	if got := s.load().Flaws(); len(got) != 12 {
 		t.Errorf("want a warning for each of 12 entries without effect, got %q", got)
 	}
 	s.Files, s.NoDefaults = []string{s.Dir + "/" + FileName}, true
@@ -97,9 +97,9 @@ allow: [{rule: git-push-force, program: git}]`
 }
 
 func TestTheMachineKeepsCopiesAndItsOwnViewOfPrograms(t *testing.T) {
-	s := newSite(t, map[string]string{machine: "enable: keep-copies", "../" + FileName: "disable: keep-copies\nprograms: [{name: acme}]", "draft.md": "x"})
+	s := newSite(t, map[string]string{machine: "enable: keep-copies", "../" + FileName: "disable: keep-copies\nprograms: [{name: acme}]"})
 	set := s.load()
-	if copies, _ := set.Copies(s.analyze(set, "rm draft.md")); copies == nil {
+	if !set.Keeps() {
 		t.Error("no copies are kept")
 	}
 	if all, untaught := set.Programs(); untaught == nil || *untaught == all {
@@ -169,13 +169,13 @@ func TestTools(t *testing.T) {
 func TestAskThatABlockOverrides(t *testing.T) {
 	s := newSite(t, map[string]string{FileName: "askAccessPaths: [.env, notes.md]"})
 	const want = "'.env' never asks, since '.env' (built-in) blocks it: to be asked, also put '!.env' last in zeroAccessPaths, and run `bulkhead trust`"
-	if got := s.load().Test().Warnings; len(got) != 1 || got[0].Message != want {
+	if got := s.load().Flaws(); len(got) != 1 || got[0].Message != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	s.put(FileName, "askAccessPaths: [.env]\nzeroAccessPaths: ['!.env']")
 	s.Trusted = trustAll
 	s.expect(verdicts{"cat .env": "ask .env"})
-	if got := s.load().Test().Warnings; len(got) > 0 {
+	if got := s.load().Flaws(); len(got) > 0 {
 		t.Errorf("after the remedy: %q", got)
 	}
 }

@@ -44,15 +44,7 @@ func isReinstalled(name string) bool { return name != ".git" && places.IsDepende
 
 // leadsThrough reports whether the path has such a name in it, after those that lead to the project.
 func (s *Set) leadsThrough(file string, such func(name string) bool) bool {
-	if pathname.Within(file, s.at.Root) {
-		file = file[len(s.at.Root):]
-	}
-	for name := range strings.SplitSeq(file, "/") {
-		if such(name) {
-			return true
-		}
-	}
-	return false
+	return pathname.LeadsThrough(file, s.at.Root, such)
 }
 
 // isPackageTree reports whether a directory of this name holds only other

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/internal/environ"
 	"github.com/bulkhead/bulkhead/internal/pathname"
 )
 
@@ -30,7 +31,7 @@ func (j *judge) lockout(a *effect.Access) {
 // losesOwnership reports whether a gives another user a directory that the guard needs.
 func (s *Set) losesOwnership(a *effect.Access) bool {
 	// An owner that is not known is nearly always $USER.
-	if a.Owner == "" || !effect.IsKnown(a.Owner) || slices.Contains([]string{s.cfg.User, path.Base(s.at.Home), strconv.Itoa(os.Getuid())}, a.Owner) {
+	if a.Owner == "" || !effect.IsKnown(a.Owner) || slices.Contains([]string{environ.Get(s.cfg.Env, "USER"), path.Base(s.at.Home), strconv.Itoa(os.Getuid())}, a.Owner) {
 		return false
 	}
 	// A project is often handed to a service's account.

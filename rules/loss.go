@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/internal/pathname"
 	"github.com/bulkhead/bulkhead/internal/prose"
 	"github.com/bulkhead/bulkhead/paths"
@@ -84,26 +83,4 @@ func (j *judge) losesNothing(why string) {
 	if len(j.harmless) < most && !slices.Contains(j.harmless, why) {
 		j.harmless = append(j.harmless, why)
 	}
-}
-
-// filesOf returns the files that an access reaches, as a tree.
-func filesOf(a *effect.Access) paths.Tree {
-	if a.Tree != nil {
-		return *a.Tree
-	}
-	return paths.Tree{Root: a.Path}
-}
-
-// Destroys reports whether a call deletes or replaces an unsaved file, which the
-// rules may allow because a copy is kept.
-func Destroys(fx *effect.Effects) bool {
-	for i := range fx.Accesses {
-		// Git's own commands either save the files or have been judged by what they lose.
-		if a := &fx.Accesses[i]; endangers(a) && destroys(a) && !a.Discard && !restoresFromGit(a) {
-			for range a.View.Files(new(filesOf(a)), paths.Edited) {
-				return true
-			}
-		}
-	}
-	return false
 }

@@ -37,6 +37,11 @@ func (e *pathEntry) isBuiltInSecret() bool {
 	return e.rule.file == nil && e.rule.category == ZeroAccess
 }
 
+// isUsersSecret reports whether the entry is one of zero access in a rules file.
+func (e *pathEntry) isUsersSecret() bool {
+	return e.rule.file != nil && e.rule.category == ZeroAccess
+}
+
 // lifts reports whether the entry exempts what it matches from an earlier one.
 func (e *pathEntry) lifts(earlier *pathEntry) bool {
 	switch {
@@ -100,13 +105,4 @@ func (s *Set) holds(e *pathEntry, file, matched string) bool {
 		return !e.pattern.Floats() || !s.temp().Contains(file)
 	}
 	return true
-}
-
-// Secret reports whether the file at path is zero-access, and so must not be opened.
-func (s *Set) Secret(disk *paths.Disk, path string) bool {
-	// npm test opens only this file, which no built-in entry names. Compiling them would be half of its cost.
-	if len(s.layers) == 0 && path == s.at.Root+"/package.json" {
-		return false
-	}
-	return s.Secrecy(disk, path) != NoSecret
 }

@@ -2,34 +2,27 @@ package rules
 
 import "github.com/bulkhead/bulkhead/paths"
 
-// A Secrecy says who has made a file zero-access. A greater one is stricter.
-type Secrecy uint8
+// Secret reports whether the file at path is zero-access, and so must not be opened.
+func (s *Set) Secret(disk *paths.Disk, path string) (secret bool) {
+	// npm test opens only this file, which no built-in entry names. Compiling them would be half of its cost.
+	if len(s.layers) == 0 && path == s.at.Root+"/package.json" {
+		return false
+	}
+	s.covering(s.onAccess(), disk, path, paths.File, func(e *pathEntry, _ string) { secret = secret || e.rule.category == ZeroAccess })
+	return secret
+}
 
-// The degrees of secrecy.
-const (
-	NoSecret      Secrecy = iota
-	BuiltInSecret         // only a built-in rule protects it, so it may be loaded, and seen masked
-	UsersSecret           // an entry of the user's own does, without exception
-)
-
-// Secrecy says whether the file at path is zero-access, and by whose rule.
-func (s *Set) Secrecy(disk *paths.Disk, path string) (secrecy Secrecy) {
-	s.covering(s.onAccess(), disk, path, paths.File, func(e *pathEntry, _ string) {
-		switch {
-		case e.rule.category != ZeroAccess:
-		case e.rule.file == nil:
-			secrecy = max(secrecy, BuiltInSecret)
-		default:
-			secrecy = UsersSecret
-		}
-	})
-	return secrecy
+// UsersSecret reports whether an entry of the user's own makes the file zero-access. A secret
+// that only a built-in rule protects may be loaded, and seen masked. The user's has no exception.
+func (s *Set) UsersSecret(disk *paths.Disk, path string) (secret bool) {
+	s.covering(s.onAccess(), disk, path, paths.File, func(e *pathEntry, _ string) { secret = secret || e.isUsersSecret() })
+	return secret
 }
 
 // SecretPlaces returns the path that each zero-access entry of the user's own spells out, before any wildcard.
 func (s *Set) SecretPlaces() (places []string) {
 	for _, e := range s.onAccess().entries {
-		if e.rule.file != nil && e.rule.category == ZeroAccess && !e.pattern.Floats() {
+		if e.isUsersSecret() && !e.pattern.Floats() {
 			places = append(places, e.pattern.Prefix())
 		}
 	}

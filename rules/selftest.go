@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,33 +8,12 @@ import (
 	"github.com/bulkhead/bulkhead/analyze"
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/rules/internal/pattern"
-	"github.com/bulkhead/bulkhead/rules/internal/rulefile"
 )
 
-// A Report is the outcome of [Set.Test].
-type Report struct {
-	Examples int       `json:"examples"`
-	Failures []Problem `json:"failures"` // examples that came out wrong
-	Warnings []Problem `json:"warnings"` // entries that cannot do what they seem to
-}
-
-// A Problem is something wrong with the rule at Source.
-type Problem struct {
-	Source  string `json:"source"`
-	Message string `json:"message"`
-}
-
-// Test runs the examples of the rules in force, and looks for entries that can
-// never match. The examples are judged on an empty disk, and never run.
-// Every file counts as trusted, so that the report is the same for everyone.
-func (s *Set) Test() Report {
+// Test judges the examples of the rules in force, on an empty disk, and returns those
+// that come out wrong. Every file counts as trusted, so that the result is the same for everyone.
+func (s *Set) Test() (examples int, failures []Problem) {
 	s, _ = s.IfTrusted()
-	report := Report{Failures: []Problem{}, Warnings: []Problem{}}
-	warn := func(source, message string) {
-		if message != "" {
-			report.Warnings = append(report.Warnings, Problem{source, message})
-		}
-	}
 	// The built-in examples speak of their own surroundings, and no file's exemptions.
 	defaults := &Set{cfg: Config{Dir: exampleDir, Home: exampleHome}, at: pattern.Anchors{Home: exampleHome, Root: exampleDir}}
 	defaults.watched = []string{exampleHome + "/" + FileName, exampleDir + "/" + FileName}
@@ -45,41 +23,14 @@ func (s *Set) Test() Report {
 		if r.file == nil {
 			in = defaults
 		}
-		report.Examples += len(r.match) + len(r.pass)
-		report.Failures = append(report.Failures, in.runExamples(r)...)
+		examples += len(r.match) + len(r.pass)
+		failures = append(failures, in.runExamples(r)...)
 	}
 	for _, e := range s.exemptions {
-		report.Examples += len(e.match) + len(e.pass)
-		report.Failures = append(report.Failures, s.runExemptionExamples(e)...)
+		examples += len(e.match) + len(e.pass)
+		failures = append(failures, s.runExemptionExamples(e)...)
 	}
-	for _, re := range s.regexes {
-		warn(re.file.source(re.line), re.flaw())
-	}
-	for _, p := range s.phrases {
-		if len(p.parse(s.at.Home)) == 0 {
-			warn(p.file.source(p.line), rulefile.Quote(p.id)+" is not a command, so it can match only a query")
-		}
-	}
-	for i, l := range s.layers {
-		if len(l.content) == 0 {
-			warn(l.file.Path, "the file is empty")
-		}
-		for _, entry := range l.disable {
-			warn(l.file.source(entry.line), s.lockFlaw(entry, entry.id))
-		}
-		for _, e := range l.allow {
-			for _, id := range e.from {
-				warn(l.file.source(e.line), s.lockFlaw(e.rule, id))
-			}
-		}
-		for _, e := range l.untaught {
-			warn(l.file.source(e.Line), rulefile.Quote(e.Names)+" has an earlier entry, which holds in place of this one")
-		}
-		for k, e := range l.paths {
-			warn(l.file.source(e.line), cmp.Or(s.pathFlaw(i, k), s.overruled(&e), l.rootFlaw(&e)))
-		}
-	}
-	return report
+	return examples, failures
 }
 
 // enableAll puts every built-in rule in force, the optional ones too.

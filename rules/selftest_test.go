@@ -9,7 +9,8 @@ import (
 func TestBuiltInExamples(t *testing.T) {
 	set := newSite(t, nil).load()
 	set.enableAll()
-	for _, failure := range set.Test().Failures {
+	_, failures := set.Test()
+	for _, failure := range failures {
 		t.Error(failure.Message)
 	}
 }
@@ -45,7 +46,7 @@ readOnlyPaths: ['!b.txt', '$HOME/.profile']
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := Report{
+	want := struct{ Failures, Warnings []Problem }{
 		Failures: []Problem{
 			{"f:2", "deploy should match, and does not: make release"},
 			{"f:2", "deploy should not match, and does: make -j4 deploy"},
@@ -60,8 +61,9 @@ readOnlyPaths: ['!b.txt', '$HOME/.profile']
 			{"f:15", "'b.txt' may never match: no entry of its kind comes before it"},
 		},
 	}
-	got := set.Test()
-	got.Examples = 0
+	got := want
+	_, got.Failures = set.Test()
+	got.Warnings = set.Flaws()
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}

@@ -6,15 +6,15 @@ import (
 	"sync"
 
 	"github.com/bulkhead/bulkhead/analyze"
+	"github.com/bulkhead/bulkhead/internal/environ"
 	"github.com/bulkhead/bulkhead/internal/places"
 	"github.com/bulkhead/bulkhead/rules/internal/pattern"
 )
 
 // Config says where rules come from.
 type Config struct {
-	Dir, Home string // where the agent started, and the user's home; absolute, links resolved
-	TempDir   string // the value of $TMPDIR
-	User      string // the value of $USER
+	Dir, Home string   // where the agent started, and the user's home; absolute, links resolved
+	Env       []string // the agent's environment, as KEY=value
 
 	Files      []string // if any, read in place of the user's and the projects' files, and trusted
 	NoDefaults bool     // leave out the built-in rules, but for self-protection
@@ -78,7 +78,7 @@ func (s *Set) index() {
 	}
 	s.forms = newFormIndex(s.rules)
 	s.keys = newKeyIndex(s.regexes)
-	s.temp = sync.OnceValue(func() places.Temp { return places.NewTemp(s.cfg.TempDir, s.at.Home, s.at.Root) })
+	s.temp = sync.OnceValue(func() places.Temp { return places.NewTemp(environ.Get(s.cfg.Env, "TMPDIR"), s.at.Home, s.at.Root) })
 	s.onAccess = lazyPathList(func() []pathEntry { return s.pathEntries(ZeroAccess, AskAccess) })
 	s.onChange = lazyPathList(func() []pathEntry { return s.pathEntries(ReadOnly, NoDelete) })
 	s.own = lazyPathList(s.ownEntries)

@@ -185,7 +185,7 @@ func TestUnreadableFileIsAnError(t *testing.T) {
 		s := newSite(t, map[string]string{".pi/settings.json": "{}"})
 		s.must(create(filepath.Join(s.Dir, FileName)))
 		_, err := Load(s.Config)
-		if e, ok := errors.AsType[*FileError](err); !ok || !strings.Contains(e.Cause, want) {
+		if e, ok := errors.AsType[Problem](err); !ok || !strings.Contains(e.Message, want) {
 			t.Errorf("Load: %v, want an error with %q", err, want)
 		}
 	}

@@ -16,7 +16,6 @@ import (
 	"github.com/bulkhead/bulkhead/internal/shellwords"
 	"github.com/bulkhead/bulkhead/internal/textfile"
 	"github.com/bulkhead/bulkhead/paths"
-	"github.com/bulkhead/bulkhead/rules"
 )
 
 const defaultSettings = ".env"
@@ -117,10 +116,10 @@ func findSettings(opts *options, name string) (settingsFile, error) {
 	disk := &paths.Disk{Refuse: set.Secret}
 	target := disk.View().Resolve(path, true)[0]
 	for _, alias := range append(target.Aliases, target.Path) {
-		switch secrecy := set.Secrecy(disk, alias); {
-		case secrecy == rules.UsersSecret:
+		switch {
+		case set.UsersSecret(disk, alias):
 			return settingsFile{}, fmt.Errorf("%s is zero-access by an entry of the user's own, which holds for this command too", name)
-		case secrecy == rules.BuiltInSecret && !secret.IsSettings(filepath.Base(alias)):
+		case set.Secret(disk, alias) && !secret.IsSettings(filepath.Base(alias)):
 			return settingsFile{}, fmt.Errorf("%s holds secrets, and is no settings file such as .env", name)
 		}
 	}
@@ -131,9 +130,10 @@ func findSettings(opts *options, name string) (settingsFile, error) {
 func (f settingsFile) others() string {
 	const most = 10
 	var found []string
+	set, disk := f.guard.Rules(), new(paths.Disk)
 	for dir, name := range secret.Nearby([]string{f.guard.Root()}, []string{filepath.Dir(f.path)}) {
 		file := filepath.Join(dir, name)
-		if len(found) < most && secret.IsSettings(name) && f.guard.Rules().Secrecy(new(paths.Disk), file) == rules.BuiltInSecret {
+		if len(found) < most && secret.IsSettings(name) && set.Secret(disk, file) && !set.UsersSecret(disk, file) {
 			found = append(found, shellwords.Quote(file))
 		}
 	}

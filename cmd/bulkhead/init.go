@@ -1,6 +1,7 @@
 package main
 
 import (
+	_ "embed"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,6 +13,11 @@ import (
 
 	"github.com/bulkhead/bulkhead/rules"
 )
+
+// starterRules is a commented rules file that has no rules yet.
+//
+//go:embed starter.yaml
+var starterRules string
 
 func newInitCommand(opts *options) *cobra.Command {
 	return &cobra.Command{
@@ -35,7 +41,7 @@ kind of rule shown in a comment. It never overwrites a file.`,
 			if _, err := os.Lstat(other); err == nil {
 				return fmt.Errorf("%s exists already, and was left as it is", other)
 			}
-			if err := createFile(file, rules.Starter); err != nil {
+			if err := createFile(file, starterRules); err != nil {
 				return err
 			}
 			if opts.json {

@@ -9,7 +9,7 @@ import (
 	"runtime/debug"
 	"strings"
 
-	"github.com/bulkhead/bulkhead/guard"
+	"github.com/bulkhead/bulkhead/internal/prose"
 )
 
 // An exitCode ends a command that has already said all there is to say.
@@ -40,7 +40,7 @@ func main() {
 		// An error can quote a rules file that came with someone else's repository.
 		lines := strings.Split(strings.TrimSpace(err.Error()), "\n")
 		for i, line := range lines {
-			lines[i] = guard.Escape(strings.ReplaceAll(line, "\t", "  "))
+			lines[i] = prose.Escape(strings.ReplaceAll(line, "\t", "  "))
 		}
 		fmt.Fprintln(os.Stderr, "bulkhead:", strings.Join(lines, "\n"))
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/bulkhead/bulkhead/guard"
+	"github.com/bulkhead/bulkhead/internal/prose"
 )
 
 // shownCall is how many bytes of a call a listing shows. Its JSON form has more.
@@ -35,7 +35,7 @@ func (w *checkedWriter) Write(p []byte) (int, error) {
 func say(cmd *cobra.Command, format string, args ...any) {
 	for i, arg := range args {
 		if v := reflect.ValueOf(arg); v.Kind() == reflect.String {
-			args[i] = guard.Escape(v.String())
+			args[i] = prose.Escape(v.String())
 		}
 	}
 	_, _ = fmt.Fprintf(cmd.OutOrStdout(), format+"\n", args...) // main reports it

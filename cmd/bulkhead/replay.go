@@ -56,7 +56,7 @@ Each call meets the rules of its own project, and the disk as it is now. With
 				printReport(cmd, report)
 			}
 			for _, problem := range report.Problems {
-				cmd.PrintErrln("bulkhead:", guard.Escape(problem))
+				cmd.PrintErrln("bulkhead:", prose.Escape(problem))
 			}
 			return nil
 		},

@@ -1,6 +1,7 @@
 package main
 
 import (
+	_ "embed"
 	"fmt"
 	"io"
 	"strings"
@@ -103,8 +104,7 @@ rules file. Trust is then left aside.`,
 			if err != nil {
 				return err
 			}
-			report := set.Test()
-			report.Warnings = append(report.Warnings, setUpWarnings(set, strict)...)
+			report := testRules(set, strict)
 			if opts.json {
 				err = printJSON(cmd, report)
 			} else {
@@ -118,6 +118,19 @@ rules file. Trust is then left aside.`,
 	}
 	cmd.Flags().BoolVar(&strict, "strict", false, "fail on a warning too")
 	return cmd
+}
+
+// A testReport is the outcome of "rules test". Neither list is null in JSON.
+type testReport struct {
+	Examples int             `json:"examples"`
+	Failures []rules.Problem `json:"failures"`
+	Warnings []rules.Problem `json:"warnings"`
+}
+
+func testRules(set *rules.Set, strict bool) testReport {
+	examples, failures := set.Test()
+	warnings := append(set.Flaws(), setUpWarnings(set, strict)...)
+	return testReport{examples, append([]rules.Problem{}, failures...), append([]rules.Problem{}, warnings...)}
 }
 
 // setUpWarnings returns what is amiss around the rules. In CI, where nobody has
@@ -137,7 +150,7 @@ func setUpWarnings(set *rules.Set, strict bool) (warnings []rules.Problem) {
 	return warnings
 }
 
-func printTestReport(cmd *cobra.Command, report rules.Report) {
+func printTestReport(cmd *cobra.Command, report testReport) {
 	for _, p := range report.Failures {
 		say(cmd, "%s: error: %s", p.Source, p.Message)
 	}
@@ -146,6 +159,9 @@ func printTestReport(cmd *cobra.Command, report rules.Report) {
 	}
 	say(cmd, "%s, %d wrong, %s", prose.Count(report.Examples, "example"), len(report.Failures), prose.Count(len(report.Warnings), "warning"))
 }
+
+//go:embed schema.json
+var rulesSchema string
 
 func newRulesSchemaCommand() *cobra.Command {
 	return &cobra.Command{
@@ -158,7 +174,7 @@ func newRulesSchemaCommand() *cobra.Command {
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			_, err := io.WriteString(cmd.OutOrStdout(), rules.Schema)
+			_, err := io.WriteString(cmd.OutOrStdout(), rulesSchema)
 			return err
 		},
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bulkhead/bulkhead/guard"
+	"github.com/bulkhead/bulkhead/internal/prose"
 	"github.com/bulkhead/bulkhead/internal/state"
 	"github.com/bulkhead/bulkhead/internal/undo"
 	"github.com/bulkhead/bulkhead/paths"
@@ -109,7 +110,7 @@ func (u *undoer) run(cmd *cobra.Command, args []string) error {
 func (u *undoer) say(lines ...string) {
 	for _, line := range lines {
 		if u.opts.json {
-			u.cmd.PrintErrln(guard.Escape(line))
+			u.cmd.PrintErrln(prose.Escape(line))
 		} else {
 			say(u.cmd, "%s", line)
 		}
@@ -204,7 +205,7 @@ func printIndented(cmd *cobra.Command, lines []string) {
 	for _, line := range lines {
 		parts := strings.Split(line, "\t")
 		for i, part := range parts {
-			parts[i] = guard.Escape(part)
+			parts[i] = prose.Escape(part)
 		}
 		_, _ = cmd.OutOrStdout().Write([]byte(strings.Join(parts, "\t") + "\n")) // main reports it
 	}

@@ -1,9 +1,6 @@
 package agent
 
-import (
-	"slices"
-	"testing"
-)
+import "testing"
 
 func TestShellOf(t *testing.T) {
 	const accounts = "root:x:0:0::/root:/bin/bash\ndana:x:1000:7::/home/dana:/usr/bin/zsh\n"
@@ -27,29 +24,6 @@ func TestIsHeadless(t *testing.T) {
 	} {
 		if got := isHeadless("gemini", process); got != want {
 			t.Errorf("isHeadless(%q) = %t", process, got)
-		}
-	}
-}
-
-func TestProtected(t *testing.T) {
-	env := map[string]string{"HOME": "/home/a", "CODEX_HOME": "/opt/codex/"}
-	own, settings := Account{"/home/a", func(name string) string { return env[name] }}.Protected("/home/a/project/src")
-	for _, want := range []string{"/home/a/.pi/agent/extensions/bulkhead", "/home/a/project/.pi/harnesses/bulkhead"} {
-		if !slices.Contains(own, want) {
-			t.Errorf("%s is not among the guard's own files", want)
-		}
-	}
-	for path, want := range map[string]bool{
-		"/home/a/.claude/settings.json":               true,
-		"/home/a/project/.claude/settings.local.json": true,
-		"/home/a/project/.gemini/settings.json":       true,
-		"/opt/codex/hooks.json":                       true,
-		"/opt/codex/config.toml":                      true,
-		"/home/a/.codex/hooks.json":                   false,
-		"/home/.claude/settings.json":                 false,
-	} {
-		if slices.Contains(settings, path) != want {
-			t.Errorf("%s: among the settings is %t", path, !want)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/bulkhead/bulkhead/internal/agent"
 	"github.com/bulkhead/bulkhead/internal/install"
@@ -90,8 +91,8 @@ func (e *exam) agent(a *agent.Agent) {
 func (e *exam) rules(set *rules.Set, err error) {
 	if err != nil {
 		fix := "mend the file"
-		if fault, ok := errors.AsType[*rules.FileError](err); ok {
-			fix = "mend " + fault.Path
+		if fault, ok := errors.AsType[rules.Problem](err); ok {
+			fix = "mend " + fileOf(fault.Source)
 		}
 		e.report(Problem, fix+"; until then every call is blocked", "%v", err)
 		return
@@ -111,10 +112,18 @@ func (e *exam) rules(set *rules.Set, err error) {
 		}
 	}
 	if len(files) > 0 {
-		for _, w := range set.Test().Warnings {
+		for _, w := range set.Flaws() {
 			e.report(Note, "", "%s: %s", w.Source, w.Message)
 		}
 	}
+}
+
+// fileOf drops the line from FILE:LINE.
+func fileOf(source string) string {
+	if file, hasLine := strings.CutSuffix(strings.TrimRight(source, "0123456789"), ":"); hasLine {
+		return file
+	}
+	return source
 }
 
 func (e *exam) state(dir state.Dir) {

@@ -18,3 +18,8 @@ func Get(env []string, name string) string {
 	value, _ := Lookup(env, name)
 	return value
 }
+
+// Getter returns a function like [os.Getenv] that reads env.
+func Getter(env []string) func(name string) string {
+	return func(name string) string { return Get(env, name) }
+}

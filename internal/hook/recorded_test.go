@@ -12,6 +12,7 @@ import (
 
 	"github.com/bulkhead/bulkhead/guard"
 	"github.com/bulkhead/bulkhead/internal/agent"
+	"github.com/bulkhead/bulkhead/internal/environ"
 	"github.com/bulkhead/bulkhead/internal/hook"
 	"github.com/bulkhead/bulkhead/internal/serve"
 	"github.com/bulkhead/bulkhead/paths"
@@ -68,7 +69,7 @@ func send(t *testing.T, a *agent.Agent, home string, event []byte) []byte {
 		headless := *a
 		headless.Hook = new(*a.Hook)
 		headless.Hook.CanAsk = nil
-		err = hook.Hook{Agent: &headless, Getenv: cfg.Getenv, Config: configure}.Run(bytes.NewReader(event), &out, func(error) { panic("too late") })
+		err = hook.Hook{Agent: &headless, Getenv: environ.Getter(cfg.Env), Config: configure}.Run(bytes.NewReader(event), &out, func(error) { panic("too late") })
 	}
 	if err != nil {
 		t.Fatal(err)

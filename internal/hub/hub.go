@@ -12,8 +12,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/bulkhead/bulkhead/guard"
+	"github.com/bulkhead/bulkhead/internal/prose"
 	"github.com/bulkhead/bulkhead/internal/session"
+	"github.com/bulkhead/bulkhead/rules"
 )
 
 // A Hub is agent-hub as one of its agents sees it. Outside a hub, Endpoint and File are empty.
@@ -65,7 +66,7 @@ type Request struct {
 	Rule       string         `json:"rule"`
 	Pattern    string         `json:"pattern"`
 	Invocation string         `json:"invocation"`
-	Category   guard.Category `json:"category"`
+	Category   rules.Category `json:"category"`
 }
 
 const maxInvocation = 500 // characters
@@ -83,7 +84,7 @@ func (h Hub) Request(e session.Escalation) Request {
 		Tool:          e.Tool,
 		Rule:          e.Rule,
 		Pattern:       e.Pattern,
-		Invocation:    cut(guard.Escape(cut(e.Invocation))),
+		Invocation:    cut(prose.Escape(cut(e.Invocation))),
 		Category:      e.Category,
 	}
 }

@@ -1,4 +1,4 @@
-// Package prose words numbers and lists for a person.
+// Package prose words numbers and lists for a person, and makes any text safe to show.
 package prose
 
 import (

@@ -1,6 +1,9 @@
 package replay
 
-import "github.com/bulkhead/bulkhead/guard"
+import (
+	"github.com/bulkhead/bulkhead/guard"
+	"github.com/bulkhead/bulkhead/rules"
+)
 
 // A Report says what the guard would have stopped.
 type Report struct {
@@ -37,7 +40,7 @@ type Rule struct {
 
 type ruleKey struct {
 	Decision guard.Decision `json:"decision"`
-	Category guard.Category `json:"category"`
+	Category rules.Category `json:"category"`
 	Rule     string         `json:"rule,omitempty"`
 	Source   string         `json:"source,omitempty"`
 }

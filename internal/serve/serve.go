@@ -17,6 +17,7 @@ import (
 
 	"github.com/bulkhead/bulkhead/guard"
 	"github.com/bulkhead/bulkhead/internal/agent"
+	"github.com/bulkhead/bulkhead/internal/environ"
 	"github.com/bulkhead/bulkhead/internal/hub"
 	"github.com/bulkhead/bulkhead/internal/session"
 	"github.com/bulkhead/bulkhead/internal/state"
@@ -126,7 +127,7 @@ func (s *server) follow(req *request) {
 		cfg.Own = append(cfg.Own, s.hub.Own()...)
 		cfg.Zsh = filepath.Base(s.shell) == "zsh"
 		g, err := guard.New(cfg)
-		s.host = session.Host{Guard: g, Err: err, Dir: paths.Real(s.dir), Copies: state.Find(s.getenv).Copies(), Escalates: s.hub.Endpoint != "", Team: s.hub.Team()}
+		s.host = session.Host{Guard: g, Err: err, Dir: paths.Real(s.dir), Home: paths.Real(s.getenv("HOME")), Copies: state.Find(s.getenv).Copies(), Escalates: s.hub.Endpoint != "", Team: s.hub.Team()}
 		s.host.Once = func(call guard.Call, v guard.Verdict) (guard.Verdict, string) {
 			return stop.Once(g, state.Find(s.getenv), agent.Pi.Name, call, v)
 		}
@@ -194,5 +195,5 @@ func (s *server) wait(name string) int {
 }
 
 func (s *server) getenv(name string) string {
-	return guard.Config{Env: s.env}.Getenv(name)
+	return environ.Get(s.env, name)
 }

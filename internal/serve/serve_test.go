@@ -14,6 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/bulkhead/bulkhead/guard"
+	"github.com/bulkhead/bulkhead/internal/environ"
 	"github.com/bulkhead/bulkhead/internal/state"
 )
 
@@ -121,7 +122,7 @@ func TestSharedLog(t *testing.T) {
 		c.line(`"op":"command","name":"revoke","args":".env"`),
 		c.line(publish), c.line(`"answer":{"text":"Allow once"},`+publish),
 		c.line(publish), c.line(`"answer":{},`+publish))
-	entries, _, err := state.Find(guard.Config{Env: []string{"HOME=" + c.home}}.Getenv).Entries()
+	entries, _, err := state.Find(environ.Getter([]string{"HOME=" + c.home})).Entries()
 	var got []string
 	for _, e := range entries {
 		got = append(got, e.Agent+" "+e.Action)

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bulkhead/bulkhead/guard"
+	"github.com/bulkhead/bulkhead/internal/prose"
 	"github.com/bulkhead/bulkhead/rules"
 )
 
@@ -21,7 +21,7 @@ func (s *Session) Complete(h Host, name, args string) (found []Completion) {
 		return slices.ContainsFunc(found, func(c Completion) bool { return c.Value == value })
 	}
 	offer := func(value, label, description string) {
-		if strings.HasPrefix(value, args) && value == guard.Escape(value) && !offered(value) {
+		if strings.HasPrefix(value, args) && value == prose.Escape(value) && !offered(value) {
 			found = append(found, Completion{value, label, oneLine(description, maxLine)})
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/bulkhead/bulkhead/guard"
 	"github.com/bulkhead/bulkhead/internal/grant"
+	"github.com/bulkhead/bulkhead/rules"
 )
 
 // A Dialog is a question for the person. Its text is safe to show, and its
@@ -24,7 +25,7 @@ type Escalation struct {
 	Invocation string // the command, or the tool's input
 	Rule       string // the reason, in words
 	Pattern    string // what would be granted
-	Category   guard.Category
+	Category   rules.Category
 }
 
 // An Answer is the reply to a [Dialog] or an [Escalation]. The zero value is silence.

@@ -70,9 +70,9 @@ type Host struct {
 	Guard *guard.Guard
 	Err   error
 
-	// Dir is where the person is, and Copies is the store behind /undo.
-	Dir    string
-	Copies *undo.Store
+	// Dir is where the person is, Home is theirs, and Copies is the store behind /undo.
+	Dir, Home string
+	Copies    *undo.Store
 
 	// HardStop ends the turn at the first block, and never asks about a path.
 	HardStop bool

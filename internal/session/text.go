@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/bulkhead/bulkhead/guard"
+	"github.com/bulkhead/bulkhead/internal/pathname"
+	"github.com/bulkhead/bulkhead/internal/prose"
 	"github.com/bulkhead/bulkhead/rules"
 )
 
@@ -24,7 +26,7 @@ const (
 func (s *Session) Status(h Host) (string, Notice) {
 	if h.Guard == nil {
 		return "bulkhead: rules not loaded, so calls are blocked",
-			Notice{"bulkhead blocks every call until this is mended: " + guard.Escape(h.Err.Error()), "error"}
+			Notice{"bulkhead blocks every call until this is mended: " + prose.Escape(h.Err.Error()), "error"}
 	}
 	parts := []string{fmt.Sprintf("bulkhead: %d rules", len(h.Guard.Rules().Describe()))}
 	if h.HardStop {
@@ -86,7 +88,7 @@ func (h Host) describe(findings []guard.Finding) (lines []string) {
 	for _, f := range findings {
 		line, topic := f.Reason, f.Reason
 		if f.Path != "" {
-			topic = f.Access + " " + h.Guard.Shorten(f.Path)
+			topic = f.Access + " " + pathname.Short(f.Path, h.Dir, h.Home)
 			line = "It would " + topic + ": " + f.Reason
 		} else if rest, ok := strings.CutPrefix(line, "it "); ok && f.Source == rules.BuiltIn {
 			line = "It " + rest
@@ -109,7 +111,7 @@ func (h Host) reasons(findings []guard.Finding) string {
 }
 
 // oneLine returns about n bytes of s, safe to show.
-func oneLine(s string, n int) string { return guard.Escape(clip(s, n)) }
+func oneLine(s string, n int) string { return prose.Escape(clip(s, n)) }
 
 func clip(s string, n int) string {
 	if len(s) <= n {

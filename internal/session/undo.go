@@ -7,6 +7,7 @@ import (
 
 	"github.com/bulkhead/bulkhead/guard"
 	"github.com/bulkhead/bulkhead/internal/agent"
+	"github.com/bulkhead/bulkhead/internal/prose"
 	"github.com/bulkhead/bulkhead/internal/undo"
 )
 
@@ -116,7 +117,7 @@ func undoNotice(level string, lines ...string) Outcome {
 // joinLines makes each line safe to show, and joins them.
 func joinLines(lines []string) string {
 	for i, line := range lines {
-		lines[i] = clip(guard.Escape(line), maxLine)
+		lines[i] = clip(prose.Escape(line), maxLine)
 	}
 	return strings.Join(lines, "\n")
 }

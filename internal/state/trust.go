@@ -19,13 +19,10 @@ type pin struct {
 }
 
 func (p pin) loosenings() []string {
-	texts := p.Loosens
 	if len(p.Content) > 0 {
-		for _, l := range rules.Loosenings(p.Content) {
-			texts = append(texts, l.Text)
-		}
+		return append(p.Loosens, rules.Loosenings(p.Content)...)
 	}
-	return texts
+	return p.Loosens
 }
 
 // Approved returns the texts of the loosenings that the user trusts the project

@@ -35,7 +35,7 @@ func TestSchemaHasTheParsersKeys(t *testing.T) {
 		object
 		Definitions map[string]object
 	}
-	if err := json.Unmarshal([]byte(read(t, "../../schema.json")), &schema); err != nil {
+	if err := json.Unmarshal([]byte(read(t, "../../../cmd/bulkhead/schema.json")), &schema); err != nil {
 		t.Fatal(err)
 	}
 	schema.Definitions["file"] = schema.object

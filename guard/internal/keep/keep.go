@@ -1,4 +1,5 @@
-package rules
+// Package keep works out which files a call could destroy, and stores copies of them before it runs.
+package keep
 
 import (
 	"errors"
@@ -7,22 +8,25 @@ import (
 	"slices"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/internal/environ"
+	"github.com/bulkhead/bulkhead/internal/pathname"
 	"github.com/bulkhead/bulkhead/internal/places"
 	"github.com/bulkhead/bulkhead/internal/secret"
+	"github.com/bulkhead/bulkhead/internal/stake"
+	"github.com/bulkhead/bulkhead/internal/state"
 	"github.com/bulkhead/bulkhead/internal/undo"
 	"github.com/bulkhead/bulkhead/paths"
+	"github.com/bulkhead/bulkhead/rules"
 )
-
-var copyRules = []rule{{
-	id:     "keep-copies",
-	ask:    true,
-	reason: "it would destroy unsaved work of which no copy can be kept",
-	advice: "Move the file aside under another name, and carry on. If it has to go, ask the user.",
-}}
 
 // Copies are the files to keep before a call runs.
 type Copies struct {
-	judge   judge
+	rules  *rules.Set
+	fx     *effect.Effects
+	disk   *paths.Disk
+	stored state.Dir
+	temp   *places.Temp // nil until it is needed
+
 	sources []undo.Source
 	reached []reached      // for each source, how the call gets at it
 	index   map[string]int // into both, by path
@@ -38,10 +42,10 @@ type reached struct {
 	name string
 }
 
-// Copies works out what to keep of a call with these effects, and writes nothing.
+// Plan works out what to keep of a call with these effects, and writes nothing.
 // It returns nil if the call can destroy nothing, or copies are switched off.
 // The findings say that it destroys more unsaved work than can be kept.
-func (s *Set) Copies(fx *effect.Effects, disk *paths.Disk) (*Copies, []Finding) {
+func Plan(fx *effect.Effects, disk *paths.Disk, set *rules.Set, stored state.Dir) (*Copies, []rules.Finding) {
 	var c *Copies
 	for i := range fx.Accesses {
 		a := &fx.Accesses[i]
@@ -49,10 +53,10 @@ func (s *Set) Copies(fx *effect.Effects, disk *paths.Disk) (*Copies, []Finding) 
 			continue
 		}
 		if c == nil {
-			if s.inForce(&copyRules[0], true) == nil { // leaving out the defaults is not enough
+			if !set.Keeps() {
 				return nil, nil
 			}
-			c = &Copies{judge: judge{set: s, fx: fx, disk: disk}, index: make(map[string]int), sought: make(map[string]bool)}
+			c = &Copies{rules: set, fx: fx, disk: disk, stored: stored, index: make(map[string]int), sought: make(map[string]bool)}
 		}
 		// The rest cannot make a call ask, so only a real call pays to list them.
 		if destroys(a) {
@@ -98,9 +102,9 @@ func destroys(a *effect.Access) bool {
 
 // Keep stores the copies, under the call that describe gives for the first file at stake.
 // The findings say that unsaved work which the call destroys could not be kept after all.
-func (c *Copies) Keep(store *undo.Store, describe func(first *effect.Access) undo.Call) []Finding {
-	accesses := c.judge.fx.Accesses
-	restages := slices.ContainsFunc(c.judge.fx.Commands, func(c *effect.Command) bool { return c.Is(effect.Restages) })
+func (c *Copies) Keep(describe func(first *effect.Access) undo.Call) []rules.Finding {
+	accesses := c.fx.Accesses
+	restages := slices.ContainsFunc(c.fx.Commands, func(c *effect.Command) bool { return c.Is(effect.Restages) })
 	for i := range accesses {
 		a := &accesses[i]
 		if !endangers(a) || a.Moved {
@@ -126,9 +130,9 @@ func (c *Copies) Keep(store *undo.Store, describe func(first *effect.Access) und
 		return nil
 	}
 	for i := range c.sources {
-		c.sources[i].Secret = c.judge.set.Secret(c.judge.disk, c.sources[i].Path)
+		c.sources[i].Secret = c.rules.Secret(c.disk, c.sources[i].Path)
 	}
-	missed := store.Keep(describe(c.reached[0].by), c.sources)
+	missed := c.stored.Copies().Keep(describe(c.reached[0].by), c.sources)
 	// Those that are too large have had their finding.
 	missed = slices.DeleteFunc(missed, func(m undo.Miss) bool { return errors.Is(m.Err, undo.ErrTooLarge) })
 	for i := range missed {
@@ -142,8 +146,8 @@ func (c *Copies) addMoved() {
 	var moves []*effect.Access
 	arrivals, lastWrite := make(map[string]int), make(map[string]int) // by path
 	order := make(map[*effect.Access]int)
-	for i := range c.judge.fx.Accesses {
-		switch a := &c.judge.fx.Accesses[i]; {
+	for i := range c.fx.Accesses {
+		switch a := &c.fx.Accesses[i]; {
 		case a.Op == effect.Write:
 			lastWrite[a.Path] = i
 		case a.Moved && endangers(a):
@@ -162,19 +166,18 @@ func (c *Copies) addMoved() {
 
 // movesOutOfSight reports whether a move takes a file out of sight, or to where a later call could delete it with no copy.
 func (c *Copies) movesOutOfSight(move *effect.Access) bool {
-	s := c.judge.set
 	isDisposable := func(name string) bool { return places.IsDependency(name) || places.IsBuildOutput(name) }
-	return effect.KnownPrefix(move.To) == "" || s.temp().Contains(move.To) || s.leadsThrough(move.To, isDisposable)
+	return effect.KnownPrefix(move.To) == "" || c.isTemporary(move.To) || pathname.LeadsThrough(move.To, c.disk.Project, isDisposable)
 }
 
 // isLost reports whether the call destroys the only copy of a source.
 func (c *Copies) isLost(i int) bool {
 	r := c.reached[i]
-	return r.name != "" && destroys(r.by) && viewOf(r.by).Class(r.name) >= leastUnsaved(r.by)
+	return r.name != "" && destroys(r.by) && viewOf(r.by).Class(r.name) >= stake.LeastUnsaved(r.by)
 }
 
 // findings returns one finding for all the unsaved files that were missed, if any.
-func (c *Copies) findings(missed []undo.Miss) []Finding {
+func (c *Copies) findings(missed []undo.Miss) []rules.Finding {
 	missed = slices.DeleteFunc(missed, func(m undo.Miss) bool { return !m.KeepFirst })
 	if len(missed) == 0 {
 		return nil
@@ -182,16 +185,35 @@ func (c *Copies) findings(missed []undo.Miss) []Finding {
 	return c.unkept(c.index[missed[0].Path], len(missed)-1, missed[0].Err)
 }
 
+// Destroys reports whether a call deletes or replaces an unsaved file, which the
+// rules may allow because a copy is kept.
+func Destroys(fx *effect.Effects) bool {
+	for i := range fx.Accesses {
+		// Git's own commands either save the files or have been judged by what they lose.
+		if a := &fx.Accesses[i]; endangers(a) && destroys(a) && !a.Discard && !stake.RestoresFromGit(a) {
+			for range a.View.Files(new(stake.Files(a)), paths.Edited) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // unkept returns the finding that a source cannot be kept, nor some others.
-func (c *Copies) unkept(source, others int, cause error) []Finding {
-	j, a, file := c.judge, c.reached[source].by, c.sources[source].Path
-	j.raise(copyRules[0].id, Finding{Access: a, Path: file, Command: a.Command, Place: a.Word.Place})
-	what := undo.Name(file, j.set.at.Root)
+func (c *Copies) unkept(source, others int, cause error) []rules.Finding {
+	file := c.sources[source].Path
+	what := undo.Name(file, c.disk.Project)
 	if others > 0 {
 		what += fmt.Sprintf(" and %d more", others)
 	}
-	for i := range j.findings {
-		j.findings[i].Reason = fmt.Sprintf("it would destroy unsaved work (%s), and no copy can be kept: %v", what, cause)
+	reason := fmt.Sprintf("it would destroy unsaved work (%s), and no copy can be kept: %v", what, cause)
+	return c.rules.Unkept(c.fx, c.disk, c.reached[source].by, file, reason)
+}
+
+// isTemporary reports whether the path lies in a temporary directory.
+func (c *Copies) isTemporary(path string) bool {
+	if c.temp == nil {
+		c.temp = new(places.NewTemp(environ.Get(c.disk.Env, "TMPDIR"), c.disk.Home, c.disk.Project))
 	}
-	return j.findings
+	return c.temp.Contains(path)
 }

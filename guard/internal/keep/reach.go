@@ -1,4 +1,4 @@
-package rules
+package keep
 
 import (
 	"cmp"
@@ -8,6 +8,7 @@ import (
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/internal/pathname"
 	"github.com/bulkhead/bulkhead/internal/places"
+	"github.com/bulkhead/bulkhead/internal/stake"
 	"github.com/bulkhead/bulkhead/internal/undo"
 	"github.com/bulkhead/bulkhead/internal/wildcard"
 	"github.com/bulkhead/bulkhead/paths"
@@ -27,25 +28,10 @@ const (
 	maxSources = undo.MaxCall / 4096
 )
 
-// rebuildableTrees holds the deletes that the rules have found to reach nothing
-// worth a copy, which spares a second walk of what may be a very large tree.
-type rebuildableTrees map[*effect.Access]bool
-
-func (j *judge) noteRebuildable(a *effect.Access, l paths.Loss) {
-	if !l.Rebuildable || a.Tree == nil || j.disk == nil {
-		return
-	}
-	known := paths.Memo[rebuildableTrees](j.disk)
-	if *known == nil {
-		*known = rebuildableTrees{}
-	}
-	(*known)[a] = true
-}
-
 // addAll adds the files that an access reaches, but for rebuildable ones.
 func (c *Copies) addAll(a *effect.Access) {
 	switch {
-	case a.Tree != nil && (*paths.Memo[rebuildableTrees](c.judge.disk))[a]:
+	case stake.IsRebuildable(c.disk, a):
 	case !effect.IsKnown(a.Path):
 		c.addInReach(a, c.reachOf(a))
 	case a.Kind&paths.Dir == 0 || a.Tree == nil && !a.Moved:
@@ -54,7 +40,7 @@ func (c *Copies) addAll(a *effect.Access) {
 	case a.Bounded:
 		c.addInReach(a, a.Tree)
 	case a.Discard && a.Op == effect.Write: // git leaves the other files as they are
-		c.addTree(a, new(discardedFiles(a)), leastUnsaved(a))
+		c.addTree(a, new(stake.DiscardedFiles(a)), stake.LeastUnsaved(a))
 	default:
 		c.addWholeTree(a)
 	}
@@ -62,14 +48,6 @@ func (c *Copies) addAll(a *effect.Access) {
 
 // viewOf returns the disk as it is just before the access.
 func viewOf(a *effect.Access) paths.View { return cmp.Or(a.Before, a.View) }
-
-// leastUnsaved returns the lowest class of file that the access would lose.
-func leastUnsaved(a *effect.Access) paths.Class {
-	if a.Unstage {
-		return paths.Staged
-	}
-	return paths.Edited
-}
 
 func (c *Copies) addTree(a *effect.Access, tree *paths.Tree, least paths.Class) {
 	for file := range viewOf(a).Originals(tree, least) {
@@ -82,11 +60,11 @@ func (c *Copies) addTree(a *effect.Access, tree *paths.Tree, least paths.Class) 
 
 // addWholeTree adds every file of a small tree, and the unsaved ones of a large one.
 func (c *Copies) addWholeTree(a *effect.Access) {
-	tree := new(filesOf(a))
+	tree := new(stake.Files(a))
 	for file := range viewOf(a).Originals(tree, paths.Committed) {
 		c.inTrees++
 		if c.inTrees > maxInGit {
-			c.addTree(a, tree, leastUnsaved(a))
+			c.addTree(a, tree, stake.LeastUnsaved(a))
 			return
 		}
 		c.add(a, file)
@@ -98,12 +76,12 @@ func (c *Copies) addInReach(a *effect.Access, bound *paths.Tree) {
 	if bound == nil {
 		return
 	}
-	tree := *bound
+	tree, store := *bound, c.stored.CopiesDir()
 	tree.Enter = func(e *paths.Entry) bool {
 		isInstalled := e.Depth > 0 && places.IsDependency(e.Name) && !e.Tracked() // or .git
-		return !isInstalled && e.Path() != c.judge.set.cfg.Copies && (bound.Enter == nil || bound.Enter(e))
+		return !isInstalled && e.Path() != store && (bound.Enter == nil || bound.Enter(e))
 	}
-	for file, class := range viewOf(a).Originals(&tree, leastUnsaved(a)) {
+	for file, class := range viewOf(a).Originals(&tree, stake.LeastUnsaved(a)) {
 		if class == paths.Ignored {
 			c.ignored++
 		}
@@ -119,7 +97,7 @@ func (c *Copies) addInReach(a *effect.Access, bound *paths.Tree) {
 // reachOf returns the files that a path with unknown parts could name, or nil if they are dealt with.
 // An unknown part stands for a name, or at the start for anything in the project.
 func (c *Copies) reachOf(a *effect.Access) *paths.Tree {
-	at, known := c.judge.set.at, effect.KnownPrefix(a.Path)
+	project, known := c.disk.Project, effect.KnownPrefix(a.Path)
 	var pattern strings.Builder
 	for _, r := range a.Path {
 		if effect.IsKnown(string(r)) {
@@ -136,16 +114,16 @@ func (c *Copies) reachOf(a *effect.Access) *paths.Tree {
 	matches := func(e *paths.Entry) bool {
 		return wildcard.Plain.Match(pattern.String(), e.Path()) || a.Tree != nil && wildcard.Plain.Match(below, e.Path())
 	}
-	tree := &paths.Tree{Root: at.Root, Pick: matches}
+	tree := &paths.Tree{Root: project, Pick: matches}
 	depth := 1 // outside a project
 	switch {
 	case known != "":
 		tree.Root = path.Dir(known + "x")
 		depth = strings.Count(a.Path[len(known):], "/") + 1
-	case at.Root != at.Home && at.Root != "/":
+	case project != c.disk.Home && project != "/":
 		return tree
 	}
-	if c.judge.set.temp().Contains(tree.Root + "/x") {
+	if c.isTemporary(tree.Root + "/x") {
 		return nil
 	}
 	tree.Enter = func(e *paths.Entry) bool { return e.Depth < depth || a.Tree != nil && matches(e) }
