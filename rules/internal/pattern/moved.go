@@ -17,10 +17,11 @@ import (
 // one of the few files that were looked into, so a later call checks those.
 type movedTerms struct {
 	termIndex
-	set      *Set
-	stamps   []stamp
-	reusable bool                      // whether any change is sure to show in a stamp
-	served   atomic.Pointer[time.Time] // when the call was made for which they were last found to hold
+	set       *Set
+	unmatched string // the project, if no pattern covers it: the paths in it need not be matched from the top
+	stamps    []stamp
+	reusable  bool                      // whether any change is sure to show in a stamp
+	served    atomic.Pointer[time.Time] // when the call was made for which they were last found to hold
 }
 
 // A callCache is what the sets have found out during one call.
@@ -121,6 +122,9 @@ func (s *Set) findMoved(d *paths.Disk, call *callCache, stamped bool) *movedTerm
 		for _, file := range w.records {
 			watch(file)
 		}
+	}
+	if len(Matcher{&s.written, m}.Match(nil, d.Project, paths.Dir)) == 0 {
+		m.unmatched = d.Project
 	}
 	return m
 }

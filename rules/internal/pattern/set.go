@@ -35,22 +35,28 @@ func NewSet(patterns []Pattern) *Set {
 
 // A Matcher is a set's patterns as they read on one disk, where ~/.ssh also
 // covers the ~/dotfiles/ssh that it points to, and config/secrets covers that of each worktree.
-type Matcher struct{ written, moved *termIndex }
+type Matcher struct {
+	written *termIndex
+	moved   *movedTerms
+}
 
 // On returns the set's matcher for the disk. With nil it is for the disk as it is now.
 func (s *Set) On(d *paths.Disk) Matcher {
 	if d == nil {
 		d = new(paths.Disk)
 	}
-	return Matcher{&s.written, &s.movedOn(d).termIndex}
+	return Matcher{&s.written, s.movedOn(d)}
 }
 
 // Match appends a hit for each pattern that matches the clean path or a
 // directory above it, highest first. Kind is what is at the path. In a path that
 // is not absolute, only floating patterns can match.
 func (m Matcher) Match(hits []Hit, path string, kind paths.Kind) []Hit {
-	first := len(hits)
-	for end := 1; end <= len(path); end++ {
+	first, start := len(hits), 1
+	if pathname.Within(path, m.moved.unmatched) {
+		start += len(m.moved.unmatched)
+	}
+	for end := start; end <= len(path); end++ {
 		if !pathname.EndsComponent(path, end) || end > pathname.Max && end < len(path) {
 			continue
 		}
