@@ -56,7 +56,7 @@ func syntaxGap(code *effect.Source, err *parse.Error) effect.Gap {
 	switch {
 	case err.Limit:
 		gap.Kind = effect.TooLarge
-	case err.RunsUnseen:
+	case err.HidesCode:
 		gap.Kind = effect.UnknownCode
 	case isBuiltByScript(code):
 		gap.Kind, gap.Detail, gap.Hint = effect.UnknownCode, "the code that it puts together cannot be followed", ""

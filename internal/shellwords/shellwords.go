@@ -22,6 +22,15 @@ func Quote(s string) string {
 	return quoted
 }
 
+// QuoteAll returns the words as bash text, each through [Quote].
+func QuoteAll(words []string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = Quote(word)
+	}
+	return strings.Join(quoted, " ")
+}
+
 // Join returns the command that a shell reads as exactly these words. It fails
 // on a word that the shell's language has no way to quote.
 func Join(lang syntax.LangVariant, words ...string) (string, error) {

@@ -3,6 +3,10 @@ package fish
 import (
 	"slices"
 	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/bulkhead/bulkhead/analyze/internal/scan"
 )
 
 // simple reads a command that is no block.
@@ -10,13 +14,13 @@ func (t *translator) simple() string {
 	var assignments strings.Builder
 	for {
 		t.skipBlanks()
-		name := t.rest[:len(t.rest)-len(strings.TrimLeft(t.rest, nameChars))]
-		if !isName(name) || !t.take(name+"=") {
+		name, _ := scan.While(t.Rest, nameChars)
+		if !syntax.ValidName(name) || !t.Take(name+"=") {
 			break
 		}
 		assignments.WriteString(name + "=" + t.word().bash + " ")
 	}
-	if strings.HasPrefix(t.rest, "{") {
+	if t.Sees("{") {
 		t.fail("a block in braces is not followed")
 	}
 	words, redirections := t.arguments()
@@ -55,7 +59,7 @@ func isReserved(name string) bool {
 	return slices.Contains(strings.Fields("then elif fi do done until esac select coproc in ]] } time if else case for while function !"), name)
 }
 
-// options takes the leading options, and returns their letters. Long names the
+// options takes the leading options, and returns their letters. In long is the
 // letter of each long option, and valued holds the letters that take a value.
 func options(args []word, long map[string]string, valued string) (letters string, rest []word) {
 	for len(args) > 0 && strings.HasPrefix(args[0].text, "-") {
@@ -89,7 +93,7 @@ func (t *translator) set(args []word) string {
 	has := func(letter string) bool { return strings.Contains(letters, letter) }
 	switch {
 	case has("q"):
-		return query(args)
+		return isSetTest(args)
 	case has("n"):
 		return "compgen -v"
 	case len(args) == 0:
@@ -103,12 +107,12 @@ func (t *translator) set(args []word) string {
 	name, values := args[0], args[1:]
 	bare, _, hasIndex := strings.Cut(name.text, "[")
 	switch {
-	case name.expands && !hasIndex || !isName(bare):
+	case name.expands && !hasIndex || !syntax.ValidName(bare):
 		return "declare " + name.bash + `="$(echo ` + join(values) + `)"`
 	case hasIndex, has("a"): // which element is replaced is not followed, so all stay
-		values = slices.Insert(values, 0, all(bare))
+		values = slices.Insert(values, 0, allOf(bare))
 	case has("p"):
-		values = append(values, all(bare))
+		values = append(values, allOf(bare))
 	}
 	if bare == "argv" {
 		return "set -- " + join(values)
@@ -116,7 +120,8 @@ func (t *translator) set(args []word) string {
 	return t.assignment(bare, values, has("x"), has("l") || has("f"))
 }
 
-func all(name string) word {
+// allOf returns a word for all the values of a variable.
+func allOf(name string) word {
 	if name == "argv" {
 		return word{bash: `"$@"`, isMany: true}
 	}
@@ -134,11 +139,7 @@ func (t *translator) assignment(name string, values []word, exported, local bool
 	// The environment holds only text, and fish joins a PATH with colons for it.
 	if strings.HasSuffix(name, "PATH") || exported && len(values) == 1 {
 		t.declare(name, false)
-		parts := make([]string, len(values))
-		for i, value := range values {
-			parts[i] = value.bash
-		}
-		return start + name + "=" + strings.Join(parts, ":")
+		return start + name + "=" + joinWith(values, ":")
 	}
 	t.declare(name, len(values) != 1 || values[0].isMany)
 	if t.isList[name] {
@@ -147,8 +148,8 @@ func (t *translator) assignment(name string, values []word, exported, local bool
 	return start + name + "=" + values[0].bash
 }
 
-// query translates set -q, as a test whose answer is not known.
-func query(args []word) string {
+// isSetTest translates set -q, as a test whose answer is not known.
+func isSetTest(args []word) string {
 	test := `test -n "$fish_query"`
 	for _, w := range args {
 		if w.expands { // it may run something
@@ -162,7 +163,7 @@ func erase(args []word) string {
 	if args[0].text == "argv[1]" {
 		return "shift"
 	}
-	args = slices.DeleteFunc(args, func(w word) bool { return !w.expands && !isName(w.text) })
+	args = slices.DeleteFunc(args, func(w word) bool { return !w.expands && !syntax.ValidName(w.text) })
 	return "unset " + join(args)
 }
 

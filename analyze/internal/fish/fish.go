@@ -11,6 +11,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/bulkhead/bulkhead/analyze/internal/scan"
 )
 
 const maxDepth = 50
@@ -19,31 +23,31 @@ const maxDepth = 50
 func ToBash(code string) (string, error) {
 	// The first pass only finds out which variables hold lists.
 	isList := map[string]bool{}
-	(&translator{rest: code, isList: isList}).body()
-	t := &translator{rest: code, isList: isList}
+	(&translator{Scanner: scan.Scanner{Rest: code}, isList: isList}).body()
+	t := &translator{Scanner: scan.Scanner{Rest: code}, isList: isList}
 	bash := t.body()
-	if t.rest != "" {
+	if t.Rest != "" {
 		t.fail("a ) closes nothing")
 	}
 	return bash, t.err
 }
 
-// A translator reads fish from the front of rest. Each method returns the bash for what it has read.
+// A translator reads fish from the front of its text. Each method returns the bash for what it has read.
 type translator struct {
-	rest  string
+	scan.Scanner
 	err   error
 	depth int
 
 	isList     map[string]bool // for each variable that the code sets
 	inFunction bool
-	loops      []string // over the lists in the current word; see product
+	loops      []string // over the lists in the current word; see combinations
 }
 
 func (t *translator) fail(cause string) {
 	if t.err == nil {
 		t.err = errors.New(cause)
 	}
-	t.rest = ""
+	t.Rest = ""
 }
 
 // descend counts one more level of nesting, until its result is called.
@@ -55,69 +59,51 @@ func (t *translator) descend() (ascend func()) {
 	return func() { t.depth-- }
 }
 
-func (t *translator) take(prefix string) (ok bool) {
-	t.rest, ok = strings.CutPrefix(t.rest, prefix)
-	return ok
-}
-
-// takeWhile reads the longest run of the characters.
-func (t *translator) takeWhile(chars string) string {
-	run := t.rest[:len(t.rest)-len(strings.TrimLeft(t.rest, chars))]
-	t.rest = t.rest[len(run):]
-	return run
-}
-
 // skipBlanks also skips a comment, up to the end of its line.
 func (t *translator) skipBlanks() {
-	t.takeWhile(" \t\r")
-	for t.take("\\\n") {
-		t.takeWhile(" \t\r")
-		for t.skipComment() && t.take("\n") { // a comment does not end a continued line
-			t.takeWhile(" \t\r")
+	for continued := false; ; continued = true {
+		t.While(" \t\r")
+		if t.Sees("#") {
+			t.Until("\n")
+			if !continued || !t.Take("\n") { // a comment does not end a continued line
+				return
+			}
+		} else if !t.Take("\\\n") {
+			return
 		}
 	}
-	t.skipComment()
-}
-
-func (t *translator) skipComment() bool {
-	if !strings.HasPrefix(t.rest, "#") {
-		return false
-	}
-	line, _, _ := strings.Cut(t.rest, "\n")
-	t.rest = t.rest[len(line):]
-	return true
 }
 
 // skipBreaks skips all that parts two statements.
 func (t *translator) skipBreaks() {
 	t.skipBlanks()
-	for t.takeWhile("\n;") != "" {
+	for t.While("\n;") != "" {
 		t.skipBlanks()
 	}
 }
 
-// sees returns the one of the keywords that comes next, or "".
-func (t *translator) sees(keywords ...string) string {
+// nextKeyword returns the one of the keywords that comes next, or "".
+func (t *translator) nextKeyword(keywords ...string) string {
 	t.skipBlanks()
 	for _, keyword := range keywords {
-		if after, ok := strings.CutPrefix(t.rest, keyword); ok && endsWord(after) {
+		if after, ok := strings.CutPrefix(t.Rest, keyword); ok && endsWord(after) {
 			return keyword
 		}
 	}
 	return ""
 }
 
-// takeKeyword is sees, and reads the keyword.
+// takeKeyword is nextKeyword, and reads the keyword.
 func (t *translator) takeKeyword(keywords ...string) string {
-	keyword := t.sees(keywords...)
-	t.take(keyword)
+	keyword := t.nextKeyword(keywords...)
+	t.Take(keyword)
 	return keyword
 }
 
 // body reads statements up to one of the keywords, a ) or the end of the code.
 func (t *translator) body(until ...string) string {
 	var lines []string
-	for t.skipBreaks(); t.rest != "" && t.rest[0] != ')' && t.sees(until...) == ""; t.skipBreaks() {
+	for t.skipBreaks(); t.Rest != "" && t.Rest[0] != ')' && t.nextKeyword(until...) == ""; t.skipBreaks() {
 		lines = append(lines, t.statement())
 	}
 	if len(lines) == 0 {
@@ -132,10 +118,10 @@ func (t *translator) statement() string {
 	var b strings.Builder
 	chain, _ := t.chain()
 	for b.WriteString(chain); ; b.WriteString(chain) {
-		if t.take("&") {
+		if t.Take("&") {
 			return b.String() + " &"
 		}
-		if t.rest != "" && !strings.ContainsAny(t.rest[:1], "\n;)") {
+		if t.Rest != "" && !strings.ContainsAny(t.Rest[:1], "\n;)") {
 			t.fail("a command goes on after its end")
 		}
 		t.skipBreaks()
@@ -158,9 +144,8 @@ func (t *translator) statement() string {
 // chain reads pipelines that && and || join, and reports whether there are several.
 func (t *translator) chain() (bash string, isLong bool) {
 	parts := []string{t.pipeline()}
-	for strings.HasPrefix(t.rest, "&&") || strings.HasPrefix(t.rest, "||") {
-		operator := t.rest[:2]
-		t.take(operator)
+	for t.Sees("&&") || t.Sees("||") {
+		operator := t.Next(2)
 		t.skipBreaks()
 		parts = append(parts, operator, t.pipeline())
 	}
@@ -191,10 +176,10 @@ func (t *translator) pipeline() string {
 // pipe reads a pipe, if one comes next.
 func (t *translator) pipe() string {
 	switch {
-	case strings.HasPrefix(t.rest, "||"):
-	case t.take("|"), t.take(">|"), t.take("1>|"):
+	case t.Sees("||"):
+	case t.Take("|"), t.Take(">|"), t.Take("1>|"):
 		return "|"
-	case t.take("&|"), t.take("2>|"):
+	case t.Take("&|"), t.Take("2>|"):
 		return "|&"
 	}
 	return ""
@@ -258,7 +243,7 @@ func (t *translator) ifBlock() string {
 
 func (t *translator) forBlock() string {
 	words, _ := t.arguments()
-	if len(words) < 2 || !isName(words[0].text) || words[1].text != "in" || words[0].expands || words[1].expands {
+	if len(words) < 2 || !syntax.ValidName(words[0].text) || words[1].text != "in" || words[0].expands || words[1].expands {
 		t.fail("for lacks its variable, or in")
 		return ""
 	}
@@ -308,7 +293,7 @@ func (t *translator) function() string {
 			if !strings.Contains(text, "=") && text != "-S" && text != "--no-scope-shadowing" {
 				i++
 			}
-		case isNaming && isName(text):
+		case isNaming && syntax.ValidName(text):
 			names++
 			t.declare(text, false)
 			start += "local " + text + `="${` + strconv.Itoa(names) + "}\"\n"
@@ -328,11 +313,11 @@ func (t *translator) arguments() (words []word, redirections string) {
 		t.skipBlanks()
 		if operator := t.redirection(); operator != "" {
 			t.skipBlanks()
-			if endsWord(t.rest) {
+			if endsWord(t.Rest) {
 				t.fail("a redirection has no file")
 			}
 			b.WriteString(" " + operator + t.word().bash)
-		} else if endsWord(t.rest) || strings.HasPrefix(t.rest, "1>|") || strings.HasPrefix(t.rest, "2>|") {
+		} else if endsWord(t.Rest) || t.Sees("1>|") || t.Sees("2>|") {
 			return words, b.String()
 		} else {
 			words = append(words, t.word())
@@ -342,25 +327,25 @@ func (t *translator) arguments() (words []word, redirections string) {
 
 // redirection reads the operator of a redirection, if one comes next.
 func (t *translator) redirection() string {
-	before := t.rest
-	from := t.takeWhile(digits)
-	if from == "" && t.take("&") {
+	before := t.Rest
+	from := t.While(digits)
+	if from == "" && t.Take("&") {
 		from = "&"
 	}
 	switch {
-	case strings.HasPrefix(t.rest, ">|"):
-	case t.take(">>"), t.take(">?"): // which fails if the file is there, so it too destroys nothing
+	case t.Sees(">|"):
+	case t.Take(">>"), t.Take(">?"): // which fails if the file is there, so it too destroys nothing
 		return from + ">> "
-	case from != "&" && t.take(">&"):
+	case from != "&" && t.Take(">&"):
 		return from + ">&"
-	case t.take(">"):
+	case t.Take(">"):
 		return from + "> "
 	case from == "&":
-	case t.take("<&"):
+	case t.Take("<&"):
 		return from + "<&"
-	case t.take("<?"), t.take("<"):
+	case t.Take("<?"), t.Take("<"):
 		return from + "< "
 	}
-	t.rest = before
+	t.Rest = before
 	return ""
 }

@@ -5,8 +5,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"github.com/bulkhead/bulkhead/analyze/internal/escape"
-	"github.com/bulkhead/bulkhead/internal/ascii"
+	"github.com/bulkhead/bulkhead/analyze/internal/scan"
 	"github.com/bulkhead/bulkhead/internal/shellwords"
 )
 
@@ -14,10 +16,6 @@ const (
 	digits    = "0123456789"
 	nameChars = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_" + digits
 )
-
-func isName(s string) bool {
-	return s != "" && ascii.WordLength(s) == len(s) && !ascii.IsDigit(s[0])
-}
 
 // A word is one argument, translated.
 type word struct {
@@ -27,12 +25,14 @@ type word struct {
 	isMany  bool // it may come to any number of arguments
 }
 
-func join(words []word) string {
+func join(words []word) string { return joinWith(words, " ") }
+
+func joinWith(words []word, separator string) string {
 	parts := make([]string, len(words))
 	for i, w := range words {
 		parts[i] = w.bash
 	}
-	return strings.Join(parts, " ")
+	return strings.Join(parts, separator)
 }
 
 // pattern returns the word for a case, where fish takes even a quoted * for a wildcard.
@@ -88,30 +88,30 @@ func (b *builder) word() word {
 }
 
 func (t *translator) word() word {
-	outer, before := t.loops, t.rest
+	outer, before := t.loops, t.Rest
 	t.loops = nil
 	var b builder
-	if t.take("~") {
-		user := t.takeWhile(nameChars + "-.")
-		if t.take("/") {
+	if t.Take("~") {
+		user := t.While(nameChars + "-.")
+		if t.Take("/") {
 			user += "/"
 		}
 		b.add("~"+user, false)
 	}
-	for !endsWord(t.rest) {
+	for !endsWord(t.Rest) {
 		t.part(&b)
 	}
-	w := t.product(b.word())
+	w := t.combinations(b.word())
 	t.loops = outer
 	// What both shells read alike stays as it is, so that advice can point at it and rewrite it.
-	if written := before[:len(before)-len(t.rest)]; !w.expands && !strings.ContainsAny(written, "\\`$!{[&#\n") {
+	if written := t.Since(before); !w.expands && !strings.ContainsAny(written, "\\`$!{[&#\n") {
 		w.bash = written
 	}
 	return w
 }
 
-// product returns the word once for each value of the lists in it, as $dirs/x is in fish.
-func (t *translator) product(w word) word {
+// combinations returns the word once for each value of the lists in it, as $dirs/x is in fish.
+func (t *translator) combinations(w word) word {
 	if len(t.loops) == 1 && w.bash == loopItem(0) {
 		w.bash = t.loops[0]
 	} else if len(t.loops) > 0 {
@@ -130,42 +130,40 @@ func loopItem(i int) string     { return `"$` + loopVariable(i) + `"` }
 // part reads one character of a word, or one quotation or expansion.
 func (t *translator) part(b *builder) {
 	switch {
-	case t.take("'"):
+	case t.Take("'"):
 		t.quotation(b, '\'')
-	case t.take(`"`):
+	case t.Take(`"`):
 		t.quotation(b, '"')
-	case t.take("\\\n"):
-	case strings.HasPrefix(t.rest, `\`):
+	case t.Take("\\\n"):
+	case t.Sees(`\`):
 		b.text.WriteString(t.escape())
-	case t.take("("), t.take("$("):
+	case t.Take("("), t.Take("$("):
 		t.substitution(b)
-	case t.take("$"):
+	case t.Take("$"):
 		bash, isList := t.variable()
 		if isList {
 			t.loops = append(t.loops, bash)
 			bash = loopItem(len(t.loops) - 1)
 		}
 		b.add(bash, isList)
-	case t.take("{"):
+	case t.Take("{"):
 		t.braces(b)
-	case t.take("**/"):
+	case t.Take("**/"):
 		b.add("**/", true)
-	case t.take("**"):
+	case t.Take("**"):
 		b.add("**/*", true) // which in fish need not be a whole name
-	case t.rest[0] == '*', t.rest[0] == '?':
-		b.add(t.rest[:1], true)
-		t.rest = t.rest[1:]
+	case t.Rest[0] == '*', t.Rest[0] == '?':
+		b.add(t.Next(1), true)
 	default:
-		b.text.WriteByte(t.rest[0])
-		t.rest = t.rest[1:]
+		b.text.WriteString(t.Next(1))
 	}
 }
 
 // escape reads a backslash outside quotes, and what it applies to.
 func (t *translator) escape() string {
-	before := t.rest
-	r, size := utf8.DecodeRuneInString(t.rest[1:])
-	t.rest = t.rest[1+size:]
+	before := t.Rest
+	r, size := utf8.DecodeRuneInString(t.Rest[1:])
+	t.Next(1 + size)
 	var most int // digits
 	switch {
 	case size == 0:
@@ -180,9 +178,9 @@ func (t *translator) escape() string {
 	case !strings.ContainsRune("abefnrtv", r):
 		return before[1 : 1+size]
 	}
-	number := t.rest[:min(most, len(t.rest))]
-	t.rest = t.rest[len(number)-len(strings.TrimLeft(number, digits+"abcdefABCDEF")):]
-	return escape.Decode(strings.Replace(before[:len(before)-len(t.rest)], `\X`, `\x`, 1), escape.Dollar)
+	number, _ := scan.While(t.Rest[:min(most, len(t.Rest))], digits+"abcdefABCDEF")
+	t.Next(len(number))
+	return escape.Decode(strings.Replace(t.Since(before), `\X`, `\x`, 1), escape.Dollar)
 }
 
 // quotation reads up to the closing quote.
@@ -191,26 +189,24 @@ func (t *translator) quotation(b *builder, quote byte) {
 	if quote == '"' {
 		escaped = `\"$`
 	}
-	for !t.take(string(quote)) {
+	for !t.Take(string(quote)) {
 		switch {
-		case t.rest == "":
+		case t.Rest == "":
 			t.fail("a quote is not closed")
 			return
-		case len(t.rest) > 1 && t.rest[0] == '\\' && strings.Contains(escaped, t.rest[1:2]):
-			b.text.WriteByte(t.rest[1])
-			t.rest = t.rest[2:]
-		case quote == '"' && t.take("\\\n"):
-		case quote == '"' && t.take("$("):
+		case len(t.Rest) > 1 && t.Rest[0] == '\\' && strings.Contains(escaped, t.Rest[1:2]):
+			b.text.WriteString(t.Next(2)[1:])
+		case quote == '"' && t.Take("\\\n"):
+		case quote == '"' && t.Take("$("):
 			b.add(`"$(`+t.nested()+`)"`, false)
-		case quote == '"' && t.take("$"):
+		case quote == '"' && t.Take("$"):
 			bash, isList := t.variable()
 			if isList {
 				bash = `"$(echo ` + bash + `)"` // joined by spaces, whatever IFS is
 			}
 			b.add(bash, false)
 		default:
-			b.text.WriteByte(t.rest[0])
-			t.rest = t.rest[1:]
+			b.text.WriteString(t.Next(1))
 		}
 	}
 }
@@ -218,7 +214,7 @@ func (t *translator) quotation(b *builder, quote byte) {
 // nested reads the code of a substitution, and its closing parenthesis.
 func (t *translator) nested() string {
 	code := t.body()
-	if !t.take(")") {
+	if !t.Take(")") {
 		t.fail("a ( is not closed")
 	}
 	return code
@@ -236,26 +232,24 @@ func (t *translator) substitution(b *builder) {
 
 // index reads the text between brackets, if they come next.
 func (t *translator) index() string {
-	if !t.take("[") {
+	if !t.Take("[") {
 		return ""
 	}
-	before := t.rest
-	for depth := 1; t.rest != ""; t.rest = t.rest[1:] {
-		switch t.rest[0] {
-		case '[':
+	before := t.Rest
+	for depth := 1; depth > 0; {
+		switch t.Next(1) {
+		case "[":
 			depth++
-		case ']':
+		case "]":
 			depth--
-		}
-		if depth == 0 {
-			index := before[:len(before)-len(t.rest)]
-			t.rest = t.rest[1:]
-			t.checkIndex(index)
-			return index
+		case "":
+			t.fail("a [ is not closed")
+			return ""
 		}
 	}
-	t.fail("a [ is not closed")
-	return ""
+	index := strings.TrimSuffix(t.Since(before), "]")
+	t.checkIndex(index)
+	return index
 }
 
 // checkIndex refuses an index that runs anything but arithmetic, since no index is run.
@@ -270,9 +264,9 @@ func (t *translator) checkIndex(index string) {
 
 // variable reads what follows a $, and reports whether it may be a list.
 func (t *translator) variable() (bash string, isList bool) {
-	indirect := t.takeWhile("$") != ""
-	name := t.takeWhile(nameChars)
-	if !isName(name) {
+	indirect := t.While("$") != ""
+	name := t.While(nameChars)
+	if !syntax.ValidName(name) {
 		t.fail("a $ has no name after it")
 		return "", false
 	}
@@ -322,14 +316,14 @@ func (t *translator) braces(b *builder) {
 	var choices []word
 	for closed := false; !closed; {
 		var choice builder
-		t.takeWhile(" \t\n")
-		for !t.take(",") {
-			blanks := t.takeWhile(" \t\n")
-			closed = t.take("}")
-			if closed || t.take(",") {
+		t.While(" \t\n")
+		for !t.Take(",") {
+			blanks := t.While(" \t\n")
+			closed = t.Take("}")
+			if closed || t.Take(",") {
 				break
 			}
-			if t.rest == "" {
+			if t.Rest == "" {
 				t.fail("a { is not closed")
 				return
 			}
@@ -340,11 +334,7 @@ func (t *translator) braces(b *builder) {
 	}
 	switch only := choices[0]; {
 	case len(choices) > 1:
-		parts := make([]string, len(choices))
-		for i, choice := range choices {
-			parts[i] = choice.bash
-		}
-		b.add("{"+strings.Join(parts, ",")+"}", true)
+		b.add("{"+joinWith(choices, ",")+"}", true)
 	case strings.Contains(only.bash, `"$`):
 		b.add(only.bash, only.isMany)
 	case only.expands:

@@ -1,6 +1,7 @@
 package inline
 
-var awk = dialect{
+// Awk is the language of awk and gawk.
+var Awk = &Language{
 	program: "awk", tables: [][]entry{awkLibrary},
 	comments: hashComments, quotes: []quoting{doubleQuotes}, defines: "function",
 	regexes: true, strictRegexes: true, patternActions: true, joinsOperands: true,
@@ -43,8 +44,7 @@ func awkPrint(c *call) value {
 		c.act(Shell, target)
 		// What is printed to a shell is its code.
 		if name, _ := target.only(); name == "sh" || name == "bash" || name == "/bin/sh" || name == "/bin/bash" {
-			out.span = c.spanFrom(end)
-			c.act(Shell, out)
+			c.act(Shell, out.at(c.spanFrom(end)))
 		}
 	}
 	return value{}
@@ -59,8 +59,7 @@ func getline(c *call) value {
 	if c.take("<") {
 		start := c.pos
 		file := c.operand()
-		file.span = c.spanFrom(start)
-		c.act(Read, file)
+		c.act(Read, file.at(c.spanFrom(start)))
 	}
 	return value{}
 }

@@ -20,6 +20,14 @@ func (c *call) arg(i int, keywords ...string) value {
 	return v
 }
 
+// argOr is arg for an argument that has a default.
+func (c *call) argOr(otherwise value, i int, keywords ...string) value {
+	if v, ok := c.given(i, keywords...); ok {
+		return v
+	}
+	return otherwise.at(c.span)
+}
+
 func (c *call) given(i int, keywords ...string) (value, bool) {
 	if i < len(c.args) && c.args[i].key == "" {
 		return c.args[i], true
@@ -123,7 +131,7 @@ func (p *process) report(a Action, operands ...value) {
 			texts := v.strings()
 			a.Words[j] = effect.Word{Text: texts[i%len(texts)], Place: p.place(v.span)}
 		}
-		if !p.speculating || effect.IsKnown(a.Words[0].Text) {
+		if !p.inUncalled || effect.IsKnown(a.Words[0].Text) {
 			p.Do(a)
 		}
 	}

@@ -52,7 +52,7 @@ func isDeletingMethod(name string) bool {
 }
 
 // runsNow reports whether the code in hand is seen to run, and is not left for a server to call.
-func (p *process) runsNow() bool { return !p.speculating && !p.inRoute }
+func (p *process) runsNow() bool { return !p.inUncalled && !p.inRoute }
 
 // deleteAt reports a delete at an address.
 func (c *call) deleteAt(address string) {

@@ -33,7 +33,7 @@ func (p *process) conditional(holds bool) {
 func (p *process) condition() []testedItem {
 	start := p.pos
 	if p.kind() == parenToken && !p.bareTests && p.kindAt(p.after(start)) != punctToken {
-		p.within(p.inside(), func() { p.statements() })
+		p.statementsIn(p.inside())
 	} else {
 		p.expression()
 	}
@@ -58,7 +58,7 @@ func (p *process) unmarkedBranch() (skips bool) {
 		p.work.Spend(1)
 	}
 	body := p.slice(p.pos, end)
-	p.within(body, func() { p.statements() })
+	p.statementsIn(body)
 	p.pos = end
 	return !body.mentions("if", "unless") && skipsRest(body)
 }

@@ -36,9 +36,7 @@ func newSQLTag(c *call) value {
 // wipes reports the query that a method of an ORM or a driver amounts to, if it takes all the data.
 func (c *call) wipes(all bool, language effect.Language, text string) value {
 	if all && c.runsNow() {
-		statement := textValue(text)
-		statement.span = c.span
-		c.report(Action{Op: Query, Language: language}, statement)
+		c.report(Action{Op: Query, Language: language}, textValue(text).at(c.span))
 	}
 	return c.unlisted(c.arg(0), c.rest())
 }
@@ -55,7 +53,7 @@ func syncTables(c *call) value {
 
 // deleteRows takes every row if it is called on a model. What a filter returns is no symbol.
 func deleteRows(c *call) value {
-	return c.wipes(c.arg(0).kind == symbol && len(c.args) == 1, effect.SQL, "DELETE FROM t")
+	return c.wipes(c.arg(0).kind == symbolKind && len(c.args) == 1, effect.SQL, "DELETE FROM t")
 }
 
 // deleteDocuments takes everything if its filter is missing or empty.
@@ -66,7 +64,7 @@ func deleteDocuments(c *call) value {
 
 // allRows is the method all, which stands for the model or the client that it is called on.
 func allRows(c *call) value {
-	if receiver := c.arg(0); len(c.args) == 1 && (receiver.kind == symbol || receiver.kind == clientKind) {
+	if receiver := c.arg(0); len(c.args) == 1 && (receiver.kind == symbolKind || receiver.kind == clientKind) {
 		return receiver
 	}
 	return c.unlisted(c.arg(0), c.rest())

@@ -55,8 +55,7 @@ func (p *process) expression() (v value) {
 			v = p.expression()
 			p.mark(v, live)
 		default:
-			v.span = p.spanFrom(start)
-			return v
+			return v.at(p.spanFrom(start))
 		}
 	}
 	return v
@@ -138,8 +137,7 @@ func (p *process) sum() value {
 		case p.kind() == stringToken && p.joinsStrings, p.joinsOperands && p.startsOperand() && p.text() != "getline":
 			v = p.concat(v, p.operand())
 		default:
-			v.span = p.spanFrom(start)
-			return v
+			return v.at(p.spanFrom(start))
 		}
 	}
 	return v

@@ -156,8 +156,7 @@ func loadEnv(c *call) value {
 		names = []value{textValue(".env")}
 	}
 	for _, name := range names {
-		name.span = c.span
-		c.act(LoadEnv, name)
+		c.act(LoadEnv, name.at(c.span))
 	}
 	return environment(c)
 }
@@ -168,8 +167,7 @@ func (p *process) readArguments(span effect.Span) {
 	if !ok {
 		files = listOf(p.Args)
 	}
-	files.span = span
-	for _, file := range flatten(files) {
+	for _, file := range flatten(files.at(span)) {
 		p.act(Read, file)
 	}
 }

@@ -54,7 +54,7 @@ func globAnywhereBelow(c *call) value {
 
 func (c *call) directory() value {
 	if len(c.args) == 0 {
-		return c.here()
+		return textValue(".").at(c.span)
 	}
 	return c.path()
 }
@@ -111,6 +111,3 @@ func walk(c *call) value {
 	names.items[0].walked = true
 	return listValue(listValue(c.directory(), value{}, names))
 }
-
-// here is the directory that a call means when it names none.
-func (c *call) here() value { return value{kind: textKind, texts: []string{"."}, span: c.span} }

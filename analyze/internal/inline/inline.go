@@ -88,8 +88,8 @@ const maxDepth = 200
 // Run reports to host, in order, what code may do, and adds to code.Inert its
 // comments and the strings that are only printed, written or searched for. It
 // takes time linear in the size of the code, and fails only at a limit.
-func Run(lang Language, code *effect.Source, host *Host) error {
-	p := &process{Host: host, dialect: lang.load()}
+func Run(lang *Language, code *effect.Source, host *Host) error {
+	p := &process{Host: host, Language: lang.load()}
 	p.work.Limit, p.spare = 16*len(code.Text)+1<<20, len(code.Text)/2+1<<18
 	p.vars = make(map[string]value)
 	for name, text := range host.Vars {

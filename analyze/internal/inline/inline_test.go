@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
 
@@ -17,7 +18,7 @@ import (
 // ../testdata/interpreters.txt.
 
 // trace runs code, and returns its actions with "?" for each hole.
-func trace(lang Language, code *effect.Source) (actions []string, err error) {
+func trace(lang *Language, code *effect.Source) (actions []string, err error) {
 	names := strings.Fields("read readtree connect loadenv list write append change mkdir delete deletetree copy copytree move link chdir shell exec query request eval setenv show print")
 	err = Run(lang, code, &Host{
 		Args: []string{"arg"}, Stdin: effect.Unknown, Shown: true,
@@ -39,8 +40,10 @@ func trace(lang Language, code *effect.Source) (actions []string, err error) {
 	return actions, err
 }
 
+var languages = []*Language{Python, JavaScript, Perl, Ruby, Awk, PHP, Lua}
+
 var actionTests = []struct {
-	lang Language
+	lang *Language
 	code string
 	want string // the actions, with "; " between
 }{
@@ -140,7 +143,7 @@ func TestActions(t *testing.T) {
 
 func TestInert(t *testing.T) {
 	tests := []struct {
-		lang Language
+		lang *Language
 		code string
 		want []string
 	}{
@@ -178,7 +181,7 @@ func TestHugeCodeHidesNothing(t *testing.T) {
 	first := [...]string{"open('a')\n", "fs.readFileSync('a')\n", "open F, 'a';\n", "File.read('a')\n", "getline < \"a\"\n", "readfile('a');\n", "io.lines('a')\n"}
 	for lang, read := range first {
 		for _, shape := range hugeShapes {
-			got, err := trace(Language(lang), &effect.Source{Text: read + strings.Repeat(shape, size/len(shape))})
+			got, err := trace(languages[lang], &effect.Source{Text: read + strings.Repeat(shape, size/len(shape))})
 			if !errors.Is(err, errTooComplex) && (len(got) == 0 || got[0] != "read a") {
 				t.Errorf("language %d, %q: got %.40q, error %v", lang, shape, got, err)
 			}
@@ -189,19 +192,19 @@ func TestHugeCodeHidesNothing(t *testing.T) {
 func TestNestingIsBounded(t *testing.T) {
 	// With a stack this small, recursion that follows the code's length is fatal.
 	defer debug.SetMaxStack(debug.SetMaxStack(8 << 20))
-	for lang, shape := range map[Language]string{Python: "a=", JavaScript: "(", Perl: "print ", Ruby: "puts ", Awk: "print "} {
+	for lang, shape := range map[*Language]string{Python: "a=", JavaScript: "(", Perl: "print ", Ruby: "puts ", Awk: "print "} {
 		if _, err := trace(lang, &effect.Source{Text: strings.Repeat(shape, 50_000)}); !errors.Is(err, errTooComplex) {
-			t.Errorf("language %d, %q: error %v", lang, shape, err)
+			t.Errorf("%s, %q: error %v", lang.program, shape, err)
 		}
 	}
 }
 
 func FuzzRun(f *testing.F) {
 	for _, tt := range actionTests {
-		f.Add(uint8(tt.lang), tt.code)
+		f.Add(uint8(slices.Index(languages, tt.lang)), tt.code)
 	}
 	f.Fuzz(func(t *testing.T, n uint8, text string) {
-		lang := Language(n) % Language(len(dialects))
+		lang := languages[int(n)%len(languages)]
 		tokens, _, _ := tokenize(lang.load(), text)
 		for i, token := range tokens {
 			if token.start > token.end || int(token.end) > len(text) {

@@ -5,7 +5,8 @@ import (
 	"strings"
 )
 
-var javaScript = dialect{
+// JavaScript is the language of Node, Deno and Bun, TypeScript included.
+var JavaScript = &Language{
 	program: "node", tables: [][]entry{commonMethods, javaScriptLibrary}, canonical: canonicalJS,
 	comments: []comment{{"//", "\n"}, {"/*", "*/"}},
 	quotes:   []quoting{doubleQuotes, singleQuotes, {kind: stringToken, chars: escapedChars, closer: "`", interpolates: true}},
@@ -111,9 +112,7 @@ func require(c *call) value {
 	name := file.first()
 	switch {
 	case strings.HasPrefix(name, "/"), strings.HasPrefix(name, "."):
-		found := c.combine(textValue(path.Dir(c.script())), file, resolvePath)
-		found.span = file.span
-		c.act(Read, found)
+		c.act(Read, c.combine(scriptDir(c), file, resolvePath).at(file.span))
 	case !hasHole(name):
 		return c.symbol(name, c.pos-1)
 	}
@@ -131,7 +130,7 @@ func relativeURL(c *call) value {
 
 // nodeDelete takes options that are not known to ask for a whole tree.
 func nodeDelete(c *call) value {
-	if _, given := c.option("recursive"); !given && len(c.args) > 1 && c.arg(1).kind == unknown {
+	if _, given := c.option("recursive"); !given && len(c.args) > 1 && c.arg(1).kind == unknownKind {
 		c.op = DeleteTree
 	}
 	return access(c)

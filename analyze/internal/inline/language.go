@@ -5,22 +5,8 @@ import (
 	"sync"
 )
 
-// A Language is one of those that [Run] reads.
-type Language uint8
-
-// The languages.
-const (
-	Python Language = iota
-	JavaScript
-	Perl
-	Ruby
-	Awk
-	PHP
-	Lua
-)
-
-// A dialect is all that sets one language apart. Each is at the top of its language's file.
-type dialect struct {
+// A Language is all that sets one language apart. Each is at the top of its language's file.
+type Language struct {
 	program   string // its interpreter
 	tables    [][]entry
 	canonical func(name string) string // if a function of its library has several spellings
@@ -74,13 +60,10 @@ type dialect struct {
 	library library
 }
 
-var dialects = [...]*dialect{Python: &python, JavaScript: &javaScript, Perl: &perl, Ruby: &ruby, Awk: &awk, PHP: &php, Lua: &lua}
-
-// load returns the language's dialect, with its library indexed.
-func (lang Language) load() *dialect {
-	d := dialects[lang]
-	d.once.Do(func() { d.library = newLibrary(d.tables) })
-	return d
+// load returns the language, with its library indexed.
+func (lang *Language) load() *Language {
+	lang.once.Do(func() { lang.library = newLibrary(lang.tables) })
+	return lang
 }
 
 // An entry says what some functions of a language's library do.

@@ -25,7 +25,7 @@ func anyElement(c *call) value { return c.element(c.arg(0)) }
 
 // callWith calls a function of the code's own or of the library.
 func (c *call) callWith(f, arg value) value {
-	if f.kind == symbol && c.library.has(f.name) {
+	if f.kind == symbolKind && c.library.has(f.name) {
 		arg.span = c.span
 	}
 	return c.call(f, []value{arg}, c.pos)
@@ -50,7 +50,7 @@ func mapOver(c *call) value {
 }
 
 func filter(c *call) value {
-	if c.arg(0).kind == symbol { // a part of it is not the thing that the name stands for
+	if c.arg(0).kind == symbolKind { // a part of it is not the thing that the name stands for
 		return c.unlisted(c.arg(0), c.rest())
 	}
 	element, f := c.element(c.arg(0)), c.arg(1)

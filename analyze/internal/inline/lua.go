@@ -2,7 +2,8 @@ package inline
 
 import "strings"
 
-var lua = dialect{
+// Lua is the language of lua.
+var Lua = &Language{
 	program: "lua", tables: [][]entry{luaLibrary},
 	comments: []comment{{"--", "\n"}}, quotes: []quoting{doubleQuotes, singleQuotes}, ownToken: (*lexer).longBrackets,
 	dot: ".", joins: "..", declarators: []string{"local"}, keyMarks: []string{":"}, endBlocks: true,

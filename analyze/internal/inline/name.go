@@ -121,7 +121,7 @@ func (p *process) member(v value, name string, start int) value {
 	if v.name == environ {
 		return p.getenv(textValue(name), p.spanFrom(start))
 	}
-	if v.kind == symbol {
+	if v.kind == symbolKind {
 		return p.symbol(v.name+"."+name, start)
 	}
 	if e := p.method(v, "=", name); e != nil {
@@ -146,24 +146,24 @@ func (p *process) method(v value, prefix, name string) *entry {
 
 // invoke follows a call of a method, or of a module's function.
 func (p *process) invoke(v value, name string, args []value, start int) value {
-	if v.kind == symbol {
+	if v.kind == symbolKind {
 		f := p.symbol(v.name+"."+name, start)
-		if e := p.library[f.name]; e != nil && f.kind == symbol {
+		if e := p.library[f.name]; e != nil && f.kind == symbolKind {
 			return p.perform(e, args, start)
 		}
-		if f.kind != symbol || f.name == environ {
+		if f.kind != symbolKind || f.name == environ {
 			return f // a variable, which Ruby reads by a call
 		}
 	}
 	f := p.functions[name]
-	isOwnMethod := f != nil && v.kind == unknown && f.params.text() == "self"
+	isOwnMethod := f != nil && v.kind == unknownKind && f.params.text() == "self"
 	if e := p.method(v, "", name); e != nil && !isOwnMethod {
 		return p.perform(e, append([]value{v}, args...), start)
 	}
 	if v.kind == clientKind {
 		return useClient(&call{process: p, args: args, span: p.spanFrom(start)}, v, name)
 	}
-	if f != nil && (v.kind != symbol || v.name == "self") {
+	if f != nil && (v.kind != symbolKind || v.name == "self") {
 		return p.apply(f, args)
 	}
 	return p.unlisted(v, args)

@@ -135,7 +135,7 @@ func (p *process) literal(t token) *provenance {
 		return nil
 	}
 	if t.link == 0 {
-		p.literals = append(p.literals, &provenance{place: effect.Place{Source: p.source, Span: effect.Span{Start: int(t.start), End: int(t.end)}}})
+		p.literals = append(p.literals, &provenance{place: p.place(t.span())})
 		t.link = int32(len(p.literals))
 		p.tokens[p.pos] = t
 	}
@@ -225,8 +225,7 @@ func (p *process) listItem(items []value) []value {
 	}
 	if spread && key == "" && v.kind == listKind && p.affords(len(v.items)) {
 		for _, item := range v.items {
-			item.span = v.span
-			items = append(items, item)
+			items = append(items, item.at(v.span))
 		}
 		return items
 	}
@@ -241,7 +240,7 @@ func (p *process) comprehension() bool {
 	if p.textAt(at) != "for" {
 		return false
 	}
-	p.within(p.slice(at, p.end), func() { p.statements() })
+	p.statementsIn(p.slice(at, p.end))
 	p.end = at
 	return true
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/internal/pathname"
 )
 
 // joinPath puts a slash between two paths.
@@ -108,7 +109,7 @@ func splitExtension(c *call) value {
 
 func expandUser(c *call) value {
 	return c.each(c.arg(0), func(s string) string {
-		if s == "~" || strings.HasPrefix(s, "~/") {
+		if pathname.Within(s, "~") {
 			return c.variable("HOME") + s[1:]
 		}
 		return s

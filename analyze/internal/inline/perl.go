@@ -1,8 +1,13 @@
 package inline
 
-import "strings"
+import (
+	"strings"
 
-var perl = dialect{
+	"github.com/bulkhead/bulkhead/analyze/internal/scan"
+)
+
+// Perl is the language of perl.
+var Perl = &Language{
 	program: "perl", tables: [][]entry{perlLibrary},
 	comments: hashComments, lineComments: []comment{{"=", "\n=cut"}, {"__END__", ""}, {"__DATA__", ""}},
 	quotes: shellQuotes, embeds: []string{"${", "@{"}, sigils: "$@%", quotedSigils: "$@",
@@ -58,16 +63,15 @@ var perlLibrary = []entry{
 func perlOpen(c *call) value {
 	spec, target := c.arg(1), c.arg(2)
 	text := strings.TrimSpace(strings.Join(spec.strings(), ""))
-	mode := text[:len(text)-len(strings.TrimLeft(text, "+<>|-"))]
+	mode, rest := scan.While(text, "+<>|-")
 	if len(c.args) == 2 {
-		target = c.each(spec, func(s string) string { return strings.Trim(s, "+<>| ") })
-		target.span = spec.span
+		target = c.each(spec, func(s string) string { return strings.Trim(s, "+<>| ") }).at(spec.span)
 	}
 	switch {
 	case strings.Contains(mode, "|") || strings.HasSuffix(text, "|"):
 		c.args = append([]value{target}, c.args[min(3, len(c.args)):]...)
 		return spawn(c)
-	case strings.HasPrefix(text[len(mode):], "&"):
+	case strings.HasPrefix(rest, "&"):
 		return value{}
 	}
 	file := c.openAs(target, strings.NewReplacer(">>", "a", ">", "w", "<", "r").Replace(mode))

@@ -2,7 +2,8 @@ package inline
 
 import "strings"
 
-var php = dialect{
+// PHP is the language of php.
+var PHP = &Language{
 	program: "php", tables: [][]entry{phpLibrary},
 	// The markup around the code is only printed. After __halt_compiler comes data, such as the archive of a phar.
 	comments: []comment{{"#", "\n"}, {"//", "\n"}, {"/*", "*/"}, {"?>", "<?"}, {"__HALT_COMPILER(", ""}, {"__halt_compiler(", ""}},

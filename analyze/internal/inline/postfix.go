@@ -47,7 +47,7 @@ func (p *process) postfix(v value, start int) value {
 
 // atHashKey tells Perl's $v{key} and $v->{key} from a block that follows a bare word.
 func (p *process) atHashKey(v value, afterArrow bool) bool {
-	return p.sigilsByUse && p.kind() == braceToken && (afterArrow || p.adjacent() && v.kind != symbol || v.name == environ)
+	return p.sigilsByUse && p.kind() == braceToken && (afterArrow || p.adjacent() && v.kind != symbolKind || v.name == environ)
 }
 
 // update follows a method that changes the list in a variable.
@@ -89,9 +89,9 @@ func (p *process) subscript(v value, start int) value {
 		return value{}
 	case v.name == environ:
 		return p.getenv(index, p.spanFrom(start))
-	case v.kind == symbol && p.library.has(v.name+".[]"):
+	case v.kind == symbolKind && p.library.has(v.name+".[]"):
 		return p.invoke(v, "[]", []value{index}, start)
-	case v.kind == symbol && known:
+	case v.kind == symbolKind && known:
 		return p.member(v, key, start)
 	case v.kind != listKind && sliced:
 		return derived(v)

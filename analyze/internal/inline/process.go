@@ -10,7 +10,7 @@ import (
 // A process is the state of one run.
 type process struct {
 	*Host
-	*dialect
+	*Language
 	cursor
 
 	vars        map[string]value
@@ -21,9 +21,9 @@ type process struct {
 	literals    []*provenance
 	result      []value // what the running function may return
 
-	// speculating is set in a function that nothing is seen to call. What it
+	// inUncalled is set in a function that nothing is seen to call. What it
 	// does to unknown files and commands is not reported.
-	speculating bool
+	inUncalled bool
 	// inRoute is set in a function that is registered for a path, as by app.delete("/items", f).
 	// Starting a server deletes none of the data that its routes would.
 	inRoute bool
@@ -44,7 +44,7 @@ type binding struct {
 
 // run follows a piece of code, and returns the value of its last statement.
 func (p *process) run(code *effect.Source) (last value) {
-	tokens, inert, ok := tokenize(p.dialect, code.Text)
+	tokens, inert, ok := tokenize(p.Language, code.Text)
 	p.work.Spend(len(tokens))
 	if !ok {
 		p.work.Exhaust()
@@ -58,10 +58,10 @@ func (p *process) run(code *effect.Source) (last value) {
 	})
 	for i := first; i < len(p.defined); i++ {
 		if f := p.defined[i]; !f.called {
-			was := p.speculating
-			p.speculating = true
+			was := p.inUncalled
+			p.inUncalled = true
 			p.apply(f, nil)
-			p.speculating = was
+			p.inUncalled = was
 		}
 	}
 	return last

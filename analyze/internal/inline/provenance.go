@@ -44,7 +44,7 @@ func (p *process) mark(v value, m mark) {
 		}
 		o.marks |= m
 		switch {
-		case m&printed == 0 || p.speculating:
+		case m&printed == 0 || p.inUncalled:
 		case o.variable && !o.nameOnly:
 			p.Do(Action{Op: Show, Words: []effect.Word{{Text: o.name, Place: o.place}}})
 		case p.Spliced && !o.variable && o.place.Source != nil:

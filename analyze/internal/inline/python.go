@@ -2,7 +2,8 @@ package inline
 
 import "strings"
 
-var python = dialect{
+// Python is the language of python3.
+var Python = &Language{
 	program: "python3", tables: [][]entry{commonMethods, pythonLibrary},
 	comments: hashComments, ownToken: (*lexer).pythonToken, ownWord: (*lexer).pythonString,
 	defines: "def", dot: ".", keyMarks: []string{"="},
@@ -151,12 +152,7 @@ func substitute(c *call) value {
 }
 
 func fileInput(c *call) value {
-	files, ok := c.given(0, "files")
-	if !ok {
-		files = listOf(c.Args)
-		files.span = c.span
-	}
-	for _, file := range flatten(files) {
+	for _, file := range flatten(c.argOr(listOf(c.Args), 0, "files")) {
 		c.act(Read, file)
 		if c.hasOption("inplace") {
 			c.put(Write, file, value{})
@@ -167,18 +163,13 @@ func fileInput(c *call) value {
 
 // makeArchive is shutil.make_archive.
 func makeArchive(c *call) value {
-	root, ok := c.given(2, "root_dir")
-	if !ok {
-		root = c.here()
-	}
+	root := c.argOr(textValue("."), 2, "root_dir")
 	if base, ok := c.given(3, "base_dir"); ok {
-		root = c.divide(value{kind: pathKind, texts: root.texts}, base)
-		root.span = base.span
+		root = c.divide(value{kind: pathKind, texts: root.texts}, base).at(base.span)
 	}
 	c.act(ReadTree, root)
 	name := c.arg(0, "base_name")
-	archive := c.concat(name, c.concat(textValue("."), c.arg(1, "format")))
-	archive.span = name.span
+	archive := c.concat(name, c.concat(textValue("."), c.arg(1, "format"))).at(name.span)
 	c.put(Write, archive, value{})
 	return archive
 }
@@ -186,12 +177,7 @@ func makeArchive(c *call) value {
 // unpackArchive is shutil.unpack_archive.
 func unpackArchive(c *call) value {
 	c.act(Read, c.path())
-	dir, ok := c.given(1, "extract_dir")
-	if !ok {
-		dir = textValue(".")
-		dir.span = c.span
-	}
-	c.act(Change, dir)
+	c.act(Change, c.argOr(textValue("."), 1, "extract_dir"))
 	return value{}
 }
 

@@ -2,7 +2,8 @@ package inline
 
 import "strings"
 
-var ruby = dialect{
+// Ruby is the language of ruby.
+var Ruby = &Language{
 	program: "ruby", tables: [][]entry{commonMethods, rubyLibrary},
 	comments: hashComments, lineComments: []comment{{"=begin", "\n=end"}, {"__END__", ""}},
 	quotes: shellQuotes, embeds: []string{"#{"}, sigils: "$@", nameEnds: "?!", leaders: ".",

@@ -22,8 +22,7 @@ func spawn(c *call) value {
 		}
 	}
 	if len(words) == 1 || len(words) > 1 && c.hasOption("shell") {
-		a.Op, words = Shell, []value{c.join(listValue(words...), textValue(" "))}
-		words[0].span = c.args[0].span
+		a.Op, words = Shell, []value{c.join(listValue(words...), textValue(" ")).at(c.args[0].span)}
 	}
 	if len(words) > 0 {
 		c.report(a, words...)
@@ -66,7 +65,6 @@ func eval(c *call) value {
 
 // runFile runs the code in the file that the first argument names.
 func runFile(c *call) value {
-	c.args = []value{readFile(c)}
-	c.args[0].span = c.span
+	c.args = []value{readFile(c).at(c.span)}
 	return eval(c)
 }

@@ -18,6 +18,8 @@ func (p *process) statements() (last value) {
 	return last
 }
 
+func (p *process) statementsIn(c cursor) { p.within(c, func() { p.statements() }) }
+
 // statement reads at least one token.
 func (p *process) statement() value {
 	start := p.pos
@@ -57,7 +59,7 @@ func (p *process) statement() value {
 		return value{}
 	default:
 		if !effect.IsKnown(word) {
-			p.act(Eval, value{kind: textKind, texts: []string{word}, span: effect.Span{Start: int(p.tokens[start].start), End: int(p.tokens[start].end)}})
+			p.act(Eval, textValue(word).at(p.tokens[start].span()))
 		}
 	}
 	if p.modifiers != nil {
@@ -73,7 +75,7 @@ func (p *process) statement() value {
 // block follows a block that may or may not run.
 func (p *process) block() {
 	outer := len(p.replaced)
-	p.within(p.inside(), func() { p.statements() })
+	p.statementsIn(p.inside())
 	if len(p.replaced) == outer || !p.affords(len(p.replaced)-outer) {
 		return
 	}

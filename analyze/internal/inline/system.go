@@ -13,7 +13,7 @@ import (
 const environ = "environ"
 
 func environment(c *call) value {
-	return value{kind: symbol, name: environ, from: &provenance{place: c.place(c.span), variable: true}}
+	return value{kind: symbolKind, name: environ, from: &provenance{place: c.place(c.span), variable: true}}
 }
 
 // variable returns the value of an environment variable, or a hole.
@@ -138,8 +138,7 @@ func downloadTo(c *call) value {
 func printOut(c *call) value {
 	out := listValue(c.args...)
 	if file, _ := c.option("file"); file.kind == fileKind {
-		file.span = c.span
-		c.put(Append, file, derived(out))
+		c.put(Append, file.at(c.span), derived(out))
 	} else {
 		c.print(out)
 	}

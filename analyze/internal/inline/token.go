@@ -17,6 +17,8 @@ type token struct {
 	link       int32 // of an opener, the index of its closer; of characters, 1 + that of their provenance
 }
 
+func (t token) span() effect.Span { return effect.Span{Start: int(t.start), End: int(t.end)} }
+
 type tokenKind uint8
 
 const (
@@ -45,7 +47,7 @@ const (
 func (k tokenKind) opens() bool { return k >= parenToken }
 
 type lexer struct {
-	*dialect
+	*Language
 	text    string
 	pos     int
 	tokens  []token
@@ -66,8 +68,8 @@ type opening struct {
 }
 
 // tokenize returns the tokens and inert spans of text, unless it nests too deeply.
-func tokenize(d *dialect, text string) (tokens []token, inert []effect.Span, ok bool) {
-	l := lexer{dialect: d, text: text, tokens: make([]token, 0, 8+len(text)/6)}
+func tokenize(d *Language, text string) (tokens []token, inert []effect.Span, ok bool) {
+	l := lexer{Language: d, text: text, tokens: make([]token, 0, 8+len(text)/6)}
 	if strings.HasPrefix(text, "#!") {
 		l.comment("\n")
 	}

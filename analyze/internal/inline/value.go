@@ -35,14 +35,14 @@ type value struct {
 type valueKind uint8
 
 const (
-	unknown    valueKind = iota
-	textKind             // a string or a number
-	pathKind             // a path object
-	fileKind             // an open file, with its path
-	listKind             // also a tuple or a dictionary
-	symbol               // a name that the code does not define, such as os.path.join
-	codeKind             // a function of the code's own
-	clientKind           // a service's client, or what is reached through one; its name is the service's address
+	unknownKind valueKind = iota
+	textKind              // a string or a number
+	pathKind              // a path object
+	fileKind              // an open file, with its path
+	listKind              // also a tuple or a dictionary
+	symbolKind            // a name that the code does not define, such as os.path.join
+	codeKind              // a function of the code's own
+	clientKind            // a service's client, or what is reached through one; its name is the service's address
 )
 
 // kindNames start the names of methods in a library.
@@ -56,7 +56,7 @@ const (
 
 func textValue(texts ...string) value { return value{kind: textKind, texts: texts} }
 
-func symbolValue(name string) value { return value{kind: symbol, name: name} }
+func symbolValue(name string) value { return value{kind: symbolKind, name: name} }
 
 func listValue(items ...value) value {
 	list := value{kind: listKind, items: items}
@@ -77,6 +77,12 @@ func listOf(texts []string) value {
 		items[i] = value{kind: textKind, texts: texts[i : i+1 : i+1]}
 	}
 	return listValue(items...)
+}
+
+// at returns v as the value of the code in the span.
+func (v value) at(span effect.Span) value {
+	v.span = span
+	return v
 }
 
 func (v value) isText() bool { return v.kind == textKind || v.kind == pathKind }
@@ -132,7 +138,7 @@ func derived(vs ...value) value {
 	var out value
 	for _, v := range vs {
 		out.from = out.from.and(v.from)
-		if out.texts == nil && v.kind == unknown {
+		if out.texts == nil && v.kind == unknownKind {
 			out.texts = v.texts
 		}
 	}
@@ -146,7 +152,7 @@ func (p *process) either(vs ...value) value {
 	}
 	out := vs[0]
 	for _, v := range vs {
-		if out.kind == unknown || out.kind == symbol && v.kind != unknown && v.kind != symbol {
+		if out.kind == unknownKind || out.kind == symbolKind && v.kind != unknownKind && v.kind != symbolKind {
 			out = v
 		}
 	}
@@ -169,7 +175,7 @@ func (p *process) either(vs ...value) value {
 				}
 				columns[i] = append(columns[i], item)
 			}
-		case v.kind != symbol && p.affords(len(v.texts)):
+		case v.kind != symbolKind && p.affords(len(v.texts)):
 			texts = append(texts, v.strings()...)
 		}
 	}
@@ -291,9 +297,8 @@ func flatten(vs ...value) []value {
 		case v.key != "", v.kind == codeKind:
 		case v.kind == listKind:
 			for _, item := range v.items {
-				item.span = v.span
 				if item.key == "" {
-					flat = append(flat, item)
+					flat = append(flat, item.at(v.span))
 				}
 			}
 		default:

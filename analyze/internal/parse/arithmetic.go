@@ -9,7 +9,7 @@ import (
 // doubleParens reads arithmetic in (( )), if that comes next. Where the two
 // parentheses do not close together, they are subshells.
 func (r *reader) doubleParens() bool {
-	m := r.mark()
+	m := r.checkpoint()
 	if !r.take("((") {
 		return false
 	}
@@ -89,7 +89,7 @@ func (r *reader) quotedArithmetic(ends string) {
 // subscript reads an index or a key, with its brackets.
 func (r *reader) subscript() {
 	r.pos++
-	m := r.mark()
+	m := r.checkpoint()
 	if plain := r.takeFirst("@", "*") || r.digits() || r.name(); !plain || r.peek() != ']' {
 		r.rewind(m)
 		r.quotedArithmetic("]")

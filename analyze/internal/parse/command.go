@@ -105,7 +105,7 @@ func (r *reader) command(piped bool) {
 
 // pipelinePrefix reads any mix of ! and time, and leaves at most one of each.
 func (r *reader) pipelinePrefix() {
-	m := r.mark()
+	m := r.checkpoint()
 	negated, timed := false, false
 	for more := true; more; {
 		switch {
@@ -135,15 +135,15 @@ func (r *reader) pipelinePrefix() {
 // coproc respells coproc and its name as time, which the grammar lets any
 // command follow. The tree is put right afterwards.
 func (r *reader) coproc() {
-	m := r.mark()
+	m := r.checkpoint()
 	r.take("coproc")
 	r.blanks()
-	unnamed := r.mark()
+	unnamed := r.checkpoint()
 	if named := !r.seesCompound() && r.name() && r.blanks() != eof && r.seesCompound(); !named {
 		r.rewind(unnamed)
 	}
 	r.respell(m, "time -p ")
-	r.grafts = append(r.grafts, graft{m.pos, new(syntax.CoprocClause)})
+	r.subtrees = append(r.subtrees, subtree{m.pos, new(syntax.CoprocClause)})
 }
 
 func (r *reader) seesCompound() bool {
@@ -188,7 +188,7 @@ func (r *reader) functionHead() {
 
 // emptyParens moves past the ( ) of a function's definition, if they come next.
 func (r *reader) emptyParens() bool {
-	m := r.mark()
+	m := r.checkpoint()
 	if r.take("(") && r.blanks() == ')' {
 		r.pos++
 		r.defines = true
@@ -205,7 +205,7 @@ func (r *reader) patterns() {
 		return
 	}
 	if r.peek() == '(' {
-		m := r.mark()
+		m := r.checkpoint()
 		if r.zsh {
 			// In zsh, the parenthesis may open a group within the pattern.
 			r.word(pattern)

@@ -77,7 +77,7 @@ func build[N syntax.Node](r *reader, entry func(*syntax.Parser, io.Reader) (N, e
 func syntaxError(err error, in *source) *Error {
 	e := &Error{Cause: err.Error(), Hint: "check the quotes and brackets there, or " + plainerHint}
 	if bad, ok := errors.AsType[syntax.ParseError](err); ok {
-		e.Offset, e.Cause = in.givenOffset(int(bad.Pos.Offset())), unmask(bad.Text)
+		e.Offset, e.Cause = in.givenOffset(int(bad.Pos.Offset())), restoreBytes(bad.Text)
 	} else if bad, ok := errors.AsType[syntax.LangError](err); ok {
 		e.Offset, e.Cause = in.givenOffset(int(bad.Pos.Offset())), "this shell has no "+bad.Feature
 	}

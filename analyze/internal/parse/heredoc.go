@@ -18,14 +18,14 @@ type heredoc struct {
 // heredoc reads the operator and delimiter of a here-document. The grammar sees
 // a plain redirection instead, and never the body.
 func (r *reader) heredoc() {
-	m := r.mark()
+	m := r.checkpoint()
 	op := syntax.Hdoc
 	r.take("<<")
 	if r.take("-") {
 		op = syntax.DashHdoc
 	}
 	r.blanks()
-	word := r.mark()
+	word := r.checkpoint()
 	r.word(argument)
 	if r.pos == word.pos || r.unclosed {
 		return
@@ -35,7 +35,7 @@ func (r *reader) heredoc() {
 	h.redirect.Word = r.literalWord(word.pos, r.pos, h.delimiter)
 	h.redirect.Hdoc = r.literalWord(word.pos, r.pos, "")
 	r.respell(m, "<_")
-	r.grafts = append(r.grafts, graft{m.pos, h.redirect})
+	r.subtrees = append(r.subtrees, subtree{m.pos, h.redirect})
 	r.pending = append(r.pending, h)
 }
 
@@ -62,7 +62,7 @@ func delimiter(word string) (text string, quoted bool) {
 					end++
 				}
 			}
-			b.WriteString(readable(escape.Decode(unmask(rest[1:min(end, len(rest))]), escape.Dollar)).text)
+			b.WriteString(readable(escape.Decode(restoreBytes(rest[1:min(end, len(rest))]), escape.Dollar)).text)
 			i += end + 1
 		case !inDouble && c == '\'':
 			inside, _, _ := strings.Cut(rest, "'")
@@ -85,7 +85,7 @@ func (r *reader) bodies() {
 		if r.err != nil {
 			return
 		}
-		m := r.mark()
+		m := r.checkpoint()
 		body := r.body(h)
 		r.bodiesRead++
 		r.respell(m, "")
@@ -153,7 +153,7 @@ func (r *reader) document() *syntax.Word {
 		case c == '\\' && (r.pos+1 == len(r.text) || r.text[r.pos+1] == '"'):
 			r.replace(1, `\\`)
 		case c != '\'' && classes[c] == opener:
-			m := r.mark()
+			m := r.checkpoint()
 			r.expansion(document)
 			if r.unclosed {
 				r.rewind(m)
@@ -194,6 +194,6 @@ func onlyQuoted(stmts []*syntax.Stmt) *syntax.DblQuoted {
 
 // literalWord returns a word of the given value that spans a range of r's text.
 func (r *reader) literalWord(start, end int, value string) *syntax.Word {
-	part := &syntax.SglQuoted{Left: position(r.givenOffset(start)), Right: position(r.givenOffset(end - 1)), Value: unmask(value)}
+	part := &syntax.SglQuoted{Left: position(r.givenOffset(start)), Right: position(r.givenOffset(end - 1)), Value: restoreBytes(value)}
 	return word(part)
 }

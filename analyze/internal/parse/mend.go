@@ -3,19 +3,19 @@ package parse
 import "mvdan.cc/sh/v3/syntax"
 
 // A mender moves a tree from the respelt text onto the text as given, puts the
-// grafts in, and checks its depth.
+// subtrees in, and checks its depth.
 type mender struct {
 	*reader
 	respelt *source
-	waiting map[int]syntax.Node                 // grafts, by offset in the reader's text
+	waiting map[int]syntax.Node                 // subtrees, by offset in the reader's text
 	path    []level                             // the nodes above the one being visited
-	swaps   map[syntax.WordPart]syntax.WordPart // grafts that wait for their word to be finished
+	swaps   map[syntax.WordPart]syntax.WordPart // subtrees that wait for their word to be finished
 }
 
 type level struct {
-	node  syntax.Node
-	depth int
-	graft syntax.Node
+	node    syntax.Node
+	depth   int
+	subtree syntax.Node
 }
 
 // mend reports whether the grammar found every stand-in where r left it.
@@ -26,9 +26,9 @@ func (r *reader) mend(tree syntax.Node, respelt *source) bool {
 	}
 	m := mender{reader: r, respelt: respelt, path: make([]level, 1, 16)}
 	m.path[0].depth = r.depth
-	if len(r.grafts) > 0 {
-		m.waiting = make(map[int]syntax.Node, len(r.grafts))
-		for _, g := range r.grafts {
+	if len(r.subtrees) > 0 {
+		m.waiting = make(map[int]syntax.Node, len(r.subtrees))
+		for _, g := range r.subtrees {
 			m.waiting[g.at] = g.node
 		}
 	}
@@ -43,7 +43,7 @@ func (m *mender) visit(node syntax.Node) bool {
 		m.finish(above)
 		return true
 	}
-	here := level{node: node, depth: above.depth, graft: m.graftFor(node)}
+	here := level{node: node, depth: above.depth, subtree: m.subtreeFor(node)}
 	if m.respelt.parent != nil {
 		m.move(node)
 	}
@@ -78,8 +78,8 @@ func nests(node, parent syntax.Node) bool {
 	return false
 }
 
-// graftFor returns the graft that node is the stand-in of, if any.
-func (m *mender) graftFor(node syntax.Node) syntax.Node {
+// subtreeFor returns the subtree that node is the stand-in of, if any.
+func (m *mender) subtreeFor(node syntax.Node) syntax.Node {
 	if len(m.waiting) == 0 {
 		return nil
 	}
@@ -95,34 +95,34 @@ func (m *mender) graftFor(node syntax.Node) syntax.Node {
 		return nil
 	}
 	at := m.respelt.up(int(pos.Offset()))
-	graft := m.waiting[at]
+	subtree := m.waiting[at]
 	delete(m.waiting, at)
-	return graft
+	return subtree
 }
 
-// finish changes a node once all below it has been visited, so that no graft
+// finish changes a node once all below it has been visited, so that no subtree
 // is moved a second time.
 func (m *mender) finish(done level) {
 	parent := m.path[len(m.path)-1].node
-	switch graft := done.graft.(type) {
+	switch subtree := done.subtree.(type) {
 	case *syntax.Redirect:
 		standIn := done.node.(*syntax.Redirect)
-		standIn.Op, standIn.Word, standIn.Hdoc = graft.Op, graft.Word, graft.Hdoc
+		standIn.Op, standIn.Word, standIn.Hdoc = subtree.Op, subtree.Word, subtree.Hdoc
 	case *syntax.CmdSubst:
-		done.node.(*syntax.CmdSubst).Stmts = graft.Stmts
+		done.node.(*syntax.CmdSubst).Stmts = subtree.Stmts
 	case *syntax.CoprocClause:
 		standIn := done.node.(*syntax.TimeClause)
 		if standIn.Stmt != nil {
-			graft.Stmt = standIn.Stmt
-			parent.(*syntax.Stmt).Cmd = graft
+			subtree.Stmt = standIn.Stmt
+			parent.(*syntax.Stmt).Cmd = subtree
 		}
 	case *syntax.ProcSubst:
 		standIn := done.node.(*syntax.CmdSubst)
-		graft.OpPos, graft.Rparen, graft.Stmts = standIn.Left, standIn.Right, standIn.Stmts
+		subtree.OpPos, subtree.Rparen, subtree.Stmts = standIn.Left, standIn.Right, standIn.Stmts
 		if m.swaps == nil {
 			m.swaps = make(map[syntax.WordPart]syntax.WordPart)
 		}
-		m.swaps[standIn] = graft
+		m.swaps[standIn] = subtree
 	}
 	if word, ok := done.node.(*syntax.Word); ok && len(m.swaps) > 0 {
 		for i, part := range word.Parts {
@@ -135,7 +135,7 @@ func (m *mender) finish(done level) {
 		m.endFunction(st)
 	}
 	if m.zsh {
-		m.reduce(done.node)
+		m.fromZsh(done.node)
 	}
 }
 
@@ -149,7 +149,7 @@ func (m *mender) endFunction(st *syntax.Stmt) {
 			st.Cmd, st.Background = cmd.Body.Cmd, st.Background || cmd.Body.Background
 			cmd.Body, first.X = first.X, definition
 			if m.zsh {
-				m.reduce(definition)
+				m.fromZsh(definition)
 			}
 		}
 	case *syntax.BinaryCmd:
@@ -184,17 +184,17 @@ func (m *mender) shift(positions ...*syntax.Pos) {
 	}
 }
 
-// move shifts the positions of node, if it is one that has a place, and unmasks its text.
+// move shifts the positions of node, if it is one that has a place, and restores the bytes of its text.
 func (m *mender) move(node syntax.Node) {
 	switch n := node.(type) {
 	case *syntax.Lit:
 		end := m.respelt.givenOffset(max(int(n.ValueEnd.Offset())-1, 0)) + 1
 		m.shift(&n.ValuePos)
 		n.ValueEnd = position(max(min(end, m.size), int(n.ValuePos.Offset())))
-		n.Value = unmask(n.Value)
+		n.Value = restoreBytes(n.Value)
 	case *syntax.SglQuoted:
 		m.shift(&n.Left, &n.Right)
-		n.Value = unmask(n.Value)
+		n.Value = restoreBytes(n.Value)
 	case *syntax.DblQuoted:
 		m.shift(&n.Left, &n.Right)
 	case *syntax.Redirect:

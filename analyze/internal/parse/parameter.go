@@ -9,11 +9,11 @@ import (
 )
 
 // parameter reads the braces of a parameter expansion whose $ is at m.
-func (r *reader) parameter(m mark, in quoting) {
+func (r *reader) parameter(m checkpoint, in quoting) {
 	r.enter()
 	defer r.leave()
 	r.pos++
-	inside := r.mark()
+	inside := r.checkpoint()
 	if r.zsh && r.zshParameter(in) || !r.zsh && r.bashParameter(in) {
 		return
 	}
@@ -40,7 +40,7 @@ func (r *reader) parameter(m mark, in quoting) {
 func (r *reader) bashParameter(in quoting) bool {
 	const specials = "@*#?-$!"
 	prefix := r.peek()
-	if m := r.mark(); r.takeFirst("#", "!") {
+	if m := r.checkpoint(); r.takeFirst("#", "!") {
 		// Either is the parameter itself, unless another follows.
 		if c := r.peek(); !ascii.IsWord(c) && (!r.seesAny(specials) || !r.sees(string(c)+"}")) {
 			r.rewind(m)

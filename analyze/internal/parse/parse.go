@@ -47,11 +47,11 @@ type File struct {
 
 // An Error says why text cannot be analysed.
 type Error struct {
-	Offset     int
-	Cause      string
-	Hint       string // a plainer way to write it
-	Limit      bool   // the text is too long, or nests too deeply
-	RunsUnseen bool   // a zsh form can run code that the tree, though complete, does not show
+	Offset    int
+	Cause     string
+	Hint      string // a plainer way to write it
+	Limit     bool   // the text is too long, or nests too deeply
+	HidesCode bool   // a zsh form can run code that the tree, though complete, does not show
 }
 
 func (e *Error) Error() string { return e.Cause }
@@ -62,7 +62,7 @@ func Bash(text string) File { return parseFile(text, false) }
 // Zsh parses text as zsh does or, failing that, as bash does.
 func Zsh(text string) File {
 	file := parseFile(text, true)
-	if err := file.Err; err != nil && !err.Limit && !err.RunsUnseen {
+	if err := file.Err; err != nil && !err.Limit && !err.HidesCode {
 		if asBash := Bash(text); asBash.Err == nil {
 			return asBash
 		}
@@ -106,13 +106,13 @@ func Arithm(text string) (syntax.ArithmExpr, error) {
 
 // A job is what the readers of one text, and of the code nested in it, share.
 type job struct {
-	zsh       bool
-	size      int
-	rereading budget.Budget // counts the bytes that are read a second time
-	comments  []effect.Span
-	err       *Error // ends all reading
-	unseen    *Error
-	top       reader
+	zsh        bool
+	size       int
+	rereading  budget.Budget // counts the bytes that are read a second time
+	comments   []effect.Span
+	err        *Error // ends all reading
+	hiddenCode *Error
+	top        reader
 }
 
 // run calls parse with a reader of text, and returns the gravest error.
@@ -132,7 +132,7 @@ func (j *job) run(text string, parse func(*reader) *Error) (err *Error) {
 	case j.err != nil:
 		return j.err
 	case err == nil:
-		return j.unseen
+		return j.hiddenCode
 	case !err.Limit && strings.Contains(text, "\r\n"):
 		err.Hint = "end the lines with LF: to the shell, the CR of a CRLF is part of the last word"
 	}

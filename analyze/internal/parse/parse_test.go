@@ -49,7 +49,7 @@ func TestTrees(t *testing.T) {
 }
 
 func TestOddBytes(t *testing.T) {
-	// The last is a rune of the kind that stands for a masked byte.
+	// The last is a rune of the kind that stands for a byte in the respelt text.
 	file := parse.Bash("a\xff\x00b\r\U000F0041")
 	if file.Err != nil {
 		t.Fatal(file.Err)
@@ -110,7 +110,7 @@ func TestOffsets(t *testing.T) {
 func TestErrors(t *testing.T) {
 	type result struct {
 		Stmts, Offset int
-		RunsUnseen    bool
+		HidesCode     bool
 	}
 	tests := []struct {
 		parser     func(string) parse.File
@@ -134,7 +134,7 @@ func TestErrors(t *testing.T) {
 			t.Errorf("%q: no error", tt.text)
 			continue
 		}
-		got := result{len(file.Stmts), file.Err.Offset, file.Err.RunsUnseen}
+		got := result{len(file.Stmts), file.Err.Offset, file.Err.HidesCode}
 		if got != tt.want || !strings.Contains(file.Err.Hint, tt.hint) {
 			t.Errorf("%q: got %+v with hint %q, want %+v with %q", tt.text, got, file.Err.Hint, tt.want, tt.hint)
 		}

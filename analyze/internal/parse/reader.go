@@ -24,15 +24,15 @@ type reader struct {
 	defines    bool // it has read the head of a function
 	unclosed   bool // the text ended inside a quote or bracket
 
-	pos     int
-	edits   []edit
-	grafts  []graft
-	pending []heredoc // those whose bodies start at the next newline
+	pos      int
+	edits    []edit
+	subtrees []subtree
+	pending  []heredoc // those whose bodies start at the next newline
 }
 
-// A graft is a node that was parsed on its own. It takes the place of the
+// A subtree is a node that was parsed on its own. It takes the place of the
 // stand-in that an edit left at the same offset of the reader's text.
-type graft struct {
+type subtree struct {
 	at   int
 	node syntax.Node
 }
@@ -102,34 +102,34 @@ func (r *reader) replace(n int, text string) {
 func (r *reader) insert(text string) { r.replace(0, text) }
 
 // literal moves past the next byte, which the grammar is to take as a letter.
-func (r *reader) literal() { r.replace(1, mask(r.text[r.pos])) }
+func (r *reader) literal() { r.replace(1, asLetter(r.text[r.pos])) }
 
-// A mark is a state that a reader can go back to.
-type mark struct {
-	pos, edits, grafts, comments int
-	pending                      []heredoc
-	unclosed                     bool
+// A checkpoint is a state that a reader can go back to.
+type checkpoint struct {
+	pos, edits, subtrees, comments int
+	pending                        []heredoc
+	unclosed                       bool
 }
 
-func (r *reader) mark() mark {
-	return mark{r.pos, len(r.edits), len(r.grafts), len(r.comments), r.pending, r.unclosed}
+func (r *reader) checkpoint() checkpoint {
+	return checkpoint{r.pos, len(r.edits), len(r.subtrees), len(r.comments), r.pending, r.unclosed}
 }
 
 // rewind goes back to m, to read the text in another way.
-func (r *reader) rewind(m mark) {
+func (r *reader) rewind(m checkpoint) {
 	r.spend(r.pos - m.pos)
 	r.pos, r.pending, r.unclosed = m.pos, m.pending, m.unclosed
-	r.edits, r.grafts, r.comments = r.edits[:m.edits], r.grafts[:m.grafts], r.comments[:m.comments]
+	r.edits, r.subtrees, r.comments = r.edits[:m.edits], r.subtrees[:m.subtrees], r.comments[:m.comments]
 }
 
 // respell gives the grammar text instead of all that was read since m.
-func (r *reader) respell(m mark, text string) {
+func (r *reader) respell(m checkpoint, text string) {
 	r.edits = append(r.edits[:m.edits], edit{start: m.pos, end: r.pos, text: text})
-	r.grafts = r.grafts[:m.grafts]
+	r.subtrees = r.subtrees[:m.subtrees]
 }
 
 // since returns the text read since m, without its line continuations.
-func (r *reader) since(m mark) string {
+func (r *reader) since(m checkpoint) string {
 	if len(r.edits) == m.edits {
 		return r.text[m.pos:r.pos]
 	}
@@ -209,7 +209,7 @@ func (r *reader) atWordEnd() bool { return classes[r.peek()] == breaker }
 // has no quote or expansion: a reserved word, perhaps.
 func (r *reader) plainWord() string {
 	const longest = len("nocorrect")
-	m := r.mark()
+	m := r.checkpoint()
 	for n := 0; n < longest && classes[r.peek()] <= globMark; n++ {
 		r.pos++
 	}

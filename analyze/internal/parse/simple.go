@@ -5,7 +5,7 @@ import "github.com/bulkhead/bulkhead/internal/ascii"
 // simple reads a simple command. Before a command's name, an array assignment
 // is plain text; flat says that this has been found to be the case.
 func (r *reader) simple(flat bool) {
-	m := r.mark()
+	m := r.checkpoint()
 	arrays, redirected := false, false
 	for {
 		r.blanks()
@@ -76,7 +76,7 @@ func (r *reader) redirect() bool {
 	if c := r.peek(); c != '<' && c != '>' && c != '&' && c != '{' && !ascii.IsDigit(c) {
 		return false
 	}
-	if m := r.mark(); !r.descriptor() || !r.seesAny("<>") || r.sees("<(") || r.sees(">(") {
+	if m := r.checkpoint(); !r.descriptor() || !r.seesAny("<>") || r.sees("<(") || r.sees(">(") {
 		r.rewind(m)
 		return false
 	}
@@ -110,7 +110,7 @@ func (r *reader) descriptor() bool {
 // assignment reads an assignment, if one comes next, and reports whether it is
 // to an array or an element. With flat, it is made one to a plain variable.
 func (r *reader) assignment(flat bool) (found, array bool) {
-	m := r.mark()
+	m := r.checkpoint()
 	if !r.name() {
 		return false, false
 	}
@@ -122,7 +122,7 @@ func (r *reader) assignment(flat bool) (found, array bool) {
 		r.rewind(m)
 		return false, false
 	}
-	value := r.mark()
+	value := r.checkpoint()
 	switch {
 	case array && flat:
 		r.rewind(m)
@@ -163,7 +163,7 @@ func (r *reader) elements() {
 
 // key reads the [key]= of an array's element, or else the [ of a glob.
 func (r *reader) key() {
-	m := r.mark()
+	m := r.checkpoint()
 	r.subscript()
 	if r.sees("+=") {
 		r.replace(1, "")

@@ -68,26 +68,26 @@ func (s *source) givenOffset(offset int) int {
 	return min(offset, len(s.text))
 }
 
-// A masked byte is a private-use rune, which is a plain letter to the grammar.
-// The plane is the one below that of holes.
+// A byte that the grammar would misread is given to it as a private-use rune, which
+// it takes for a plain letter. The plane is the one below that of holes.
 const (
-	firstMask = '\U000F0000'
-	maskByte  = 0xF3 // starts its UTF-8
+	firstByteLetter = '\U000F0000'
+	byteLetterLead  = 0xF3 // starts its UTF-8
 )
 
-func mask(b byte) string { return string(firstMask + rune(b)) }
+func asLetter(b byte) string { return string(firstByteLetter + rune(b)) }
 
-func isMask(r rune) bool { return firstMask <= r && r <= firstMask+0xFF }
+func isLetterForByte(r rune) bool { return firstByteLetter <= r && r <= firstByteLetter+0xFF }
 
-// unmask puts the masked bytes of s back.
-func unmask(s string) string {
-	if strings.IndexByte(s, maskByte) < 0 {
+// restoreBytes undoes [asLetter] throughout s.
+func restoreBytes(s string) string {
+	if strings.IndexByte(s, byteLetterLead) < 0 {
 		return s
 	}
 	out := make([]byte, 0, len(s))
 	for _, r := range s {
-		if isMask(r) {
-			out = append(out, byte(r-firstMask))
+		if isLetterForByte(r) {
+			out = append(out, byte(r-firstByteLetter))
 		} else {
 			out = utf8.AppendRune(out, r)
 		}
@@ -95,12 +95,12 @@ func unmask(s string) string {
 	return string(out)
 }
 
-// readable masks the bytes that are word characters to the shell but not to the
+// readable makes letters of the bytes that are word characters to the shell but not to the
 // grammar, carriage returns and invalid UTF-8, and drops NULs as the shell does.
 func readable(text string) *source {
 	given := &source{text: text}
 	if strings.IndexByte(text, '\r') < 0 && strings.IndexByte(text, 0) < 0 &&
-		strings.IndexByte(text, maskByte) < 0 && utf8.ValidString(text) {
+		strings.IndexByte(text, byteLetterLead) < 0 && utf8.ValidString(text) {
 		return given
 	}
 	var edits []edit
@@ -109,8 +109,8 @@ func readable(text string) *source {
 		switch {
 		case r == 0:
 			edits = append(edits, edit{start: i, end: i + 1})
-		case r == '\r', r == utf8.RuneError && size == 1, isMask(r):
-			edits = append(edits, edit{start: i, end: i + 1, text: mask(text[i])})
+		case r == '\r', r == utf8.RuneError && size == 1, isLetterForByte(r):
+			edits = append(edits, edit{start: i, end: i + 1, text: asLetter(text[i])})
 			size = 1
 		}
 		i += size

@@ -18,7 +18,7 @@ func (r *reader) substitution() {
 // processSubst reads a process substitution, if one comes next. It is respelt
 // as a command substitution, which the grammar knows in more places.
 func (r *reader) processSubst() bool {
-	m := r.mark()
+	m := r.checkpoint()
 	op := syntax.CmdIn
 	if r.peek() == '>' {
 		op = syntax.CmdOut
@@ -28,28 +28,28 @@ func (r *reader) processSubst() bool {
 		r.rewind(m)
 		return false
 	}
-	r.grafts = append(r.grafts, graft{m.pos, &syntax.ProcSubst{Op: op}})
+	r.subtrees = append(r.subtrees, subtree{m.pos, &syntax.ProcSubst{Op: op}})
 	r.substitution()
 	return true
 }
 
 // lateSubst reads the parentheses of a command substitution whose syntax errors
 // are not those of the command around it.
-func (r *reader) lateSubst(m mark) {
+func (r *reader) lateSubst(m checkpoint) {
 	inner := r.nested(r.source, r.pos+1)
 	inner.inSubst = true
 	inner.commands(true)
 	r.pos = inner.pos
 	r.close()
 	if !r.unclosed {
-		r.graftCode(m, inner)
+		r.substituteCode(m, inner)
 	}
 }
 
 // backquoted reads a command substitution in backquotes. It ends at the next
 // unescaped one, whatever quotes lie between.
 func (r *reader) backquoted(in quoting) {
-	m := r.mark()
+	m := r.checkpoint()
 	r.pos++
 	if !r.escapedUntil('`') {
 		return
@@ -71,21 +71,21 @@ func (r *reader) backquoted(in quoting) {
 }
 
 // lateCode puts a command substitution of code in place of what was read since m.
-func (r *reader) lateCode(m mark, code *source) {
+func (r *reader) lateCode(m checkpoint, code *source) {
 	r.spend(len(code.text))
 	inner := r.nested(code, 0)
 	inner.commands(false)
-	r.graftCode(m, inner)
+	r.substituteCode(m, inner)
 }
 
-// graftCode puts a command substitution of what inner has read in place of what
+// substituteCode puts a command substitution of what inner has read in place of what
 // r has read since m. Bash parses such code only as it runs it, so after a
 // syntax error in it the command around it goes on.
-func (r *reader) graftCode(m mark, inner *reader) {
+func (r *reader) substituteCode(m checkpoint, inner *reader) {
 	stmts, err := inner.statements()
 	if err != nil && err.Limit {
 		r.fail(err)
 	}
 	r.respell(m, "$()")
-	r.grafts = append(r.grafts, graft{m.pos, &syntax.CmdSubst{Stmts: stmts}})
+	r.subtrees = append(r.subtrees, subtree{m.pos, &syntax.CmdSubst{Stmts: stmts}})
 }

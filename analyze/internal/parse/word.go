@@ -49,7 +49,7 @@ func (r *reader) word(as role) {
 		case sign:
 			r.sign(c, as, r.pos == start)
 		case globMark:
-			if m := r.mark(); r.take(r.text[r.pos:r.pos+1]) && !r.zsh && r.sees("(") && !r.sees("()") {
+			if m := r.checkpoint(); r.take(r.text[r.pos:r.pos+1]) && !r.zsh && r.sees("(") && !r.sees("()") {
 				r.rewind(m)
 				r.literal()
 				r.peek()
@@ -72,7 +72,7 @@ func (r *reader) word(as role) {
 	}
 }
 
-// sign reads =, [ or #, and masks it wherever the grammar might see an
+// sign reads =, [ or #, and makes it a letter wherever the grammar might see an
 // assignment, a subscript or a comment in it.
 func (r *reader) sign(c byte, as role, first bool) {
 	before := byte(' ')
@@ -178,7 +178,7 @@ const (
 
 // expansion reads what a backslash, a backquote or a dollar sign starts.
 func (r *reader) expansion(in quoting) {
-	m := r.mark()
+	m := r.checkpoint()
 	switch r.text[r.pos] {
 	case '\\':
 		r.pos = min(r.pos+2, len(r.text))

@@ -9,7 +9,7 @@ import (
 
 // zshKeyword reads word, which comes next, if it starts one of zsh's own forms.
 func (r *reader) zshKeyword(word string) bool {
-	m := r.mark()
+	m := r.checkpoint()
 	switch word {
 	case "always", "end":
 		r.take(word)
@@ -36,7 +36,7 @@ func (r *reader) zshKeyword(word string) bool {
 
 // numberRange reads a glob such as <1-9>, if one comes next, and widens it.
 func (r *reader) numberRange() bool {
-	m := r.mark()
+	m := r.checkpoint()
 	r.pos++
 	r.digits()
 	if r.take("-") {
@@ -54,8 +54,8 @@ func (r *reader) numberRange() bool {
 // alternatives becomes an extended glob. Qualifiers only narrow a glob, and are
 // dropped, but for the one that lets it match dotfiles.
 func (r *reader) zshGroup(start int, as role) {
-	m := r.mark()
-	r.insert(mask('@'))
+	m := r.checkpoint()
+	r.insert(asLetter('@'))
 	r.group()
 	if r.unclosed || r.err != nil || as == pattern || m.pos == start {
 		return
@@ -67,7 +67,7 @@ func (r *reader) zshGroup(start int, as role) {
 		return
 	}
 	if runsCode(qualifiers) {
-		r.noteUnseenCode(r.givenOffset(m.pos), "this glob qualifier can run code", "select the files with find, or test them in a loop")
+		r.noteHiddenCode(r.givenOffset(m.pos), "this glob qualifier can run code", "select the files with find, or test them in a loop")
 	}
 	r.respell(m, "")
 	if strings.Contains(qualifiers, "D") {
@@ -123,8 +123,8 @@ func (r *reader) zshParameter(in quoting) bool {
 	return true
 }
 
-func (j *job) noteUnseenCode(offset int, cause, hint string) {
-	if j.unseen == nil {
-		j.unseen = &Error{Offset: offset, Cause: cause, Hint: hint, RunsUnseen: true}
+func (j *job) noteHiddenCode(offset int, cause, hint string) {
+	if j.hiddenCode == nil {
+		j.hiddenCode = &Error{Offset: offset, Cause: cause, Hint: hint, HidesCode: true}
 	}
 }

@@ -20,7 +20,7 @@ type step struct {
 	inRange     bool
 }
 
-// A inputLine is what an address is tested against.
+// An inputLine is what an address is tested against.
 type inputLine struct {
 	text   string
 	number int

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/internal/regex"
+	"github.com/bulkhead/bulkhead/analyze/internal/scan"
 )
 
 // A Script is a parsed program of sed's. Its patterns are compiled only when it is run.
@@ -25,25 +26,25 @@ type Command struct {
 	negated  bool
 	Name     byte
 
-	pattern, Text, Flags string // of s and y; text is also that of a, i, c and e
+	pattern, Text, Flags string // of s and y; Text is also that of a, i, c and e
 	File                 string // of r, w and s///w
 }
 
-type parser struct{ rest string }
+type parser struct{ scan.Scanner }
 
 // Parse reads a script whose patterns are in the syntax. It skips what it does not understand.
 func Parse(text string, syntax regex.Syntax) *Script {
-	s, p := &Script{syntax: syntax}, parser{text}
-	for p.take(" \t\n;"); p.rest != ""; p.take(" \t\n;") {
+	s, p := &Script{syntax: syntax}, parser{scan.Scanner{Rest: text}}
+	for p.While(" \t\n;"); p.Rest != ""; p.While(" \t\n;") {
 		cmd := Command{from: p.address()}
-		if p.take(", ") != "" {
+		if p.While(", ") != "" {
 			cmd.to = p.address()
 		}
-		cmd.negated = strings.Contains(p.take("! \t"), "!")
-		if p.rest == "" || !p.command(&cmd) {
+		cmd.negated = strings.Contains(p.While("! \t"), "!")
+		if p.Rest == "" || !p.command(&cmd) {
 			// What follows a part that is not known may still name a file.
 			s.Partial = true
-			p.until(";\n")
+			p.Until(";\n")
 			continue
 		}
 		s.CountsLines = s.CountsLines || cmd.from != "" && cmd.from[0] != '/' || cmd.to != "" || cmd.Name == 'q'
@@ -53,85 +54,64 @@ func Parse(text string, syntax regex.Syntax) *Script {
 	return s
 }
 
-// take consumes any run of the characters.
-func (p *parser) take(chars string) string {
-	taken := p.rest[:len(p.rest)-len(strings.TrimLeft(p.rest, chars))]
-	p.rest = p.rest[len(taken):]
-	return taken
-}
-
-// until consumes all before the first of the characters.
-func (p *parser) until(chars string) string {
-	end := strings.IndexAny(p.rest, chars)
-	if end < 0 {
-		end = len(p.rest)
-	}
-	taken := p.rest[:end]
-	p.rest = p.rest[end:]
-	return taken
-}
-
 // delimited consumes text up to and with the delimiter, which a backslash escapes.
 func (p *parser) delimited(delimiter byte, isPattern bool) string {
 	end := 0
-	for end < len(p.rest) && p.rest[end] != delimiter {
+	for end < len(p.Rest) && p.Rest[end] != delimiter {
 		switch {
-		case p.rest[end] == '\\':
+		case p.Rest[end] == '\\':
 			end += 2
-		case p.rest[end] == '[' && isPattern:
-			end += regex.BracketLength(p.rest[end:])
+		case p.Rest[end] == '[' && isPattern:
+			end += regex.BracketLength(p.Rest[end:])
 		default:
 			end++
 		}
 	}
-	text := p.rest[:min(end, len(p.rest))]
-	p.rest = p.rest[min(end+1, len(p.rest)):]
+	text := p.Next(end)
+	p.Next(1)
 	return text
 }
 
 func (p *parser) address() string {
-	if len(p.rest) > 2 && p.rest[0] == '\\' || strings.HasPrefix(p.rest, "/") {
-		p.rest = strings.TrimPrefix(p.rest, `\`)
-		delimiter := p.rest[0]
-		p.rest = p.rest[1:]
-		pattern := p.delimited(delimiter, true)
-		if strings.Contains(p.take("IM"), "I") {
+	if len(p.Rest) > 2 && p.Rest[0] == '\\' || p.Sees("/") {
+		p.Take(`\`)
+		pattern := p.delimited(p.Next(1)[0], true)
+		if strings.Contains(p.While("IM"), "I") {
 			pattern = effect.Unknown
 		}
 		return "/" + pattern
 	}
-	start := p.rest
-	p.rest = strings.TrimLeftFunc(start, func(r rune) bool { return effect.IsHole(r) || strings.ContainsRune("0123456789$~+", r) })
-	return start[:len(start)-len(p.rest)]
+	start := p.Rest
+	p.Rest = strings.TrimLeftFunc(start, func(r rune) bool { return effect.IsHole(r) || strings.ContainsRune("0123456789$~+", r) })
+	return p.Since(start)
 }
 
 func (p *parser) command(cmd *Command) (ok bool) {
-	cmd.Name, p.rest = p.rest[0], p.rest[1:]
+	cmd.Name = p.Next(1)[0]
 	switch cmd.Name {
 	case 's', 'y':
-		if p.rest == "" {
+		if p.Rest == "" {
 			return false
 		}
-		delimiter := p.rest[0]
-		p.rest = p.rest[1:]
+		delimiter := p.Next(1)[0]
 		cmd.pattern = p.delimited(delimiter, cmd.Name == 's')
 		cmd.Text = p.delimited(delimiter, false)
-		cmd.Flags = p.take("0123456789gpiIeMm")
-		if p.take("w") != "" {
-			cmd.File = strings.TrimSpace(p.until("\n"))
+		cmd.Flags = p.While("0123456789gpiIeMm")
+		if p.While("w") != "" {
+			cmd.File = strings.TrimSpace(p.Until("\n"))
 		}
 	case 'r', 'R', 'w', 'W':
-		cmd.File = strings.TrimSpace(p.until("\n"))
+		cmd.File = strings.TrimSpace(p.Until("\n"))
 	case 'a', 'i', 'c', 'e':
-		p.take(" \t")
-		p.rest = strings.TrimPrefix(strings.TrimPrefix(p.rest, `\`), "\n")
+		p.While(" \t")
+		p.Rest = strings.TrimPrefix(strings.TrimPrefix(p.Rest, `\`), "\n")
 		cmd.Text = strings.ReplaceAll(p.delimited('\n', false), "\\\n", "\n")
 	case '#':
-		p.until("\n")
+		p.Until("\n")
 	case ':', 'b', 't', 'T', 'v':
-		p.until(";\n}")
+		p.Until(";\n}")
 	case 'q', 'Q', 'l':
-		p.take(" 0123456789")
+		p.While(" 0123456789")
 	default:
 		return strings.IndexByte("{}=dDgGhHnNpPxzF", cmd.Name) >= 0
 	}

@@ -16,7 +16,7 @@ import (
 )
 
 // runSource records what code in another language does. It fills in the rest of host.
-func runSource(c *program.Call, lang inline.Language, code *effect.Source, args []effect.Word, host *inline.Host) {
+func runSource(c *program.Call, lang *inline.Language, code *effect.Source, args []effect.Word, host *inline.Host) {
 	if code.Text == "" || !c.Spend(len(code.Text)/2) {
 		return
 	}

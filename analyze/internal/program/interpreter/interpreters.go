@@ -122,7 +122,7 @@ func perlSets(s *rewrite.Stop) []string { return sed.Settings(slices.Collect(s.V
 func runRuby(c *program.Call) { runOverLines(c, inline.Ruby, c.Has("-n", "-p")) }
 
 // runOverLines runs Perl or Ruby, which with loops read each of their arguments.
-func runOverLines(c *program.Call, lang inline.Language, loops bool) {
+func runOverLines(c *program.Call, lang *inline.Language, loops bool) {
 	if c.Has("-c") {
 		c.ReadIfPaths(c.Operands)
 		return
@@ -170,7 +170,7 @@ func runLua(c *program.Call) { RunCode(c, inline.Lua, c.AllValues("-e"), &inline
 
 // RunCode runs the code that options gave, or else the script that the first
 // operand names, or else standard input.
-func RunCode(c *program.Call, lang inline.Language, code []effect.Word, host *inline.Host) {
+func RunCode(c *program.Call, lang *inline.Language, code []effect.Word, host *inline.Host) {
 	args := c.Operands
 	switch {
 	case len(code) > 0:
@@ -184,7 +184,7 @@ func RunCode(c *program.Call, lang inline.Language, code []effect.Word, host *in
 
 // runScript runs a script file. What it does with its arguments is seldom in
 // plain sight, so each path among them is taken to be read.
-func runScript(c *program.Call, lang inline.Language, file effect.Word, args []effect.Word, host *inline.Host) {
+func runScript(c *program.Call, lang *inline.Language, file effect.Word, args []effect.Word, host *inline.Host) {
 	c.ReadIfPaths(args)
 	for _, code := range c.Scripts(file, false) {
 		runSource(c, lang, code, args, host)

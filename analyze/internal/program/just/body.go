@@ -7,6 +7,7 @@ import (
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
 	"github.com/bulkhead/bulkhead/analyze/internal/program/recipe"
+	"github.com/bulkhead/bulkhead/analyze/internal/scan"
 )
 
 // runBody runs each line in a shell of its own, or all of a script at once.
@@ -16,12 +17,11 @@ func (s *scope) runBody(d *definition, positional []effect.Word) {
 	if len(d.body) == 0 {
 		return
 	}
-	first := d.body[0].Raw()
-	indent := first[:len(first)-len(strings.TrimLeft(first, " \t"))]
+	indent, first := scan.While(d.body[0].Raw(), " \t")
 	interpreter, isScript := d.attributes["script"]
 	switch {
-	case strings.HasPrefix(first[len(indent):], "#!"):
-		interpreter, isScript = first[len(indent):], true
+	case strings.HasPrefix(first, "#!"):
+		interpreter, isScript = first, true
 	case isScript:
 		interpreter = cmp.Or(interpreter, s.settings["script-interpreter"])
 	default:
@@ -91,9 +91,9 @@ func (s *scope) interpolate(text string) string {
 			text = after
 			continue
 		}
-		p := &parser{Call: s.Call, source: &effect.Source{Text: rest}, rest: rest}
+		p := newParser(s.Call, &effect.Source{Text: rest})
 		e := p.inside("}}")
-		out.WriteString(s.inputs.Derive(func() string { return e(s) }))
-		text = p.rest
+		out.WriteString(s.inputs.Transform(func() string { return e(s) }))
+		text = p.Rest
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/bulkhead/bulkhead/analyze/internal/program/recipe"
 	"github.com/bulkhead/bulkhead/analyze/internal/regex"
 	"github.com/bulkhead/bulkhead/analyze/internal/truth"
+	"github.com/bulkhead/bulkhead/internal/pathname"
 	"github.com/bulkhead/bulkhead/internal/shellwords"
 	"github.com/bulkhead/bulkhead/paths"
 )
@@ -27,7 +28,7 @@ const maxNesting = 100
 
 func (p *parser) expression() expression {
 	if p.nested > maxNesting {
-		p.rest = ""
+		p.Rest = ""
 		return constant(effect.Unknown)
 	}
 	var terms []expression
@@ -38,11 +39,11 @@ func (p *parser) expression() expression {
 		terms = append(terms, p.value())
 	}
 	for {
-		i := slices.IndexFunc([]string{"+", "/", "||", "&&"}, p.take)
-		if i < 0 {
+		operator := p.takeFirst("+", "/", "||", "&&")
+		if operator == "" {
 			break
 		}
-		operators, terms = append(operators, "+/|&"[i:i+1]), append(terms, p.value())
+		operators, terms = append(operators, operator), append(terms, p.value())
 	}
 	return func(s *scope) string {
 		text := terms[0](s)
@@ -54,12 +55,20 @@ func (p *parser) expression() expression {
 				text += terms[i+1](s)
 			case operator == "/":
 				text += "/" + terms[i+1](s)
-			case (operator == "|") == (text == ""):
+			case (operator == "||") == (text == ""):
 				text = terms[i+1](s)
 			}
 		}
 		return text
 	}
+}
+
+// takeFirst consumes and returns the first of the tokens that comes next, or "".
+func (p *parser) takeFirst(tokens ...string) string {
+	if i := slices.IndexFunc(tokens, p.take); i >= 0 {
+		return tokens[i]
+	}
+	return ""
 }
 
 // inside reads an expression up to and with its closing bracket.
@@ -101,7 +110,7 @@ func (p *parser) value() expression {
 	case name == "f" && (p.sees(`"`) || p.sees("'")):
 		text, _ := p.literal()
 		return func(s *scope) string { return s.interpolate(text) }
-	case strings.HasPrefix(p.rest, "(") && p.take("("):
+	case p.Take("("):
 		args := p.arguments()
 		return func(s *scope) string { return s.call(name, args) }
 	default:
@@ -113,7 +122,7 @@ func (p *parser) value() expression {
 func (p *parser) conditional() expression {
 	p.nested++
 	left := p.expression()
-	operator := slices.IndexFunc([]string{"==", "!=", "=~", "!~"}, p.take)
+	operator := p.takeFirst("==", "!=", "=~", "!~")
 	right := p.expression()
 	p.take("{")
 	yes, no := p.inside("}"), constant(effect.Unknown)
@@ -126,19 +135,15 @@ func (p *parser) conditional() expression {
 	return func(s *scope) string {
 		a, b := left(s), right(s)
 		holds := truth.Of(a == b)
-		if operator > 1 {
+		if strings.HasSuffix(operator, "~") {
 			holds = regex.Test(b, false)(a)
 		}
-		if operator%2 == 1 {
+		if strings.HasPrefix(operator, "!") {
 			holds = holds.Not()
 		}
 		switch {
 		case program.HasHole(a+b) || holds == truth.Maybe:
-			// Where one side is empty, the other is all that can happen.
-			if yes, no := yes(s), no(s); yes == "" || no == "" {
-				return yes + no
-			}
-			return effect.Unknown
+			return recipe.Either(yes(s), no(s), effect.Unknown)
 		case holds == truth.Yes:
 			return yes(s)
 		}
@@ -148,24 +153,23 @@ func (p *parser) conditional() expression {
 
 // literal consumes a string in any kind of quotes, or code in backticks.
 func (p *parser) literal() (text string, ok bool) {
-	for _, quote := range [...]string{`"""`, "'''", "```", `"`, "'", "`"} {
-		if !p.take(quote) {
-			continue
-		}
-		end := 0
-		for end < len(p.rest) && !strings.HasPrefix(p.rest[end:], quote) {
-			if p.rest[end] == '\\' && quote[0] == '"' {
-				end++
-			}
+	quote := p.takeFirst(`"""`, "'''", "```", `"`, "'", "`")
+	if quote == "" {
+		return "", false
+	}
+	end := 0
+	for end < len(p.Rest) && !strings.HasPrefix(p.Rest[end:], quote) {
+		if p.Rest[end] == '\\' && quote[0] == '"' {
 			end++
 		}
-		text, p.rest = p.rest[:min(end, len(p.rest))], p.rest[min(end+len(quote), len(p.rest)):]
-		if quote[0] == '"' {
-			text = escape.Decode(strings.ReplaceAll(text, "\\\n", ""), escape.Format)
-		}
-		return text, true
+		end++
 	}
-	return "", false
+	text = p.Next(end)
+	p.Take(quote)
+	if quote[0] == '"' {
+		text = escape.Decode(strings.ReplaceAll(text, "\\\n", ""), escape.Format)
+	}
+	return text, true
 }
 
 // call evaluates one of just's functions.
@@ -219,8 +223,7 @@ func (s *scope) call(name string, expressions []expression) string {
 
 // expandShell is a string such as x'~/$NAME'.
 func (s *scope) expandShell(text string) string {
-	text = recipe.FromHome(s.Call, text)
-	return os.Expand(text, func(name string) string { return s.call("env", []expression{constant(name)}) })
+	return os.Expand(pathname.ExpandHome(text, s.Home), func(name string) string { return s.call("env", []expression{constant(name)}) })
 }
 
 // thisSystem is just's name for the operating system.

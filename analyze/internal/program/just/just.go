@@ -58,9 +58,9 @@ func runJust(c *program.Call) {
 	dir := c.Dir
 	if len(words) > 0 && strings.Contains(words[0].Text, "/") { // as in just docs/build
 		prefix, name := path.Split(words[0].Text)
-		dir, words = c.Realpath(prefix), words[1:]
-		if name != "" {
-			words = slices.Insert(slices.Clone(words), 0, c.Operands[len(c.Operands)-len(words)-1].With(name))
+		dir, words = c.Realpath(prefix), slices.Concat([]effect.Word{words[0].With(name)}, words[1:])
+		if name == "" {
+			words = words[1:]
 		}
 	}
 	top := run.open(findJustfile(c, dir))

@@ -9,6 +9,7 @@ import (
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
 	"github.com/bulkhead/bulkhead/analyze/internal/program/recipe"
+	"github.com/bulkhead/bulkhead/analyze/internal/scan"
 	"github.com/bulkhead/bulkhead/internal/ascii"
 	"github.com/bulkhead/bulkhead/paths"
 )
@@ -59,11 +60,15 @@ type dependency struct {
 type parser struct {
 	*program.Call
 	source *effect.Source
-	rest   string
+	scan.Scanner
 	nested int // how many brackets are open, within which line breaks are blanks
 }
 
-func (p *parser) offset() int { return len(p.source.Text) - len(p.rest) }
+func newParser(c *program.Call, source *effect.Source) *parser {
+	return &parser{Call: c, source: source, Scanner: scan.Scanner{Rest: source.Text}}
+}
+
+func (p *parser) offset() int { return len(p.source.Text) - len(p.Rest) }
 
 func (p *parser) from(start int) effect.Place {
 	return effect.Place{Source: p.source, Span: effect.Span{Start: start, End: p.offset()}}
@@ -71,10 +76,10 @@ func (p *parser) from(start int) effect.Place {
 
 func (p *parser) skipBlanks() {
 	for {
-		p.rest = strings.TrimLeft(p.rest, " \t\r\uFEFF")
+		p.While(" \t\r\uFEFF")
 		switch {
-		case strings.HasPrefix(p.rest, "\\\n"), strings.HasPrefix(p.rest, "\\\r\n"),
-			p.nested > 0 && p.rest != "" && (p.rest[0] == '\n' || p.rest[0] == '#'):
+		case p.Sees("\\\n"), p.Sees("\\\r\n"),
+			p.nested > 0 && (p.Sees("\n") || p.Sees("#")):
 			p.skipLine()
 		default:
 			return
@@ -82,29 +87,22 @@ func (p *parser) skipBlanks() {
 	}
 }
 
-func (p *parser) skipLine() { _, p.rest, _ = strings.Cut(p.rest, "\n") }
+func (p *parser) skipLine() { _, p.Rest, _ = strings.Cut(p.Rest, "\n") }
 
+// sees reports whether the token comes next, after any blanks.
 func (p *parser) sees(token string) bool {
 	p.skipBlanks()
-	return strings.HasPrefix(p.rest, token)
+	return p.Sees(token)
 }
 
-// take consumes the token if it comes next.
-func (p *parser) take(token string) bool {
-	found := p.sees(token)
-	if found {
-		p.rest = p.rest[len(token):]
-	}
-	return found
-}
+// take consumes the token if it comes next, after any blanks.
+func (p *parser) take(token string) bool { return p.sees(token) && p.Take(token) }
 
 // name consumes a name, or returns "".
 func (p *parser) name() string {
 	p.skipBlanks()
 	isNamePart := func(r rune) bool { return r == '-' || ascii.IsWord(r) }
-	name := p.rest[:len(p.rest)-len(strings.TrimLeftFunc(p.rest, isNamePart))]
-	p.rest = p.rest[len(name):]
-	return name
+	return p.Next(len(p.Rest) - len(strings.TrimLeftFunc(p.Rest, isNamePart)))
 }
 
 // path consumes a name that may lead through modules, as a::b does.
@@ -128,9 +126,9 @@ func (j *justfile) read(c *program.Call, file string, imported map[string]bool) 
 	}
 	j.depth++
 	defer func() { j.depth-- }()
-	p := &parser{Call: c, source: source, rest: source.Text}
+	p := newParser(c, source)
 	attributes := map[string]string{}
-	for p.rest != "" && c.Spend(1) {
+	for p.Rest != "" && c.Spend(1) {
 		switch {
 		case p.sees("#"), p.sees("\n"):
 			p.skipLine()
@@ -151,7 +149,7 @@ func (p *parser) attributes(into map[string]string) {
 			value, _ = p.literal()
 		} else if p.take("(") {
 			value, _ = p.literal()
-			p.rest = p.rest[max(0, strings.IndexAny(p.rest, ")\n")):]
+			p.Until(")\n")
 			p.take(")")
 		}
 		into[name] = value
@@ -163,7 +161,7 @@ func (j *justfile) item(p *parser, attributes map[string]string, imported map[st
 	start := p.offset()
 	p.take("@")
 	keyword := p.name()
-	afterKeyword, dir := p.rest, path.Dir(p.source.File)
+	afterKeyword, dir := p.Rest, path.Dir(p.source.File)
 	optional := p.take("?")
 	name := p.name()
 	file, isQuoted := p.literal()
@@ -186,7 +184,7 @@ func (j *justfile) item(p *parser, attributes map[string]string, imported map[st
 		j.variables[name], j.order = a, append(j.order, name)
 		return
 	case keyword != "":
-		p.rest = afterKeyword
+		p.Rest = afterKeyword
 		j.add(p.definition(start, keyword, attributes))
 		return
 	}
@@ -244,7 +242,7 @@ func (p *parser) definition(start int, name string, attributes map[string]string
 	}
 	p.skipLine()
 	d.at = p.from(start)
-	for p.rest != "" && strings.IndexByte(" \t\r\n", p.rest[0]) >= 0 {
+	for p.Rest != "" && strings.IndexByte(" \t\r\n", p.Rest[0]) >= 0 {
 		start := p.offset()
 		p.skipLine()
 		d.body = append(d.body, p.from(start))

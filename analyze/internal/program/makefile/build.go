@@ -11,6 +11,7 @@ import (
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
 	"github.com/bulkhead/bulkhead/analyze/internal/program/files"
 	"github.com/bulkhead/bulkhead/analyze/internal/program/recipe"
+	"github.com/bulkhead/bulkhead/analyze/internal/scan"
 	"github.com/bulkhead/bulkhead/paths"
 )
 
@@ -176,14 +177,14 @@ func (r *rule) automatic(named effect.Place) map[string]variable {
 	all := strings.Join(r.prerequisites, " ")
 	first, _ := firstWord(all)
 	values := make(map[string]variable)
+	var from []effect.Place
+	if named.Source != nil && r.stem != "" { // the call has chosen the name, and not the makefile
+		from = []effect.Place{named}
+	}
 	for name, text := range map[string]string{"@": r.target, "*": r.stem, "<": first, "^": all, "+": all, "?": all, "|": strings.Join(r.orderOnly, " ")} {
-		var from []effect.Place
-		if named.Source != nil && r.stem != "" { // the call has chosen the name, and not the makefile
-			from = []effect.Place{named}
-		}
-		values[name] = variable{Value: recipe.Value{Text: text, From: from}}
-		values[name+"D"] = variable{Value: recipe.Value{Text: eachWord(text, path.Dir), From: from}}
-		values[name+"F"] = variable{Value: recipe.Value{Text: eachWord(text, path.Base), From: from}}
+		values[name] = plain(text, from...)
+		values[name+"D"] = plain(eachWord(text, path.Dir), from...)
+		values[name+"F"] = plain(eachWord(text, path.Base), from...)
 	}
 	return values
 }
@@ -206,7 +207,7 @@ func (m *makefile) runRecipe(r *rule, named effect.Place) {
 func joinLines(all []line) line {
 	joined := all[0]
 	for _, l := range all[1:] {
-		joined.text += "\n" + withoutPrefixes(l.text)
+		joined.text += "\n" + strings.TrimLeft(l.text, recipePrefixes)
 		if l.at.Source == joined.at.Source {
 			joined.at.End = max(joined.at.End, l.at.End)
 		}
@@ -214,7 +215,8 @@ func joinLines(all []line) line {
 	return joined
 }
 
-func withoutPrefixes(code string) string { return strings.TrimLeft(code, "@+- \t") }
+// recipePrefixes may start a line of a recipe, and are no part of its code.
+const recipePrefixes = "@+- \t"
 
 func (m *makefile) runLine(target string, l line) {
 	m.line = l.at
@@ -229,16 +231,18 @@ func (m *makefile) runLine(target string, l line) {
 			commands = append(commands, part.text)
 		}
 	}
+	linePrefixes, _ := scan.While(text, recipePrefixes)
+	startsMake := strings.Contains(l.text, "$(MAKE)") || strings.Contains(l.text, "${MAKE}")
 	for _, command := range commands {
-		code := withoutPrefixes(command)
+		prefixes, code := scan.While(command, recipePrefixes)
 		// -n still runs a line that starts another make, or is marked with "+".
-		forced := strings.Contains(command[:len(command)-len(code)]+text[:len(text)-len(withoutPrefixes(text))], "+") || strings.Contains(l.text, "$(MAKE)") || strings.Contains(l.text, "${MAKE}")
+		forced := startsMake || strings.Contains(prefixes+linePrefixes, "+")
 		key := ranLine{l.at, code}
 		if m.Is(effect.DryRun) && !forced || m.pass > 0 && m.ran[key] || !m.mayRun(code) {
 			continue
 		}
 		m.ran[key] = true
-		script := m.script(target, l.at, code, slices.Clip(inputs))
+		script := &recipe.Script{File: l.at.Source, Name: target, Span: l.at.Span, Code: code, Inputs: slices.Clip(inputs)}
 		if shell := m.value("SHELL"); effect.IsKnown(shell) {
 			script.Interpreter = recipe.Interpreter(shell)
 		}
@@ -249,7 +253,7 @@ func (m *makefile) runLine(target string, l line) {
 
 // doubtInTest makes a variable unknown if a test of the shell's is about to turn on the environment's value for it.
 func (m *makefile) doubtInTest(soFar, name string) {
-	for word := range strings.FieldsSeq(withoutPrefixes(soFar[strings.LastIndexAny(soFar, ";&|")+1:])) {
+	for word := range strings.FieldsSeq(strings.TrimLeft(soFar[strings.LastIndexAny(soFar, ";&|")+1:], recipePrefixes)) {
 		switch word {
 		case "if", "elif", "then", "else", "while", "!", `\`:
 			continue

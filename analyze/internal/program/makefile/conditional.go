@@ -5,6 +5,7 @@ import (
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
+	"github.com/bulkhead/bulkhead/analyze/internal/scan"
 )
 
 // A conditional is an ifeq or the like, with its else branches, that has not ended yet.
@@ -40,11 +41,8 @@ func (m *makefile) conditional(text string) bool {
 }
 
 func cutTest(text string) (keyword, rest string) {
-	i := strings.IndexAny(text, " \t(")
-	if i < 0 {
-		return text, ""
-	}
-	return text[:i], strings.TrimSpace(text[i:])
+	keyword, rest = scan.Until(text, " \t(")
+	return keyword, strings.TrimSpace(rest)
 }
 
 // passesTest reports whether this pass takes the branch.

@@ -8,6 +8,7 @@ import (
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
 	"github.com/bulkhead/bulkhead/analyze/internal/program/recipe"
+	"github.com/bulkhead/bulkhead/internal/pathname"
 	"github.com/bulkhead/bulkhead/paths"
 )
 
@@ -43,7 +44,7 @@ func (m *makefile) expandWith(text string, before func(soFar, reference string))
 		if before != nil {
 			before(out.String(), reference)
 		}
-		value := m.inputs.Derive(func() string { return m.reference(reference) })
+		value := m.inputs.Transform(func() string { return m.reference(reference) })
 		if !m.spend(len(value)/64 + len(m.inputs)/64) {
 			return effect.Unknown
 		}
@@ -123,11 +124,7 @@ func (m *makefile) choose(args []string) string {
 	case strings.TrimFunc(test, effect.IsHole) != "":
 		return m.expand(args[1])
 	}
-	// The test is not known. Where one side is empty, the other is all that can happen.
-	if yes, no := m.expand(args[1]), m.expand(args[2]); yes == "" || no == "" {
-		return yes + no
-	}
-	return recipe.Unknown(m.Call, "$(if …)")
+	return recipe.Either(m.expand(args[1]), m.expand(args[2]), recipe.Unknown(m.Call, "$(if …)"))
 }
 
 func (m *makefile) call(args []string) string {
@@ -151,7 +148,7 @@ func (m *makefile) call(args []string) string {
 func (m *makefile) expandFor(text string, texts map[string]string) string {
 	values := make(map[string]variable, len(texts))
 	for name, text := range texts {
-		values[name] = variable{Value: recipe.Value{Text: text}}
+		values[name] = plain(text)
 	}
 	m.with(values, func() { text = m.expand(text) })
 	return text
@@ -173,7 +170,8 @@ func (m *makefile) shell(text string) string {
 	if !ok {
 		out = effect.Unknown
 		if m.mayRun(code) {
-			out = strings.ReplaceAll(m.script("$(shell …)", m.line, code, inputs).Output(m.Call), "\n", " ")
+			script := recipe.Script{File: m.line.Source, Name: "$(shell …)", Span: m.line.Span, Code: code, Inputs: inputs}
+			out = strings.ReplaceAll(script.Output(m.Call), "\n", " ")
 		}
 		m.outputs[code] = out
 	}
@@ -183,7 +181,7 @@ func (m *makefile) shell(text string) string {
 
 // matches returns the files that a name with wildcards stands for, or else the name.
 func (m *makefile) matches(name string) []string {
-	name = recipe.FromHome(m.Call, name)
+	name = pathname.ExpandHome(name, m.Home)
 	if !strings.ContainsAny(name, "*?[") {
 		return []string{name}
 	}

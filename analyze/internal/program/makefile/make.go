@@ -138,8 +138,3 @@ func (run *invocation) spend(steps int) bool {
 	recipe.Unfollowed(run.Call, "the makefile is too intricate to follow to its end")
 	return false
 }
-
-// script returns code that a line of a makefile holds.
-func (run *invocation) script(name string, at effect.Place, code string, inputs recipe.Inputs) *recipe.Script {
-	return &recipe.Script{File: at.Source, Name: name, Span: at.Span, Code: code, Inputs: inputs}
-}

@@ -7,8 +7,8 @@ import (
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
-	"github.com/bulkhead/bulkhead/analyze/internal/program/recipe"
 	"github.com/bulkhead/bulkhead/internal/secret"
+	"github.com/bulkhead/bulkhead/internal/textfile"
 	"github.com/bulkhead/bulkhead/paths"
 )
 
@@ -60,10 +60,8 @@ func newMakefile(run *invocation, pass int) *makefile {
 
 // lines splits a source into logical lines.
 func lines(source *effect.Source) (all []line) {
-	start, end := 0, 0
-	if strings.HasPrefix(source.Text, "\uFEFF") {
-		start, end = len("\uFEFF"), len("\uFEFF")
-	}
+	start := len(source.Text) - len(strings.TrimPrefix(source.Text, textfile.BOM))
+	end := start
 	for physical := range strings.Lines(source.Text[start:]) {
 		end += len(physical)
 		content := strings.TrimRight(physical, "\r\n")
@@ -79,7 +77,7 @@ func lines(source *effect.Source) (all []line) {
 func (m *makefile) read(source *effect.Source) {
 	if source.File != "" {
 		list := m.values["MAKEFILE_LIST"].Text + " " + strings.TrimPrefix(source.File, m.Dir+"/")
-		m.values["MAKEFILE_LIST"] = variable{Value: recipe.Value{Text: strings.TrimSpace(list)}}
+		m.values["MAKEFILE_LIST"] = plain(strings.TrimSpace(list))
 	}
 	m.readLines(lines(source))
 }

@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
+	"github.com/bulkhead/bulkhead/analyze/internal/scan"
 )
 
 // joinContinued puts one space in place of each line break and the blanks around it.
@@ -34,11 +35,8 @@ func withoutComment(text string) string {
 }
 
 func firstWord(text string) (word, rest string) {
-	i := strings.IndexAny(text, " \t")
-	if i < 0 {
-		return text, ""
-	}
-	return text[:i], strings.TrimLeft(text[i:], " \t")
+	word, rest = scan.Until(text, " \t")
+	return word, strings.TrimLeft(rest, " \t")
 }
 
 // withoutModifiers drops the words that may come before an assignment.

@@ -4,11 +4,11 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
 	"github.com/bulkhead/bulkhead/analyze/internal/program/recipe"
+	"github.com/bulkhead/bulkhead/internal/ascii"
 	"github.com/bulkhead/bulkhead/internal/secret"
 )
 
@@ -41,20 +41,20 @@ func (m *makefile) predefine() {
 		m.assign(line{text: w.Text, at: w.Place}, true)
 	}
 	// A make that this one starts inherits its overrides and -n.
-	self := m.inputs.Define(effect.Place{}, func() string { return strings.TrimSpace("make " + m.inputs.Quote(m.overrides)) })
-	self.From = self.From[1:]
+	self := recipe.Quoted(m.overrides)
+	self.Text = strings.TrimSpace("make " + self.Text)
 	if m.Is(effect.DryRun) {
 		self.Text += " -n"
 	}
-	goals := recipe.Value{Text: program.Join(m.goals).Text}
-	for _, w := range m.goals {
-		goals.From = append(goals.From, w.Place)
-	}
-	m.values["MAKE"], m.values["MAKECMDGOALS"] = variable{Value: self}, variable{Value: goals}
-	m.set("CURDIR", m.Dir)
+	goals := plain(program.Join(m.goals).Text, recipe.Quoted(m.goals).From...)
+	m.values["MAKE"], m.values["MAKECMDGOALS"] = variable{Value: self}, goals
+	m.values["CURDIR"] = plain(m.Dir)
 }
 
-func (m *makefile) set(name, text string) { m.values[name] = variable{Value: recipe.Value{Text: text}} }
+// plain returns a variable that holds the text, which comes from the places.
+func plain(text string, from ...effect.Place) variable {
+	return variable{Value: recipe.Value{Text: text, From: from}}
+}
 
 // builtIn returns the value that a variable has in make itself.
 func builtIn(name string) (string, bool) {
@@ -82,7 +82,7 @@ func (m *makefile) lookUp(name string) variable {
 	v, defined := m.values[name]
 	switch {
 	case m.doubted[name] && (!defined || v.isDefault), program.HasHole(name):
-		return variable{Value: recipe.Value{Text: recipe.Unknown(m.Call, "$("+name+")")}}
+		return plain(recipe.Unknown(m.Call, "$("+name+")"))
 	case defined:
 		if v.isDefault {
 			m.assumed = append(m.assumed, name)
@@ -108,7 +108,7 @@ func (m *makefile) lookUp(name string) variable {
 	default:
 		m.assumed = append(m.assumed, name)
 	}
-	return variable{Value: recipe.Value{Text: text}}
+	return plain(text)
 }
 
 // assuming runs a test, and returns the variables that it took from the environment.
@@ -146,13 +146,13 @@ func (m *makefile) value(name string) string {
 	return m.inputs.Use(v.Value)
 }
 
-// assign reads a line such as "export NAME += text", and returns the name.
-func (m *makefile) assign(l line, fixed bool) string {
+// assign reads a line such as "export NAME += text".
+func (m *makefile) assign(l line, fixed bool) {
 	text := withoutModifiers(l.text)
 	modifiers := l.text[:len(l.text)-len(text)]
 	i := indexOutside(text, "=")
 	if i < 0 {
-		return ""
+		return
 	}
 	name := strings.TrimRight(text[:i], ":+?!")
 	operator, text := text[len(name):i], strings.TrimLeft(text[i+1:], " \t")
@@ -167,12 +167,12 @@ func (m *makefile) assign(l line, fixed bool) string {
 		m.exported = slices.DeleteFunc(slices.Clone(m.exported), func(exported string) bool { return exported == name })
 	}
 	if old.fixed && !fixed || m.Has("-e") && m.Exports(name) {
-		return name
+		return
 	}
 	if operator == "?" {
 		_, inEnvironment := m.Getenv(name)
 		if _, isBuiltIn := builtIn(name); defined || inEnvironment || isBuiltIn && name != "OS" {
-			return name
+			return
 		}
 	}
 	if operator == "+" && !defined {
@@ -194,7 +194,6 @@ func (m *makefile) assign(l line, fixed bool) string {
 		return text
 	})
 	m.values[name] = v
-	return name
 }
 
 // with runs f with the variables set, and then gives them back their values.
@@ -219,7 +218,7 @@ func (m *makefile) export(s *recipe.Script) {
 	if m.exportsAll || m.rules[".EXPORT_ALL_VARIABLES"] != nil {
 		for after := range strings.SplitSeq(s.Code, "$") {
 			after = strings.TrimPrefix(after, "{")
-			names = append(slices.Clip(names), after[:len(after)-len(strings.TrimLeftFunc(after, isNameRune))])
+			names = append(slices.Clip(names), after[:ascii.WordLength(after)])
 		}
 	}
 	for _, name := range names {
@@ -228,5 +227,3 @@ func (m *makefile) export(s *recipe.Script) {
 		}
 	}
 }
-
-func isNameRune(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }

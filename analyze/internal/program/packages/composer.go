@@ -15,25 +15,21 @@ func runComposer(c *program.Call) {
 	if len(c.Operands) == 0 || c.Has("--list", "--help", "-h") {
 		return
 	}
-	if d := readComposer(c); d != nil {
+	if d := recipe.Read(c, recipe.In(c, c.Dir, "composer.json"), manifest.JSON); d != nil {
 		runComposerScript(c, d, c.Operands[0].Text, c.Operands[1:], nil)
 	}
 }
 
 // runComposerEvents runs the scripts around an install or an update.
 func runComposerEvents(c *program.Call) {
-	if c.Is(effect.DryRun) || c.Has("--no-scripts") || recipe.In(c, c.Dir, "composer.json") == "" {
+	if c.Is(effect.DryRun) || c.Has("--no-scripts") {
 		return
 	}
-	if d := readComposer(c); d != nil {
+	if d := recipe.ReadIn(c, c.Dir, manifest.JSON, "composer.json"); d != nil {
 		for _, event := range [...]string{"pre-" + c.Sub[0] + "-cmd", "post-autoload-dump", "post-" + c.Sub[0] + "-cmd"} {
 			runComposerScript(c, d, event, nil, nil)
 		}
 	}
-}
-
-func readComposer(c *program.Call) *recipe.Document {
-	return recipe.Read(c, recipe.In(c, c.Dir, "composer.json"), manifest.JSON)
 }
 
 // runComposerScript runs each line of a script with the arguments. callers are the scripts that led to it.

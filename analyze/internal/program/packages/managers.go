@@ -76,7 +76,7 @@ func RunScriptOrTool(c *program.Call) {
 	}
 	name, args := c.Operands[0].Text, c.Operands[1:]
 	if c.Program != "pnpm" { // which hands the dashes on
-		args = withoutDashes(args)
+		args = recipe.WithoutDashes(args)
 	}
 	packages := selected(c)
 	switch has := func(p *pkg) bool { return p.Get("scripts", name) != nil }; {
@@ -148,10 +148,7 @@ func yarnForeach(c *program.Call) {
 	if len(c.Operands) == 0 || c.Is(effect.DryRun) {
 		return
 	}
-	filters := c.Texts("--include", "--from")
-	for _, name := range c.Texts("--exclude") {
-		filters = append(filters, "!"+name)
-	}
+	filters := selectors(c.Texts("--include", "--from"), c.Texts("--exclude"))
 	w := openWorkspace(c)
 	if c.Sub[1] == "foreach" && w.root != nil {
 		w.members = append(w.members, w.root)

@@ -33,11 +33,12 @@ func newTaskGraph(c *program.Call, file string, keys ...string) *taskGraph {
 	if len(g.members) == 0 {
 		g.members = []*pkg{g.root}
 	}
-	if file := recipe.In(c, g.root.Dir, file, file+"c"); file != "" && !c.Has("--only", "--excludeTaskDependencies") {
-		if d := recipe.Read(c, file, manifest.JSON); d != nil {
-			for _, key := range keys {
-				g.config = cmp.Or(g.config, d.Get(key))
-			}
+	if c.Has("--only", "--excludeTaskDependencies") {
+		return g
+	}
+	if d := recipe.ReadIn(c, g.root.Dir, manifest.JSON, file, file+"c"); d != nil {
+		for _, key := range keys {
+			g.config = cmp.Or(g.config, d.Get(key))
 		}
 	}
 	return g
@@ -102,10 +103,7 @@ func runTurbo(c *program.Call) {
 func runNx(c *program.Call) {
 	args := c.AfterDashes()
 	operands := c.BeforeDashes()
-	tasks, projects := commaList(c.Texts("--targets")), commaList(c.Texts("--projects"))
-	for _, name := range commaList(c.Texts("--exclude")) {
-		projects = append(projects, "!"+name)
-	}
+	tasks, projects := commaList(c.Texts("--targets")), selectors(commaList(c.Texts("--projects")), commaList(c.Texts("--exclude")))
 	switch {
 	case c.Has("--graph", "--help"), len(operands)+len(tasks) == 0:
 		return
@@ -151,9 +149,6 @@ func runLerna(c *program.Call) {
 	if len(c.Operands) == 0 {
 		return
 	}
-	filters := c.Texts("--scope")
-	for _, name := range c.Texts("--ignore") {
-		filters = append(filters, "!"+name)
-	}
+	filters := selectors(c.Texts("--scope"), c.Texts("--ignore"))
 	runIn(c, openWorkspace(c).filter(filters), c.Operands[0].Text, c.Operands[1:])
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
+	"github.com/bulkhead/bulkhead/analyze/internal/program/recipe"
 )
 
 // Options that several entries share.
@@ -180,5 +181,5 @@ func ExecPackage(c *program.Call) {
 	case "aws-cdk":
 		name.Text = "cdk"
 	}
-	c.ExecWith(name, withoutDashes(args))
+	c.ExecWith(name, recipe.WithoutDashes(args))
 }

@@ -121,14 +121,6 @@ func RunNodeScript(c *program.Call) {
 	}
 }
 
-// withoutDashes drops the "--" that may come before a script's arguments.
-func withoutDashes(args []effect.Word) []effect.Word {
-	if len(args) > 0 && args[0].Text == "--" {
-		return args[1:]
-	}
-	return args
-}
-
 // editManifests records that the package.json of each selected package is changed.
 func editManifests(c *program.Call) {
 	for _, p := range selected(c) {

@@ -30,16 +30,11 @@ type workspace struct {
 func openWorkspace(c *program.Call) *workspace {
 	for dir := range pathname.Upward(c.Dir) {
 		w, patterns := &workspace{c: c}, []string(nil)
-		if file := recipe.In(c, dir, "package.json"); file != "" {
-			w.root = readPackage(c, file)
+		if d := recipe.ReadIn(c, dir, manifest.JSON, "package.json"); d != nil {
+			w.root, patterns = &pkg{d}, cmp.Or(d.Get("workspaces", "packages"), d.Get("workspaces")).Strings()
 		}
-		if w.root != nil {
-			patterns = cmp.Or(w.root.Get("workspaces", "packages"), w.root.Get("workspaces")).Strings()
-		}
-		if file := recipe.In(c, dir, "pnpm-workspace.yaml"); file != "" {
-			if d := recipe.Read(c, file, manifest.YAML); d != nil {
-				patterns = append(patterns, d.Get("packages").Strings()...)
-			}
+		if d := recipe.ReadIn(c, dir, manifest.YAML, "pnpm-workspace.yaml"); d != nil {
+			patterns = append(patterns, d.Get("packages").Strings()...)
 		}
 		if len(patterns) > 0 {
 			w.readMembers(dir, patterns)
@@ -102,21 +97,24 @@ func selected(c *program.Call) []*pkg {
 	return packages
 }
 
+// selectors returns the selectors that choose some packages and leave others out.
+func selectors(included, excluded []string) []string {
+	for _, name := range excluded {
+		included = append(included, "!"+name)
+	}
+	return included
+}
+
 // filter returns the members that selectors in pnpm's syntax choose, of which
 // the other managers' are a part. With none, it returns them all.
 func (w *workspace) filter(selectors []string) []*pkg {
-	isExclusion := func(s string) bool { return strings.HasPrefix(s, "!") }
-	chosen := make(map[*pkg]bool)
-	all := !slices.ContainsFunc(selectors, func(s string) bool { return !isExclusion(s) })
+	chosen, excluded, all := make(map[*pkg]bool), make(map[*pkg]bool), true
 	for _, s := range selectors {
-		if !isExclusion(s) {
+		if rest, excludes := strings.CutPrefix(s, "!"); !excludes {
+			all = false
 			maps.Copy(chosen, w.choose(s))
-		}
-	}
-	excluded := make(map[*pkg]bool)
-	for _, s := range selectors {
-		if isExclusion(s) && effect.IsKnown(s) {
-			maps.Copy(excluded, w.choose(s[1:]))
+		} else if effect.IsKnown(s) {
+			maps.Copy(excluded, w.choose(rest))
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(w.members), func(p *pkg) bool { return excluded[p] || !all && !chosen[p] })

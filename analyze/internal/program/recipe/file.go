@@ -2,7 +2,6 @@ package recipe
 
 import (
 	"path"
-	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/internal/draft"
@@ -35,17 +34,9 @@ func Find(c *program.Call, dir string, names ...string) string {
 	return ""
 }
 
-// FromHome expands a leading ~/ in a name that a runner's file gives.
-func FromHome(c *program.Call, name string) string {
-	if strings.HasPrefix(name, "~/") {
-		return c.Home + name[1:]
-	}
-	return name
-}
-
 // Resolve returns the absolute path of a name that starts from dir.
 func Resolve(c *program.Call, dir, name string) string {
-	name = FromHome(c, name)
+	name = pathname.ExpandHome(name, c.Home)
 	if !path.IsAbs(name) && (name == "" || effect.KnownPrefix(name) != "") {
 		name = dir + "/" + name
 	}
@@ -101,6 +92,14 @@ func Read(c *program.Call, file string, parse func(string) *manifest.Node) *Docu
 		return nil
 	}
 	return &Document{root, source, path.Dir(file)}
+}
+
+// ReadIn reads the first of the named documents that is in dir. It is no fault if there is none.
+func ReadIn(c *program.Call, dir string, parse func(string) *manifest.Node, names ...string) *Document {
+	if file := In(c, dir, names...); file != "" {
+		return Read(c, file, parse)
+	}
+	return nil
 }
 
 // Script returns the script that a string of the document holds.

@@ -37,6 +37,14 @@ func (s *Script) Append(args []effect.Word) {
 	}
 }
 
+// WithoutDashes drops the "--" that may come before a script's arguments.
+func WithoutDashes(args []effect.Word) []effect.Word {
+	if len(args) > 0 && args[0].Text == "--" {
+		return args[1:]
+	}
+	return args
+}
+
 // Run runs the script as a child of the runner's call.
 func (s *Script) Run(c *program.Call) {
 	s.start(c, func(code *effect.Source) {
@@ -100,10 +108,10 @@ func (s *Script) start(c *program.Call, run func(*effect.Source)) {
 	}
 	dir, env := c.Dir, c.Env
 	c.Dir, c.Env = cmp.Or(s.Dir, dir), slices.Concat(env, s.Env)
-	if s.File.File == "" { // the call itself spells it out
-		run(effect.Place{Source: s.File, Span: s.Span}.Code(s.Code))
+	if at := (effect.Place{Source: s.File, Span: s.Span}); s.File.File == "" { // the call itself spells it out
+		run(at.Code(s.Code))
 	} else {
-		run(draft.NewFragment(effect.Place{Source: s.File, Span: s.Span}, s.Name, s.Code, s.Inputs))
+		run(draft.NewFragment(at, s.Name, s.Code, s.Inputs))
 	}
 	c.Dir, c.Env = dir, env
 }

@@ -1,6 +1,7 @@
 package recipe
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
@@ -17,6 +18,24 @@ type Value struct {
 
 // Given returns the value of an argument.
 func Given(w effect.Word) Value { return Value{w.Text, []effect.Place{w.Place}} }
+
+// Quoted returns the arguments as one value of shell code.
+func Quoted(args []effect.Word) (v Value) {
+	for _, w := range args {
+		v.From = append(v.From, w.Place)
+	}
+	v.Text, v.From = shellwords.QuoteAll(program.Texts(args)), slices.Compact(v.From)
+	return v
+}
+
+// Either returns the text of a conditional whose test is not known. Where one
+// side is empty, the other is all that can happen.
+func Either(yes, no, otherwise string) string {
+	if yes == "" || no == "" {
+		return yes + no
+	}
+	return otherwise
+}
 
 // Inputs collects what is spliced into a script. By them, rules tell the
 // project's own text from the agent's.
@@ -92,9 +111,9 @@ func Unknown(c *program.Call, label string) string {
 	return c.Effects.NewHole(draft.Hole{Label: label})
 }
 
-// Derive returns the text that expand makes. A function may have reshaped the
+// Transform returns the text that expand makes. A function may have reshaped the
 // inputs that it uses, so each stands for all of the result.
-func (in *Inputs) Derive(expand func() string) string {
+func (in *Inputs) Transform(expand func() string) string {
 	text, used := in.Collect(expand)
 	for _, w := range used {
 		*in = append(*in, w.With(text))

@@ -143,7 +143,7 @@ func (s *scope) evaluate(node parse.Node) string {
 		if len(n.Pipe.Decl) > 0 {
 			return ""
 		}
-		return s.inputs.Derive(func() string { return s.evaluate(n.Pipe) })
+		return s.inputs.Transform(func() string { return s.evaluate(n.Pipe) })
 	case *parse.PipeNode:
 		var piped []string
 		for _, command := range n.Cmds {

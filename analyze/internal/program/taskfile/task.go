@@ -45,20 +45,26 @@ type taskfile struct {
 
 const maxCalls = 1000
 
-func findTaskfile(c *program.Call, dir string, find func(*program.Call, string, ...string) string) string {
-	return find(c, dir, "Taskfile.yml", "taskfile.yml", "Taskfile.yaml", "taskfile.yaml",
-		"Taskfile.dist.yml", "taskfile.dist.yml", "Taskfile.dist.yaml", "taskfile.dist.yaml")
+// fileNames are those that Task looks for, in its order.
+var fileNames = []string{
+	"Taskfile.yml", "taskfile.yml", "Taskfile.yaml", "taskfile.yaml",
+	"Taskfile.dist.yml", "taskfile.dist.yml", "Taskfile.dist.yaml", "taskfile.dist.yaml",
+}
+
+// fileAt returns the Taskfile that a path names: the one in that directory, or else the path itself.
+func fileAt(c *program.Call, path string) string {
+	return cmp.Or(recipe.In(c, path, fileNames...), path)
 }
 
 func runTask(c *program.Call) {
 	if c.Has("--list", "--dry") {
 		return
 	}
-	file := findTaskfile(c, c.Dir, recipe.Find)
+	file := recipe.Find(c, c.Dir, fileNames...)
 	if given, ok := c.Value("--taskfile"); ok {
-		file = cmp.Or(findTaskfile(c, c.Path(given.Text), recipe.In), c.Path(given.Text))
+		file = fileAt(c, c.Path(given.Text))
 	} else if c.Has("--global") {
-		file = findTaskfile(c, c.Home, recipe.In)
+		file = recipe.In(c, c.Home, fileNames...)
 	}
 	d := recipe.Read(c, file, manifest.YAML)
 	if d == nil {
@@ -67,7 +73,6 @@ func runTask(c *program.Call) {
 	}
 	top := &taskfile{Document: d, workDir: d.Dir}
 	run := &invocation{Call: c, root: d.Dir, given: variables{}, outputs: map[string]string{}}
-	args := c.AfterDashes()
 	var names []effect.Word
 	for _, w := range c.BeforeDashes() {
 		if name, value, ok := strings.Cut(w.Text, "="); ok {
@@ -76,8 +81,7 @@ func runTask(c *program.Call) {
 			names = append(names, w)
 		}
 	}
-	quoted := run.inputs.Define(effect.Place{}, func() string { return run.inputs.Quote(args) })
-	run.given["CLI_ARGS"] = variable{Value: recipe.Value{Text: quoted.Text, From: quoted.From[1:]}}
+	run.given["CLI_ARGS"] = variable{Value: recipe.Quoted(c.AfterDashes())}
 	if len(names) == 0 {
 		names = []effect.Word{{Text: "default", Place: c.Place}}
 	}
@@ -135,7 +139,7 @@ func (run *invocation) open(parent *taskfile, include *manifest.Node) *taskfile 
 	run.calls++
 	s := run.fileScope(parent)
 	file := recipe.Resolve(run.Call, parent.Dir, s.expand(cmp.Or(include.Get("taskfile"), include).Text))
-	d := recipe.Read(run.Call, cmp.Or(findTaskfile(run.Call, file, recipe.In), file), manifest.YAML)
+	d := recipe.Read(run.Call, fileAt(run.Call, file), manifest.YAML)
 	if d == nil {
 		return nil
 	}

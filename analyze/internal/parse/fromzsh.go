@@ -10,12 +10,12 @@ import (
 	"github.com/bulkhead/bulkhead/analyze/effect"
 )
 
-// reduce replaces what only zsh has, in node and its children, by bash's nearest form.
-func (m *mender) reduce(node syntax.Node) {
+// fromZsh replaces what only zsh has, in node and its children, by bash's nearest form.
+func (m *mender) fromZsh(node syntax.Node) {
 	switch n := node.(type) {
 	case *syntax.Stmt:
 		n.Background, n.Disown = n.Background || n.Disown, false
-		n.Cmd = reduceCommand(n.Cmd)
+		n.Cmd = commandFromZsh(n.Cmd)
 	case *syntax.Redirect:
 		switch n.Op {
 		case syntax.AppClob:
@@ -34,17 +34,17 @@ func (m *mender) reduce(node syntax.Node) {
 			lit.Value = strings.TrimPrefix(lit.Value, "=")
 		}
 	case *syntax.CallArithm:
-		m.noteUnseenCode(int(n.Pos().Offset()), "a function that is called here can run code", "work the number out in a command of its own")
+		m.noteHiddenCode(int(n.Pos().Offset()), "a function that is called here can run code", "work the number out in a command of its own")
 	case *syntax.Assign:
-		n.Index = reduceIndex(n.Index)
+		n.Index = indexFromZsh(n.Index)
 	case *syntax.Word:
-		n.Parts = m.reduceParts(n.Parts)
+		n.Parts = m.partsFromZsh(n.Parts)
 	case *syntax.DblQuoted:
-		n.Parts = m.reduceParts(n.Parts)
+		n.Parts = m.partsFromZsh(n.Parts)
 	}
 }
 
-func reduceCommand(cmd syntax.Command) syntax.Command {
+func commandFromZsh(cmd syntax.Command) syntax.Command {
 	switch c := cmd.(type) {
 	case *syntax.TryClause:
 		return block(c.Try, c.Always)
@@ -91,11 +91,11 @@ func reduceCommand(cmd syntax.Command) syntax.Command {
 	return cmd
 }
 
-func (m *mender) reduceParts(parts []syntax.WordPart) []syntax.WordPart {
+func (m *mender) partsFromZsh(parts []syntax.WordPart) []syntax.WordPart {
 	reduced := parts[:0:0]
 	for _, part := range parts {
 		if param, ok := part.(*syntax.ParamExp); ok {
-			reduced = append(reduced, m.reduceParameter(param)...)
+			reduced = append(reduced, m.parameterFromZsh(param)...)
 		} else {
 			reduced = append(reduced, part)
 		}
@@ -103,14 +103,14 @@ func (m *mender) reduceParts(parts []syntax.WordPart) []syntax.WordPart {
 	return reduced
 }
 
-func (m *mender) reduceParameter(p *syntax.ParamExp) []syntax.WordPart {
+func (m *mender) parameterFromZsh(p *syntax.ParamExp) []syntax.WordPart {
 	whole := lit(p, effect.Unknown)
 	flags := ""
 	if p.Flags != nil {
 		flags = flagLetters(p.Flags.Value)
 	}
 	if strings.ContainsAny(flags, "e~") || p.GlobSubst == syntax.OptOn {
-		m.noteUnseenCode(int(p.Pos().Offset()), "this expansion can run code that is held in a variable", "write the command out in full")
+		m.noteHiddenCode(int(p.Pos().Offset()), "this expansion can run code that is held in a variable", "write the command out in full")
 	}
 	plain := p.Slice == nil && p.Repl == nil && p.Exp == nil && !p.Length
 	// These flags only split, sort or quote, which leaves the same names.
@@ -131,7 +131,7 @@ func (m *mender) reduceParameter(p *syntax.ParamExp) []syntax.WordPart {
 	}
 	var inner []syntax.WordPart
 	if p.NestedParam != nil {
-		inner = m.reduceParts([]syntax.WordPart{p.NestedParam})
+		inner = m.partsFromZsh([]syntax.WordPart{p.NestedParam})
 		if exact && plain && p.Exp == nil && p.Index == nil {
 			if q, ok := inner[0].(*syntax.DblQuoted); ok && flags != "" {
 				return q.Parts
@@ -144,7 +144,7 @@ func (m *mender) reduceParameter(p *syntax.ParamExp) []syntax.WordPart {
 	}
 	reduced := &syntax.ParamExp{
 		Dollar: p.Dollar, Rbrace: position(max(int(whole.End().Offset())-1, 0)), Length: p.Length,
-		Param: p.Param, Index: reduceIndex(p.Index), Slice: p.Slice, Repl: p.Repl, Exp: p.Exp,
+		Param: p.Param, Index: indexFromZsh(p.Index), Slice: p.Slice, Repl: p.Repl, Exp: p.Exp,
 	}
 	if reduced.Param == nil {
 		reduced.Param, exact = lit(p, "_"), false
@@ -197,8 +197,8 @@ func modifierExpansion(modifier *syntax.Lit) (exp *syntax.Expansion, ok bool) {
 	return nil, len(modifier.Value) == 1 && strings.ContainsAny(modifier.Value, "aAPqQ")
 }
 
-// reduceIndex counts a literal index from 0 instead of 1.
-func reduceIndex(index syntax.ArithmExpr) syntax.ArithmExpr {
+// indexFromZsh counts a literal index from 0 instead of 1.
+func indexFromZsh(index syntax.ArithmExpr) syntax.ArithmExpr {
 	if index == nil {
 		return nil
 	}
