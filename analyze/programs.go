@@ -8,7 +8,6 @@ import (
 	"github.com/bulkhead/bulkhead/analyze/internal/catalog"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
 	"github.com/bulkhead/bulkhead/analyze/internal/query"
-	"github.com/bulkhead/bulkhead/internal/rewrite"
 )
 
 // A Program describes a tool, or one of its subcommands, in the notation of docs/programs.md.
@@ -42,9 +41,6 @@ func entriesOf(programs []Program) []program.Entry {
 	}
 	return entries
 }
-
-// Forms returns the other ways to write a command, from which package feedback makes its advice.
-func Forms(c *effect.Command) rewrite.Forms { return catalog.Builtin.Forms(c) }
 
 // Query reads text as a database would.
 func Query(language effect.Language, text string) effect.Query {

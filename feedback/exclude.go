@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bulkhead/bulkhead/analyze"
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/internal/pathname"
 	"github.com/bulkhead/bulkhead/internal/prose"
@@ -22,12 +21,12 @@ func (r *Report) narrower(f *rules.Finding) []rewrite.Offer {
 	if r.Tool.Search != nil {
 		return []rewrite.Offer{r.narrowerSearch()}
 	}
-	walker := r.walker(f.Access)
+	walker := walkerOf(f.Access)
 	if walker == nil {
 		return nil
 	}
 	var edits []rewrite.Edit
-	a, forms := f.Access, analyze.Forms(walker)
+	a, forms := f.Access, rewrite.Catalog.Forms(walker)
 	// To delete all but what is protected is a detour, unless the call chose its files by a test.
 	filters := a.Tree != nil && (a.Op != effect.Delete || a.Lister != nil) || forms.ExcludesNamed
 	if all := r.exclusions(walker); filters && forms.Exclude != nil && len(all) > 0 {
@@ -40,24 +39,20 @@ func (r *Report) narrower(f *rules.Finding) []rewrite.Offer {
 }
 
 func (r *Report) narrowerSearch() rewrite.Offer {
-	command := "rg --hidden"
-	for _, glob := range r.Tool.Search.Globs {
-		command += " -g " + shellwords.Quote(glob)
-	}
-	var names []string
-	for _, x := range r.exclusions(nil) {
-		command += " -g " + shellwords.Quote("!"+x.Name)
-		names = append(names, x.Name)
-	}
-	command += " -e " + shellwords.Quote(r.Tool.Search.Pattern) + " " + r.word(r.Tool.Search.Root)
+	all := r.exclusions(nil)
+	command := rewrite.Catalog.Search(r.Tool.Search, r.word(r.Tool.Search.Root), all)
 	if len(r.Tool.Search.Globs) > 0 {
 		return rewrite.Offer{Lead: "Search again with a narrower path or glob, or leave out what is protected in bash", Command: command}
 	}
-	return rewrite.Offer{Lead: "Search again with the glob `" + prose.Escape(negatedGlob(names)) + "`, or in bash", Command: command}
+	var names []string
+	for _, x := range all {
+		names = append(names, x.Name)
+	}
+	return rewrite.Offer{Lead: "Search again with the glob `" + prose.Escape(rewrite.Catalog.SearchGlob(names)) + "`, or in bash", Command: command}
 }
 
-// walker returns the command that chooses the files of an access: find, in find | xargs cat.
-func (r *Report) walker(a *effect.Access) *effect.Command {
+// walkerOf returns the command that chooses the files of an access: find, in find | xargs cat.
+func walkerOf(a *effect.Access) *effect.Command {
 	return cmp.Or(a.Lister, a.Command)
 }
 
@@ -71,7 +66,7 @@ func (r *Report) exclusions(walker *effect.Command) []rewrite.Exclusion {
 	}
 	for i := range min(len(r.Findings), maxRemedies) {
 		f := &r.Findings[i]
-		if !f.Category.IsPath() || r.walker(f.Access) != walker {
+		if !f.Category.IsPath() || walkerOf(f.Access) != walker {
 			continue
 		}
 		for _, l := range r.linksFollowed(f.Access) {

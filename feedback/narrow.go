@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bulkhead/bulkhead/analyze"
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/internal/prose"
 	"github.com/bulkhead/bulkhead/internal/rewrite"
@@ -29,7 +28,7 @@ func (r *Report) Narrow() (narrower, note string) {
 		for _, offer := range r.narrower(f) {
 			edits = append(edits, offer.Edits...)
 		}
-		for _, x := range r.exclusions(r.walker(f.Access)) {
+		for _, x := range r.exclusions(walkerOf(f.Access)) {
 			if !slices.Contains(names, x.Name) {
 				names = append(names, x.Name)
 			}
@@ -40,7 +39,7 @@ func (r *Report) Narrow() (narrower, note string) {
 	}
 	note = "bulkhead left files that may hold secrets out of this search: " + prose.Escape(strings.Join(names, ", ")) + ". It says nothing of what is in them."
 	if r.Tool.Search != nil {
-		return negatedGlob(names), note
+		return rewrite.Catalog.SearchGlob(names), note
 	}
 	if narrower, ok := rewrite.Apply(r.Tool.Command, edits); ok && edits != nil {
 		return narrower, note
@@ -54,15 +53,7 @@ func (r *Report) sweepsUpSecret(f *rules.Finding) bool {
 	if f.Source != rules.BuiltIn || f.Category != rules.ZeroAccess || f.Fixed || a == nil || a.Op != effect.Read {
 		return false
 	}
-	searches := r.Tool.Search != nil || a.Command != nil && analyze.Forms(a.Command).Searches
+	searches := r.Tool.Search != nil || a.Command != nil && rewrite.Catalog.Forms(a.Command).Searches
 	everyName := fromGlob(a.Word) && path.Base(a.Word.Place.Raw()) == "*"
 	return searches && (f.Swept || everyName) && !r.seeksOnlySecrets(f)
-}
-
-// negatedGlob returns the one glob of rg's that leaves out all of the names.
-func negatedGlob(names []string) string {
-	if len(names) > 1 {
-		return "!{" + strings.Join(names, ",") + "}"
-	}
-	return "!" + strings.Join(names, "")
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/bulkhead/bulkhead/analyze"
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/internal/flow"
 	"github.com/bulkhead/bulkhead/internal/rewrite"
@@ -21,7 +20,7 @@ func (r *Report) safer(f *rules.Finding) []rewrite.Offer {
 	if c == nil {
 		return nil
 	}
-	switch forms := analyze.Forms(c); {
+	switch forms := rewrite.Catalog.Forms(c); {
 	case forms.ByGit != nil:
 		return append(forms.Safer(r.stop(c)), forms.ByGit(r.stop(c))...)
 	case forms.Safer != nil:
@@ -34,8 +33,8 @@ func (r *Report) safer(f *rules.Finding) []rewrite.Offer {
 
 // namesOnly keeps the filters that follow env, unless they look for a value.
 func (r *Report) namesOnly(env *effect.Command) rewrite.Offer {
-	// This works in every shell, and unlike cut it shows no second line of a value.
-	const lead, command = "List the variables' names without their values", "awk 'BEGIN { for (name in ENVIRON) print name }'"
+	const lead = "List the variables' names without their values"
+	command := rewrite.Catalog.ListVariables
 	if env.Parent == nil && len(env.Words) == 1 && env.Out != nil && !strings.Contains(r.Tool.Command, "=") {
 		return rewrite.Offer{Lead: lead, Edits: []rewrite.Edit{{At: env.Words[0].Place, Text: command}}}
 	}
@@ -46,7 +45,7 @@ func (r *Report) namesOnly(env *effect.Command) rewrite.Offer {
 func (r *Report) readFirst(f *rules.Finding) []rewrite.Offer {
 	for _, gap := range r.Gaps {
 		download := flow.Download(gap.From)
-		readFirst := analyze.Forms(download).ReadFirst
+		readFirst := rewrite.Catalog.Forms(download).ReadFirst
 		if readFirst != nil && (overlap(f.Place, gap.Place) || overlap(f.Place, download.Place)) {
 			return readFirst(r.stop(download))
 		}

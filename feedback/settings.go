@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bulkhead/bulkhead/analyze"
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/internal/flow"
 	"github.com/bulkhead/bulkhead/internal/rewrite"
@@ -30,7 +29,7 @@ func (r *Report) settingsRemedy(f *rules.Finding) remedy {
 		edits = r.maskedForms(f.Path)
 	}
 	m := remedy{guidance: "Do not try to read it another way.", offers: []rewrite.Offer{whole}}
-	switch own := analyze.Forms(a.Command).WithoutSecret; {
+	switch own := rewrite.Catalog.Forms(a.Command).WithoutSecret; {
 	case a.Op == effect.Write && a.Change == effect.Attributes && a.Kind != paths.Missing:
 		return remedy{fallback: "The file exists. Leave its mode and times as they are, and run the rest without that step."}
 	case r.changes(a) && !isDotenv:
@@ -107,7 +106,7 @@ func (r *Report) maskedForm(a *effect.Access) []rewrite.Edit {
 	case !r.changes(a) && r.onlyLooks(a):
 		return r.onView(a)
 	}
-	sets := analyze.Forms(c).Sets
+	sets := rewrite.Catalog.Forms(c).Sets
 	another := func(other *effect.Access) bool { return other.Op == effect.Read && other.Path != a.Path }
 	if sets == nil || !r.changes(a) || r.stop(c).Any(another) || sets(r.stop(c)) == nil {
 		return nil
@@ -141,7 +140,7 @@ func (r *Report) onlyLooks(a *effect.Access) bool {
 
 // looks reports whether c does nothing with its input but show, count or test it.
 func looks(c *effect.Command) bool {
-	return !c.Is(effect.Remote) && (c.Is(effect.Filters|effect.Prints) || analyze.Forms(c).Looks)
+	return !c.Is(effect.Remote) && (c.Is(effect.Filters|effect.Prints) || rewrite.Catalog.Forms(c).Looks)
 }
 
 // onView returns the edits that give a's command the masked view in place of the file.
@@ -168,7 +167,7 @@ func (r *Report) onView(a *effect.Access) []rewrite.Edit {
 		return []rewrite.Edit{rewrite.Before(c.Place, view+" |"), {At: word, Text: "/dev/stdin"}}
 	case !takesPipe || !isOnlyFile:
 		return substituted
-	case analyze.Forms(c).Copies && len(c.Options) == 0 && c.Operands[0].Place == word:
+	case rewrite.Catalog.Forms(c).Copies && len(c.Options) == 0 && c.Operands[0].Place == word:
 		return []rewrite.Edit{{At: rewrite.Through(c.Words[0].Place, word), Text: view}}
 	}
 	return []rewrite.Edit{rewrite.Before(c.Place, view+" |"), rewrite.Drop(word)}

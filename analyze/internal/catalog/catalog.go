@@ -2,6 +2,7 @@
 package catalog
 
 import (
+	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
 	"github.com/bulkhead/bulkhead/analyze/internal/program/archive"
 	"github.com/bulkhead/bulkhead/analyze/internal/program/cloud"
@@ -28,6 +29,7 @@ import (
 	"github.com/bulkhead/bulkhead/analyze/internal/program/taskfile"
 	"github.com/bulkhead/bulkhead/analyze/internal/program/text"
 	"github.com/bulkhead/bulkhead/analyze/internal/program/wrapper"
+	"github.com/bulkhead/bulkhead/internal/rewrite"
 )
 
 // Builtin holds every built-in entry.
@@ -43,3 +45,12 @@ var Builtin = program.NewRegistry(
 	devtools.Programs, devtools.MediaPrograms, system.SystemPrograms,
 	interpreter.InterpreterPrograms, interpreter.PythonModules,
 )
+
+//nolint:gochecknoinits // it only stores pointers, which costs a hook nothing
+func init() {
+	c := &rewrite.Catalog
+	c.Forms = func(command *effect.Command) rewrite.Forms { return Builtin.Forms(command) }
+	c.Print, c.ListVariables = text.Print, interpreter.ListVariables
+	c.Search, c.SearchGlob = search.WithoutTool, search.NegatedGlob
+	c.RemoveCommitted = git.RemoveCommitted
+}
