@@ -149,12 +149,12 @@ type Call struct {
 // Check judges a call. If the guard itself fails, the verdict is a block that
 // names the cause.
 func (g *Guard) Check(call Call) Verdict {
-	verdict, _ := g.decide(call, nil)
+	verdict, _ := g.decide(call, nil, nil)
 	return verdict
 }
 
 // Explain is like [Guard.Check], and also describes the verdict for a person,
 // with ANSI colours if color is set.
 func (g *Guard) Explain(call Call, color bool) (Verdict, string) {
-	return g.decide(call, func(r *feedback.Report, advice feedback.Advice) string { return r.Explain(advice, color) })
+	return g.decide(call, nil, func(r *feedback.Report, advice feedback.Advice) string { return r.Explain(advice, color) })
 }

@@ -22,16 +22,24 @@ const timeLimit = 8 * time.Second
 // An explainer describes a judged call.
 type explainer func(*feedback.Report, feedback.Advice) string
 
+// diskFor returns a fresh view of the disk, with all of a call's budget.
+func (g *Guard) diskFor(call Call) *paths.Disk {
+	return &paths.Disk{
+		Refuse: g.rules.Secret, Deadline: time.Now().Add(timeLimit), Made: call.Made,
+		Real: g.existing, Home: g.home, Project: g.Root(), Env: g.env,
+	}
+}
+
 // decide takes a call all the way to its verdict, and to its explanation if explain is set.
-func (g *Guard) decide(call Call, explain explainer) (verdict Verdict, explanation string) {
+// A nil disk stands for a fresh one.
+func (g *Guard) decide(call Call, disk *paths.Disk, explain explainer) (verdict Verdict, explanation string) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			verdict, explanation = conclude(failure(fmt.Errorf("the guard crashed: %v", cause)), nil, explain)
 		}
 	}()
-	disk := &paths.Disk{
-		Refuse: g.rules.Secret, Deadline: time.Now().Add(timeLimit), Made: call.Made,
-		Real: g.existing, Home: g.home, Project: g.Root(), Env: g.env,
+	if disk == nil {
+		disk = g.diskFor(call)
 	}
 	defer disk.Release()
 	report := g.judge(call, disk)
@@ -50,6 +58,9 @@ func (g *Guard) decide(call Call, explain explainer) (verdict Verdict, explanati
 	verdict.Alternatives = slices.DeleteFunc(verdict.Alternatives, func(command string) bool { return slices.Contains(destructive, command) })
 	if copies != nil {
 		verdict.toKeep = &pendingCopies{copies, report, vet}
+	}
+	if verdict.report != nil {
+		verdict.disk = disk
 	}
 	verdict.Redacted = g.redact(&report, disk)
 	for i, f := range verdict.Lifted {

@@ -4,8 +4,6 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
-
-	"github.com/bulkhead/bulkhead/feedback"
 )
 
 // Narrow is for an agent that lets a call's input be changed. Given a search
@@ -20,14 +18,14 @@ func (g *Guard) Narrow(call Call, v Verdict, globField string) (Call, Verdict) {
 	narrower, next, notes := call, v, []string(nil)
 	for range rounds {
 		var note string
-		narrower, note = narrowOnce(narrower, next.report, globField)
+		narrower, note = narrowOnce(narrower, next, globField)
 		if note == "" {
 			break
 		}
 		if !slices.Contains(notes, note) {
 			notes = append(notes, note)
 		}
-		next = g.Check(narrower)
+		next, _ = g.decide(narrower, v.disk.Again(), nil)
 		if next.Decision == Allow {
 			next.Advice = strings.Join(notes, " ")
 			return narrower, next
@@ -36,11 +34,12 @@ func (g *Guard) Narrow(call Call, v Verdict, globField string) (Call, Verdict) {
 	return call, v
 }
 
-// narrowOnce returns the call without the secrets that the report names, and the note on that, if it can.
-func narrowOnce(call Call, r *feedback.Report, globField string) (narrower Call, note string) {
-	if r == nil {
+// narrowOnce returns the call without the secrets that the verdict names, and the note on that, if it can.
+func narrowOnce(call Call, v Verdict, globField string) (narrower Call, note string) {
+	if v.disk == nil {
 		return call, ""
 	}
+	r := v.report
 	text, note := r.Narrow()
 	field := "command"
 	if r.Tool.Search != nil {

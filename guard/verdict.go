@@ -8,6 +8,7 @@ import (
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/feedback"
 	"github.com/bulkhead/bulkhead/internal/prose"
+	"github.com/bulkhead/bulkhead/paths"
 	"github.com/bulkhead/bulkhead/rules"
 )
 
@@ -44,7 +45,9 @@ type Verdict struct {
 
 	toKeep *pendingCopies // nil unless the call may run, and could destroy a file
 
-	report *feedback.Report // of a stop
+	// Of a stop, for [Guard.Narrow].
+	report *feedback.Report
+	disk   *paths.Disk
 }
 
 // A Finding is one reason to stop a call.

@@ -1,55 +1,58 @@
 package hook
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/bulkhead/bulkhead/guard"
+	"github.com/bulkhead/bulkhead/internal/gate"
 	"github.com/bulkhead/bulkhead/internal/grant"
+	"github.com/bulkhead/bulkhead/internal/jsonvalue"
 	"github.com/bulkhead/bulkhead/internal/shellwords"
 	"github.com/bulkhead/bulkhead/internal/state"
-	"github.com/bulkhead/bulkhead/internal/stop"
 )
 
 // judge decides on a real call, which runs next unless it is stopped.
-func (h Hook) judge(g *guard.Guard, e *Event, call guard.Call) (r Reply) {
-	v := g.Check(call)
-	if v.Decision != guard.Allow && h.takenByAnother(e, g.Root()) {
+func (h Hook) judge(g *guard.Guard, e *Event, call guard.Call) Reply {
+	stored := state.Find(h.Getenv)
+	way := gate.Gate{
+		Guard: g, Agent: h.Agent.Name, Stored: stored, Narrows: e.Rewrite != NoRewrite, CanAsk: e.CanAsk,
+		Taken:  func() bool { return h.takenByAnother(e, g.Root()) },
+		Grants: func() []string { return stored.Granted(g.Root()) },
+	}
+	if e.Rewrite == InputAndNote { // only a command can carry its own note
+		way.GlobField = h.Agent.GlobField
+	}
+	result := way.Decide(call)
+	v := result.Verdict
+	switch {
+	case v.Decision != guard.Allow:
+	case result.Narrowed == "":
 		return Reply{}
+	case e.Rewrite == InputOnly:
+		return Reply{Input: withEcho(result.Narrowed, result.Call.Input)}
+	default:
+		return Reply{Input: result.Call.Input, Text: result.Narrowed}
 	}
-	if slices.ContainsFunc(v.Findings, func(f guard.Finding) bool { return f.Grantable }) {
-		call.Grants = state.Find(h.Getenv).Granted(g.Root())
-		if len(call.Grants) > 0 {
-			v = g.Check(call)
-		}
-	}
-	if v.Decision == guard.Block {
-		call, v = h.narrow(g, e, call, v)
-		if v.Decision == guard.Allow {
-			r.Input = call.Input
-		}
-	}
-	if v.Decision == guard.Allow {
-		v = g.Keep(v, h.Agent.Name) // which asks if a copy cannot be kept
-	}
-	// A block too, whose advice may promise a question.
-	if v.Decision != guard.Allow && (e.CanAsk == nil || !e.CanAsk()) {
-		call.Unattended = true
-		v = g.Check(call)
-	}
-	v = g.Keep(v, h.Agent.Name)
-	v, offer := stop.Once(g, state.Find(h.Getenv), h.Agent.Name, call, v)
-	if offer != "" {
-		v.Advice += "\n" + offer
+	if result.Offer != "" {
+		v.Advice += "\n" + result.Offer
 	}
 	if v.Decision == guard.Block {
 		v.Advice += offerGrant(g, v)
 	}
 	h.log(*e, g.Root(), v)
-	r.Decision, r.Text = v.Decision, v.Advice
-	return r
+	return Reply{Decision: v.Decision, Text: v.Advice}
+}
+
+// withEcho makes a shell tool's command print a note first, for an agent that has no other way to the model.
+func withEcho(note string, input json.RawMessage) json.RawMessage {
+	fields, _ := jsonvalue.ReadObject(input) // the guard has just written it
+	fields["command"] = quote("echo " + shellwords.Quote(note) + "; " + unquote(fields["command"]))
+	input, _ = json.Marshal(fields)
+	return input
 }
 
 // offerGrant returns the sentence that names bulkhead allow for the user, or

@@ -21,7 +21,6 @@ import (
 	"github.com/bulkhead/bulkhead/internal/hub"
 	"github.com/bulkhead/bulkhead/internal/session"
 	"github.com/bulkhead/bulkhead/internal/state"
-	"github.com/bulkhead/bulkhead/internal/stop"
 	"github.com/bulkhead/bulkhead/paths"
 )
 
@@ -127,10 +126,7 @@ func (s *server) follow(req *request) {
 		cfg.Own = append(cfg.Own, s.hub.Own()...)
 		cfg.Zsh = filepath.Base(s.shell) == "zsh"
 		g, err := guard.New(cfg)
-		s.host = session.Host{Guard: g, Err: err, Dir: paths.Real(s.dir), Home: paths.Real(s.getenv("HOME")), Copies: state.Find(s.getenv).Copies(), Escalates: s.hub.Endpoint != "", Team: s.hub.Team()}
-		s.host.Once = func(call guard.Call, v guard.Verdict) (guard.Verdict, string) {
-			return stop.Once(g, state.Find(s.getenv), agent.Pi.Name, call, v)
-		}
+		s.host = session.Host{Guard: g, Err: err, Dir: paths.Real(s.dir), Home: paths.Real(s.getenv("HOME")), Stored: state.Find(s.getenv), Escalates: s.hub.Endpoint != "", Team: s.hub.Team()}
 	}
 	s.host.HardStop, s.host.Dialogs, s.host.Rewrites = req.Mode == "hard-stop", req.UI, req.Rewrites
 }

@@ -12,8 +12,9 @@ import (
 
 	"github.com/bulkhead/bulkhead/guard"
 	"github.com/bulkhead/bulkhead/internal/agent"
+	"github.com/bulkhead/bulkhead/internal/gate"
 	"github.com/bulkhead/bulkhead/internal/secret"
-	"github.com/bulkhead/bulkhead/internal/undo"
+	"github.com/bulkhead/bulkhead/internal/state"
 )
 
 // A Session remembers what a person has granted and refused while an agent
@@ -70,9 +71,10 @@ type Host struct {
 	Guard *guard.Guard
 	Err   error
 
-	// Dir is where the person is, Home is theirs, and Copies is the store behind /undo.
+	// Dir is where the person is, and Home is their home directory.
 	Dir, Home string
-	Copies    *undo.Store
+	// Stored holds the copies behind /undo, and the approvals of single calls.
+	Stored state.Dir
 
 	// HardStop ends the turn at the first block, and never asks about a path.
 	HardStop bool
@@ -82,8 +84,6 @@ type Host struct {
 	Rewrites bool
 	// Escalates says that, with no person, a dispatcher can be asked about a path.
 	Escalates bool
-	// Once, if set, takes the user's approval of a call that nobody could be asked about, or says how to give one.
-	Once func(guard.Call, guard.Verdict) (answered guard.Verdict, offer string)
 	// Team, if set, holds the grants that several agents share.
 	Team *Team
 }
@@ -108,12 +108,6 @@ func (s *Session) Check(h Host, call guard.Call) Outcome {
 			Events:   []Event{callEvent(Blocked, call, reason)},
 		}
 	}
-	// Most calls need no grant, and so no look at the team's file.
-	if h.Guard != nil {
-		if v := h.Guard.Check(call); v.Decision == guard.Allow && h.Guard.Keep(v, agent.Pi.Name).Decision == guard.Allow {
-			return Outcome{}
-		}
-	}
 	return s.decide(h, call)
 }
 
@@ -122,26 +116,28 @@ func (s *Session) decide(h Host, call guard.Call) Outcome {
 	if h.Guard == nil {
 		return s.fail(h, call, h.Err)
 	}
-	open, grants := &s.memory.Call, s.grantsInForce(h)
-	call.Unattended = !h.Dialogs
-	call.Grants = slices.Concat(open.Approved, textsOf(grants))
-	v, why := h.Guard.Explain(call, false)
-	if h.Rewrites && !h.HardStop {
-		if narrower, allowed := h.Guard.Narrow(call, v, agent.Pi.GlobField); allowed.Decision != v.Decision {
-			out := s.decide(h, narrower)
-			out.Input, out.Note = narrower.Input, allowed.Advice
-			return out
-		}
+	var grants []Grant // most calls need none, and so no look at the team's file
+	way := gate.Gate{
+		Guard: h.Guard, Agent: agent.Pi.Name, Stored: h.Stored, Narrows: h.Rewrites && !h.HardStop, GlobField: agent.Pi.GlobField,
+		Grants: func() []string {
+			grants = s.grantsInForce(h)
+			return slices.Concat(s.memory.Call.Approved, textsOf(grants))
+		},
 	}
-	if kept := h.Guard.Keep(v, agent.Pi.Name); len(kept.Findings) > len(v.Findings) {
-		v, why = kept, kept.Advice
+	if h.Dialogs {
+		way.CanAsk = func() bool { return true }
 	}
-	var offer string
-	if h.Once != nil {
-		v, offer = h.Once(call, v)
+	r := way.Decide(call)
+	out := s.answer(h, r, grants)
+	if r.Narrowed != "" {
+		out.Input, out.Note = r.Call.Input, r.Narrowed
 	}
-	st := stop{v, clip(why, maxWhy), h.Guard.GrantsFor(v)}
+	return out
+}
 
+// answer blocks a judged call, asks about it, or lets it run.
+func (s *Session) answer(h Host, r gate.Result, grants []Grant) Outcome {
+	open, call, v := &s.memory.Call, r.Call, r.Verdict
 	var files, asks, others []guard.Finding
 	for _, f := range v.Findings {
 		switch {
@@ -158,11 +154,11 @@ func (s *Session) decide(h Host, call guard.Call) Outcome {
 	switch {
 	case len(others) > 0, len(files) > 0 && h.HardStop:
 		// No answer could let the call run, so nobody is troubled.
-		return s.block(h, st, callEvent(Blocked, call, h.reasons(v.Findings)), offer)
+		return s.block(h, h.stopOf(r), callEvent(Blocked, call, h.reasons(v.Findings)), r.Offer)
 	case len(files) > 0:
-		return s.askAboutPath(h, call, st, files)
+		return s.askAboutPath(h, call, h.stopOf(r), files)
 	case len(asks) > 0:
-		return s.askToConfirm(h, call, st, asks)
+		return s.askToConfirm(h, call, h.stopOf(r), asks)
 	}
 
 	out := Outcome{Verdict: v, Events: s.exemptions(h, call, v, grants)}
@@ -198,6 +194,14 @@ type stop struct {
 	Verdict guard.Verdict `json:"verdict"`
 	Why     string        `json:"why"`
 	Wanted  []string      `json:"wanted,omitempty"`
+}
+
+func (h Host) stopOf(r gate.Result) stop {
+	judged, why := h.Guard.Explain(r.Call, false)
+	if len(r.Verdict.Findings) > len(judged.Findings) { // a copy could not be kept
+		why = r.Verdict.Advice
+	}
+	return stop{r.Verdict, clip(why, maxWhy), h.Guard.GrantsFor(r.Verdict)}
 }
 
 // fail blocks a call that cannot be judged.

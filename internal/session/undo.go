@@ -37,7 +37,7 @@ func (s *Session) undo(h Host, args string) Outcome {
 	if last == "--list" {
 		return h.listCalls(choice)
 	}
-	e, err := h.Copies.Latest(choice)
+	e, err := h.Stored.Copies().Latest(choice)
 	switch {
 	case err != nil || len(e.Changes) == 0 || last == "--yes":
 		return h.restore(e, err)
@@ -67,7 +67,7 @@ func (s *Session) AnswerCommand(h Host, answer string) Outcome {
 	}
 	choice := undo.Choose(open.Word, h.Dir, h.Guard.Root())
 	choice.ID = open.ID
-	return h.restore(h.Copies.Latest(choice))
+	return h.restore(h.Stored.Copies().Latest(choice))
 }
 
 // restore undoes the entry that was found, or says why there is none.
@@ -78,7 +78,7 @@ func (h Host) restore(e undo.Entry, notFound error) Outcome {
 	case len(e.Changes) == 0:
 		return undoNotice("info", undo.Nothing)
 	}
-	r, level := h.Copies.Restore(&e, agent.Pi.Name, h.Guard.Root()), "info"
+	r, level := h.Stored.Copies().Restore(&e, agent.Pi.Name, h.Guard.Root()), "info"
 	if len(r.Missed) > 0 {
 		level = "error"
 	}
@@ -87,7 +87,7 @@ func (h Host) restore(e undo.Entry, notFound error) Outcome {
 
 func (h Host) listCalls(choice undo.Choice) Outcome {
 	var calls [][]string
-	for e, err := range h.Copies.History(choice) {
+	for e, err := range h.Stored.Copies().History(choice) {
 		if err != nil {
 			return undoNotice("error", err.Error())
 		}

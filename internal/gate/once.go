@@ -1,4 +1,4 @@
-package stop
+package gate
 
 import (
 	"crypto/sha256"
@@ -7,19 +7,19 @@ import (
 	"slices"
 
 	"github.com/bulkhead/bulkhead/guard"
-	"github.com/bulkhead/bulkhead/internal/state"
+	"github.com/bulkhead/bulkhead/internal/stop"
 )
 
-// Once is the way through an ask that nobody could answer. If the user has approved
+// once is the way through an ask that nobody could answer. If the user has approved
 // this very call since, it uses that up, keeps the copies for undo, and returns a
 // verdict that allows the call. If not, it returns v, and the sentences that tell
 // the agent how the user can approve it; or none, if they cannot.
-func Once(g *guard.Guard, stored state.Dir, agent string, call guard.Call, v guard.Verdict) (answered guard.Verdict, offer string) {
+func (g Gate) once(call guard.Call, v guard.Verdict) (answered guard.Verdict, offer string) {
 	if v.Decision != guard.Block || slices.ContainsFunc(v.Findings, func(f guard.Finding) bool { return f.Decision != guard.Ask || f.Fixed }) {
 		return v, ""
 	}
-	id := identify(g.Root(), call, v)
-	switch approved, err := stored.Ask(id, g.Root(), Describe(call, v)); {
+	id := identify(g.Guard.Root(), call, v)
+	switch approved, err := g.Stored.Ask(id, g.Guard.Root(), stop.Describe(call, v)); {
 	case err != nil: // doctor reports it
 		return v, ""
 	case !approved:
@@ -27,7 +27,7 @@ func Once(g *guard.Guard, stored state.Dir, agent string, call guard.Call, v gua
 			"\nIf they do, make exactly the same call again."
 	}
 	call.Unattended = false
-	v = g.Keep(g.Check(call), agent)
+	v = g.Guard.Keep(g.Guard.Check(call), g.Agent)
 	if v.Decision == guard.Block {
 		return v, ""
 	}
