@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bulkhead/bulkhead/internal/pathname"
 	"github.com/bulkhead/bulkhead/internal/places"
 	"github.com/bulkhead/bulkhead/paths"
 	"github.com/bulkhead/bulkhead/rules/internal/pattern"
@@ -198,9 +199,14 @@ func (s *Set) isSecretSoFar(file string) bool {
 // Stale reports whether a rules file came, went, changed, or gained or lost
 // trust since Load. It compares contents, as a time stamp can miss a quick edit.
 func (s *Set) Stale() bool {
+	var absentDir string // most are, and each is watched for a file of either extension
 	for _, path := range s.watched {
-		content, err := readFile(path)
 		i := slices.IndexFunc(s.layers, func(l *layer) bool { return l.file.Path == path })
+		if dir := pathname.Parent(path); i < 0 && (dir == absentDir || isAbsent(dir)) {
+			absentDir = dir
+			continue
+		}
+		content, err := readFile(path)
 		if i < 0 && !errors.Is(err, fs.ErrNotExist) || i >= 0 && (err != nil || !bytes.Equal(content, s.layers[i].content)) {
 			return true
 		}

@@ -1,17 +1,13 @@
 package wildcard
 
-import "strings"
-
 // maxAlternatives bounds what the braces of one pattern may stand for.
 const maxAlternatives = 256
 
 // ExpandBraces returns the patterns that the braces of pattern stand for, or
 // false if they are more than 256. Matching them in place can take exponential time.
 func ExpandBraces(pattern string) ([]string, bool) {
-	if strings.Count(pattern, "{") > maxAlternatives {
-		return nil, false
-	}
 	all := []string{pattern}
+	expansions := 0 // braces with no comma add no pattern, and must be bounded too
 	for i := 0; i < len(all); {
 		p := all[i]
 		open := indexUnescaped(p, '{')
@@ -20,7 +16,8 @@ func ExpandBraces(pattern string) ([]string, bool) {
 			i++
 			continue
 		}
-		if len(all)+len(choices)-1 > maxAlternatives {
+		expansions++
+		if len(all)+len(choices)-1 > maxAlternatives || expansions > 4*maxAlternatives {
 			return nil, false
 		}
 		all[i] = p[:open] + choices[0] + rest

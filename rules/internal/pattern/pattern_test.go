@@ -155,10 +155,10 @@ func FuzzPattern(f *testing.F) {
 	for _, seed := range fields(`.env *.pem ~/.ssh/ a/**/b {a,b/c} [!x]y \* /. **/ @(a|!(b*)) [[:alpha:]-z]`) {
 		f.Add(seed, "a/.env/b")
 	}
+	f.Add("", strings.Repeat("{", 300))
 	f.Fuzz(func(t *testing.T, text, rel string) {
 		path := filepath.Clean(testAnchors.Root + "/" + rel)
-		// The root is no file, and a pattern with more than 256 braces is refused, escaped or not.
-		if path == "/" || strings.Count(path, "{") > 256 {
+		if path == "/" { // the root is no file
 			return
 		}
 		if _, ok := mustParse(t, wildcard.Escape(path), testAnchors, 0).Match(path, paths.File); !ok && strings.ToValidUTF8(path, "") == path {
