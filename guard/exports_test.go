@@ -11,7 +11,7 @@ import (
 )
 
 // maxExported is how many names the module exports, fields and methods included.
-const maxExported = 532
+const maxExported = 534
 
 func TestThePublicFaceDoesNotGrow(t *testing.T) {
 	byPackage, total := map[string]int{}, 0

@@ -27,6 +27,9 @@ import (
 type Disk struct {
 	// Refuse reports whether a file, given by each of its names, must not be opened.
 	Refuse func(d *Disk, path string) bool
+	// Notable, if set, reports whether a search with [Search.OnlyNotable] could
+	// want an entry of that name. It must be safe for concurrent use.
+	Notable func(name string) bool
 	// Deadline, if set, ends work that is still going on then. It is a last
 	// resort: what bounds the work is [Disk.Spend].
 	Deadline time.Time

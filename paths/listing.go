@@ -22,7 +22,9 @@ func sortByName(entries []dirent) {
 type listing struct {
 	text   string   // each entry's kind in one byte, then its name
 	starts []uint32 // of each entry in text
-	sorted bool     // by name
+
+	sorted   bool // by name
+	ordinary bool // it is known to have no link and no notable name
 }
 
 // pack returns the listing of entries that are sorted.
@@ -39,7 +41,7 @@ func pack(entries []dirent) listing {
 		text.WriteByte(byte(e.kind))
 		text.WriteString(e.name)
 	}
-	return listing{text.String(), starts, true}
+	return listing{text: text.String(), starts: starts, sorted: true}
 }
 
 func (l listing) size() int { return len(l.starts) }

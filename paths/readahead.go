@@ -1,125 +1,190 @@
 package paths
 
 import (
+	"slices"
+	"strings"
 	"sync"
-	"sync/atomic"
 
 	"github.com/bulkhead/bulkhead/internal/pathname"
 	"github.com/bulkhead/bulkhead/paths/internal/sys"
 )
 
-// A readAhead reads the next subdirectories of a folder on the other cores, as
-// most of a walk's time goes to the system. It cannot run the walk's tests, so
-// it may read a directory that is not entered, but nothing below that. It
-// changes no answer, and the work that is counted is the same without it.
+// A readAhead reads the directories that a walk will come to next, on the other
+// cores, as most of a walk's time goes to the system. It cannot run the walk's
+// tests, so it may read some that are not entered. It changes no answer, and the
+// work that is counted is the same without it.
 type readAhead struct {
-	walk    *walk
-	dir     string
-	entries listing
+	notable    func(name string) bool
+	maxReaders int
 
-	queue   *readQueue
-	reached int // how many of the queue's directories the walk has come to
-}
-
-const (
-	// stepsBeforeReadAhead is about where waking a second thread starts to pay.
-	stepsBeforeReadAhead = 32 * directorySteps
-	// maxReadAhead bounds the listings that wait at each level of a walk.
-	maxReadAhead = 64
-)
-
-// next returns the early read of the subdirectory at place i of the listing, or
-// nil. It must be called for each subdirectory in turn.
-func (a *readAhead) next(i int) *earlyRead {
-	if a.queue == nil || a.reached == len(a.queue.reads) {
-		if a.walk.steps <= stepsBeforeReadAhead || a.walk.repository != nil {
-			return nil
-		}
-		a.start(i)
-	}
-	a.reached++
-	return &a.queue.reads[a.reached-1]
-}
-
-func (a *readAhead) start(from int) {
-	var dirs []string
-	for i := from; i < a.entries.size() && len(dirs) < maxReadAhead; i++ {
-		if e := a.entries.at(i); e.kind == Dir {
-			dirs = append(dirs, pathname.Join(a.dir, e.name))
-		}
-	}
-	q := &readQueue{reads: make([]earlyRead, len(dirs))}
-	for i, dir := range dirs {
-		q.reads[i].dir, q.reads[i].queue = dir, q
-	}
-	a.queue, a.reached = q, 0
-	if _, cached := a.walk.disk.seen().listings.get(dirs[len(dirs)-1]); cached {
-		return
-	}
-	for range min(sys.Threads(), len(dirs)) - 1 {
-		go func() {
-			for more := true; more; {
-				more = q.readNext()
-			}
-		}()
-	}
-}
-
-// stop keeps the other cores from starting any further read.
-func (a *readAhead) stop() {
-	if q := a.queue; q != nil {
-		q.taken.Store(int64(len(q.reads)))
-	}
-}
-
-// A readQueue is directories that all cores take in order.
-type readQueue struct {
-	reads []earlyRead
-	taken atomic.Int64
-}
-
-// readNext reads one more directory, and reports false if none is left.
-func (q *readQueue) readNext() bool {
-	i := int(q.taken.Add(1)) - 1
-	if i < len(q.reads) && !q.reads[i].started.Swap(true) {
-		q.reads[i].read()
-	}
-	return i < len(q.reads)
+	mu       sync.Mutex
+	finished sync.Cond    // tells that a read has finished
+	queue    []*earlyRead // in the order of the walk, backwards
+	readers  int          // how many goroutines are at work
+	deepest  int          // nothing is queued below the greatest depth that the walk has entered
 }
 
 // An earlyRead is a directory that is read by whichever core comes to it first.
 type earlyRead struct {
 	dir   string
-	queue *readQueue
+	depth int
 
-	started, done atomic.Bool
-	once          sync.Once
+	started, done bool
 	listed        listing
-	complete      bool
+	complete      bool // false if the directory is too large to hold, or cannot be read
 }
 
-// read returns once the directory has been read, by this core or another.
-func (r *earlyRead) read() {
-	r.once.Do(func() {
-		_ = readDir(r.dir, func(part listing, complete bool) bool { // the walk meets the same error
-			if complete {
-				r.listed, r.complete = part, true
-			}
-			return false
-		})
-		r.done.Store(true)
-	})
-}
+// How far ahead of the walk the other cores may get.
+const (
+	maxDirsAhead    = 128
+	maxEntriesAhead = partSize
+)
 
-// result returns the listing, unless the directory is too large to hold or cannot be read.
-func (r *earlyRead) result() (listing, bool) {
-	if r == nil {
+// largeWalkSteps is about where waking a second thread starts to pay.
+const largeWalkSteps = 32 * directorySteps
+
+// readEarly returns the whole listing of f, if the walk has grown large enough to read ahead.
+func (w *walk) readEarly(f *folder) (listing, bool) {
+	if w.steps <= largeWalkSteps {
 		return listing{}, false
 	}
-	// While another core is at it, the walk reads on rather than wait.
-	for busy := r.started.Swap(true); busy && !r.done.Load(); {
-		busy = r.queue.readNext()
+	if w.ahead == nil {
+		w.ahead = &readAhead{notable: w.disk.Notable, maxReaders: sys.Threads() - 1}
+		w.ahead.finished.L = &w.ahead.mu
 	}
-	r.read()
+	return w.ahead.take(f)
+}
+
+// take returns the whole listing of f, if that can be had in one part.
+func (a *readAhead) take(f *folder) (listing, bool) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.deepest = max(a.deepest, f.depth)
+	for len(a.queue) > 0 && isWalkedBefore(a.next().dir, f.dir) {
+		a.pop()
+	}
+	// A directory is queued when its parent is read here. If that was not so, its siblings are missing too.
+	if above := f.above; !a.isNext(f.dir) && !above.queued && pathname.Parent(f.dir) == above.dir {
+		above.queued = true
+		_, name := pathname.Split(f.dir)
+		a.insert(len(a.queue), subdirectories(above.dir, above.listing, name, f.depth))
+	}
+	if !a.isNext(f.dir) {
+		return listing{}, false
+	}
+	r := a.next()
+	for !r.done {
+		if !a.readOne() {
+			a.finished.Wait()
+		}
+	}
+	a.pop()
+	a.startReaders()
 	return r.listed, r.complete
+}
+
+// stop keeps the other cores from starting any further read.
+func (a *readAhead) stop() {
+	if a == nil {
+		return
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.queue = nil
+}
+
+// The methods below are called with the lock held.
+
+func (a *readAhead) next() *earlyRead { return a.queue[len(a.queue)-1] }
+
+func (a *readAhead) isNext(dir string) bool { return len(a.queue) > 0 && a.next().dir == dir }
+
+func (a *readAhead) pop() { a.queue = slices.Delete(a.queue, len(a.queue)-1, len(a.queue)) }
+
+func (a *readAhead) insert(at int, reads []*earlyRead) {
+	a.queue = slices.Insert(a.queue, at, reads...)
+	a.startReaders()
+}
+
+func (a *readAhead) startReaders() {
+	if a.readers == a.maxReaders || a.firstUnread() == nil {
+		return
+	}
+	a.readers++
+	go func() {
+		a.mu.Lock()
+		defer a.mu.Unlock()
+		a.startReaders()
+		for more := true; more; {
+			more = a.readOne()
+		}
+		a.readers--
+	}()
+}
+
+// firstUnread returns the nearest directory that no core has started on, or nil if that is too far ahead.
+func (a *readAhead) firstUnread() *earlyRead {
+	entries := 0
+	for _, r := range slices.Backward(a.queue[max(len(a.queue)-maxDirsAhead, 0):]) {
+		if entries >= maxEntriesAhead {
+			break
+		}
+		if !r.started {
+			return r
+		}
+		entries += r.listed.size()
+	}
+	return nil
+}
+
+// readOne reads the nearest unread directory, and queues its subdirectories. It
+// lets go of the lock meanwhile, and reports false if there is nothing to read.
+func (a *readAhead) readOne() bool {
+	r := a.firstUnread()
+	if r == nil {
+		return false
+	}
+	r.started = true
+	descends := r.depth < a.deepest
+
+	a.mu.Unlock()
+	listed, complete := readWhole(r.dir, a.notable)
+	var below []*earlyRead
+	if descends {
+		below = subdirectories(r.dir, listed, "", r.depth+1)
+	}
+	a.mu.Lock()
+
+	r.listed, r.complete, r.done = listed, complete, true
+	a.finished.Broadcast()
+	for i := len(a.queue) - 1; i >= 0 && below != nil; i-- {
+		if a.queue[i] == r { // or else the walk has passed it
+			a.insert(i, below)
+			break
+		}
+	}
+	return true
+}
+
+// subdirectories returns a read for each directory in a listing of dir whose name does not sort before from, the last first.
+func subdirectories(dir string, listed listing, from string, depth int) (reads []*earlyRead) {
+	for e := range listed.all() {
+		if e.kind == Dir && e.name >= from {
+			reads = append(reads, &earlyRead{dir: pathname.Join(dir, e.name), depth: depth})
+		}
+	}
+	slices.SortFunc(reads, func(a, b *earlyRead) int { return strings.Compare(b.dir, a.dir) })
+	return reads
+}
+
+// isWalkedBefore compares paths name by name, by which a/b comes before a-b.
+func isWalkedBefore(a, b string) bool {
+	if strings.HasPrefix(a, b) || strings.HasPrefix(b, a) {
+		return len(a) < len(b)
+	}
+	i := 0
+	for a[i] == b[i] {
+		i++
+	}
+	return a[i] == '/' || b[i] != '/' && a[i] < b[i]
 }

@@ -27,30 +27,46 @@ func (d *Disk) list(dir string) listing {
 }
 
 // readInParts passes use the entries of a real directory, until it returns false.
-// Nearly always there is one part, which is complete.
-func (d *Disk) readInParts(dir string, ahead *earlyRead, use func(part listing, complete bool) bool) {
+// Nearly always there is one part, which is complete. It reports whether all could be read.
+// If the directory is not in the cache, readEarly may have it; that can be nil.
+func (d *Disk) readInParts(dir string, readEarly func() (listing, bool), use func(part listing, complete bool) bool) bool {
 	if !d.reaches(dir) {
-		return
+		return false
 	}
 	if listed, ok := d.seen().listings.get(dir); ok {
-		use(listed, true)
-		return
+		return use(listed, true)
 	}
-	useAndCache := func(part listing, complete bool) bool {
+	cacheAndUse := func(part listing, complete bool) bool {
 		if complete {
 			d.seen().listings.add(dir, part)
 		}
 		return use(part, complete)
 	}
-	if listed, ok := ahead.result(); ok {
-		useAndCache(listed, true)
-	} else if err := readDir(dir, useAndCache); errors.Is(err, unix.ENAMETOOLONG) {
+	if readEarly != nil {
+		if listed, ok := readEarly(); ok {
+			return cacheAndUse(listed, true)
+		}
+	}
+	err := readDir(dir, d.notableInLargeWalk(), cacheAndUse)
+	if errors.Is(err, unix.ENAMETOOLONG) {
 		d.fail(errTooDeep)
 	}
+	return err == nil
+}
+
+// readWhole returns the listing of dir, unless that has several parts or cannot be read.
+func readWhole(dir string, notable func(name string) bool) (whole listing, ok bool) {
+	_ = readDir(dir, notable, func(part listing, complete bool) bool { // the walk meets the same error
+		if complete {
+			whole, ok = part, true
+		}
+		return false
+	})
+	return whole, ok
 }
 
 // readDir is readInParts with no cache. It is safe for concurrent use.
-func readDir(dir string, use func(part listing, complete bool) bool) error {
+func readDir(dir string, notable func(name string) bool, use func(part listing, complete bool) bool) error {
 	b := listingBuilders.Get().(*listingBuilder)
 	complete, more := true, true
 	err := sys.ReadDir(dir, func(name []byte, typ uint32) bool {
@@ -60,11 +76,11 @@ func readDir(dir string, use func(part listing, complete bool) bool) error {
 		}
 		b.add(name, kind)
 		if len(b.starts) == partSize {
-			complete, more = false, use(b.take(), false)
+			complete, more = false, use(b.take(notable), false)
 		}
 		return more
 	})
-	last := b.take()
+	last := b.take(notable)
 	listingBuilders.Put(b)
 	if more {
 		use(last, complete && err == nil)
@@ -86,8 +102,12 @@ func (b *listingBuilder) add(name []byte, kind Kind) {
 }
 
 // take returns the entries gathered so far, and starts afresh.
-func (b *listingBuilder) take() listing {
-	l := listing{text: string(b.text), starts: slices.Clone(b.starts)}
+func (b *listingBuilder) take(notable func(name string) bool) listing {
+	l := listing{text: string(b.text), starts: slices.Clone(b.starts), ordinary: notable != nil}
+	for i := 0; i < l.size() && l.ordinary; i++ {
+		e := l.at(i)
+		l.ordinary = e.kind&Link == 0 && !notable(e.name)
+	}
 	b.text, b.starts = b.text[:0], b.starts[:0]
 	return l
 }
@@ -98,8 +118,8 @@ type listingCache struct {
 	bytes    int
 }
 
-// maxCachedBytes holds some 200,000 entries.
-const maxCachedBytes = 4 << 20
+// maxCachedBytes holds some 100,000 entries.
+const maxCachedBytes = 2 << 20
 
 func (c *listingCache) get(dir string) (listed listing, ok bool) {
 	listed, ok = c.listings[dir]

@@ -62,6 +62,11 @@ type folder struct {
 	depth    int // of the directory itself; negative above the root
 	listing  listing
 	complete bool // the listing is all that the disk has there
+	queued   bool // the listing's directories have been given to the read-ahead
+
+	onlyNotable    bool     // the search wants only links and notable names, here and below
+	subdirectories int      // how many the walk has met
+	ordinaryBelow  []string // those of them that have proved ordinary
 
 	ignores *ignores
 }

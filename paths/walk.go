@@ -13,6 +13,10 @@ type Search struct {
 	Skip  func(*Entry) bool // whether to stay out of a directory; nil for none
 	Want  func(*Entry) bool // a cheap test made first, perhaps twice and out of order; nil for all
 	Found func(*Entry) bool // receives each entry that passes; false ends the walk
+
+	// OnlyNotable, if set, reports whether Want would pass nothing below the directory
+	// unless a link or a [Disk.Notable] name is on the way there. The walk may then skip more.
+	OnlyNotable func(dir string) bool
 }
 
 // Walk visits the tree, parents first and in the order of names; a directory of
@@ -20,6 +24,7 @@ type Search struct {
 // what it cannot read, and ends early at a limit, which [Disk.Err] then reports.
 func (v View) Walk(t *Tree, s Search) {
 	w := &walk{View: v.attached(), Tree: t, Search: s, progress: new(progress)}
+	defer func() { w.ahead.stop() }()
 	if t.Paths == nil {
 		w.start(w.kindAt(t.Root))
 		return
@@ -69,11 +74,10 @@ func (w *walk) start(kind Kind) bool {
 
 func (w *walk) startAt(root string, kind Kind) bool {
 	dir, name := pathname.Split(root)
-	return w.visit(&Entry{Dir: dir, Name: name, Kind: kind, in: &folder{walk: w, dir: dir, depth: -1}}, nil)
+	return w.visit(&Entry{Dir: dir, Name: name, Kind: kind, in: &folder{walk: w, dir: dir, depth: -1}})
 }
 
-// visit takes up one entry. If that is a directory, ahead may be reading it already.
-func (w *walk) visit(e *Entry, ahead *earlyRead) bool {
+func (w *walk) visit(e *Entry) bool {
 	if e.Kind&Link != 0 && w.EntersLinks && passes(w.Enter, e) && !w.enterEach(w.follow(e)) {
 		return false
 	}
@@ -86,9 +90,9 @@ func (w *walk) visit(e *Entry, ahead *earlyRead) bool {
 			return true // the next tree would be this file alone
 		}
 		if passes(w.Pick, e) {
-			return w.handOn(e, targets) && (w.thenReachesAll() || w.descend(e, targets, ahead))
+			return w.handOn(e, targets) && (w.thenReachesAll() || w.descend(e, targets))
 		}
-		return w.descend(e, targets, ahead)
+		return w.descend(e, targets)
 	}
 	if !w.offer(e, e) {
 		return false
@@ -98,7 +102,7 @@ func (w *walk) visit(e *Entry, ahead *earlyRead) bool {
 			return false
 		}
 	}
-	return e.Kind&Dir == 0 || w.descend(e, targets, ahead)
+	return e.Kind&Dir == 0 || w.descend(e, targets)
 }
 
 func passes(test func(*Entry) bool, e *Entry) bool { return test == nil || test(e) }
@@ -157,27 +161,37 @@ func (w *walk) thenReachesAll() bool {
 		t.Enter == nil && t.Pick == nil && t.Confirm == nil && t.Then == nil
 }
 
+// handsOnToIndex reports whether a later tree is git's index, which may have a directory where the disk has a file.
+func (w *walk) handsOnToIndex() bool {
+	for t := w.Then; t != nil; t = t.Then {
+		if t.Index {
+			return true
+		}
+	}
+	return false
+}
+
 // descend enters e if it is a directory, or the directories that it leads to.
-func (w *walk) descend(e *Entry, targets []Entry, ahead *earlyRead) bool {
+func (w *walk) descend(e *Entry, targets []Entry) bool {
 	if e.Kind&Dir == 0 || !passes(w.Enter, e) {
 		return true
 	}
 	if targets == nil || !w.Links {
-		return w.enter(e, ahead)
+		return w.enter(e)
 	}
 	return w.enterEach(targets)
 }
 
 func (w *walk) enterEach(targets []Entry) bool {
 	for i := range targets {
-		if targets[i].Kind&Dir != 0 && !w.enter(&targets[i], nil) {
+		if targets[i].Kind&Dir != 0 && !w.enter(&targets[i]) {
 			return false
 		}
 	}
 	return true
 }
 
-func (w *walk) enter(e *Entry, ahead *earlyRead) bool {
+func (w *walk) enter(e *Entry) bool {
 	if w.Skip != nil && w.Skip(e) {
 		return true
 	}
@@ -192,7 +206,11 @@ func (w *walk) enter(e *Entry, ahead *earlyRead) bool {
 		return true
 	}
 
+	f.onlyNotable = w.wantsOnlyNotable(f, e)
 	switch r := w.repository; {
+	case f.onlyNotable && source{w.View, f.dir}.isOrdinary():
+		w.noteOrdinary(f, w.isAsOnDisk(f.dir))
+		return true
 	case w.toward != "":
 		return w.visitAll(f, w.nextToward(f.dir))
 	case r != nil && pathname.Within(f.dir, r.Root):
@@ -201,17 +219,18 @@ func (w *walk) enter(e *Entry, ahead *earlyRead) bool {
 		f.complete = true
 		return w.visitAll(f, w.list(f.dir))
 	}
-	return w.visitReal(f, ahead)
+	return w.visitReal(f)
 }
 
 // visitReal visits a directory that the call has not replaced, though it may have changed entries of it.
-func (w *walk) visitReal(f *folder, ahead *earlyRead) bool {
+func (w *walk) visitReal(f *folder) bool {
 	var changed []string
 	if h := w.history(f.dir); h != nil && w.HasChanges() {
 		changed = slices.Sorted(slices.Values(h.children))
 	}
-	more := true
-	w.disk.readInParts(f.dir, ahead, func(part listing, complete bool) bool {
+	more, ordinary := true, changed == nil
+	readEarly := func() (listing, bool) { return w.readEarly(f) }
+	readAll := w.disk.readInParts(f.dir, readEarly, func(part listing, complete bool) bool {
 		switch {
 		case changed == nil:
 		case complete:
@@ -219,10 +238,11 @@ func (w *walk) visitReal(f *folder, ahead *earlyRead) bool {
 		default:
 			part = part.without(changed)
 		}
-		f.complete = complete
+		f.complete, ordinary = complete, ordinary && part.ordinary
 		more = w.visitAll(f, part)
 		return more
 	})
+	w.noteOrdinary(f, ordinary && readAll && more)
 	if !more || changed == nil {
 		return more
 	}
@@ -251,17 +271,22 @@ func (w *walk) nextToward(dir string) listing {
 
 // sortWanted returns the folder's entries in order, less the files that the
 // search does not want. To sort those too would be half of the guard's own work.
-func (w *walk) sortWanted(f *folder, scratch *Entry) listing {
-	var wanted []dirent
-	wantsAll := w.Want == nil || w.Then != nil && w.Then.Index
+func (w *walk) sortWanted(f *folder, scratch *Entry) (wanted []dirent) {
+	wantsAll := w.Want == nil || w.handsOnToIndex()
+	wantsNone := f.onlyNotable && f.listing.ordinary
 	for e := range f.listing.all() {
+		if e.kind == File && wantsNone {
+			continue
+		}
 		*scratch = f.entry(e)
 		if wantsAll || e.kind != File || w.Want(scratch) {
 			wanted = append(wanted, e)
 		}
 	}
-	sortByName(wanted)
-	return pack(wanted)
+	if !f.listing.sorted {
+		sortByName(wanted)
+	}
+	return wanted
 }
 
 // visitAll visits entries of the folder.
@@ -269,20 +294,14 @@ func (w *walk) visitAll(f *folder, entries listing) bool {
 	if !w.disk.spendOnWalk(w.progress, entries.size(), stepsToRead(entries)) {
 		return false
 	}
-	f.listing = entries
+	f.listing, f.queued = entries, false
 	child := new(Entry)
-	if !entries.sorted {
-		entries = w.sortWanted(f, child)
-	}
-	ahead := readAhead{walk: w, dir: f.dir, entries: entries}
-	defer ahead.stop()
-	for i := range entries.size() {
-		*child = f.entry(entries.at(i))
-		var early *earlyRead
-		if child.Kind == Dir {
-			early = ahead.next(i)
+	for _, e := range w.sortWanted(f, child) {
+		if e.kind&Dir != 0 {
+			f.subdirectories++
 		}
-		if !w.visit(child, early) || !w.disk.Spend(0) {
+		*child = f.entry(e)
+		if !w.visit(child) || !w.disk.Spend(0) {
 			return false
 		}
 	}

@@ -151,7 +151,7 @@ func BenchmarkWalk(b *testing.B) {
 func TestReadAhead(t *testing.T) {
 	f := newFixture(t)
 	var want []string
-	for i := range 3 * maxReadAhead {
+	for i := range 2 * maxDirsAhead {
 		file := fmt.Sprintf("d%03d/sub/file", i)
 		f.make(file)
 		if i%3 != 0 {
@@ -185,4 +185,59 @@ func TestLargeDirectoryIsWalkedInParts(t *testing.T) {
 	check(t, "listed", len(f.view().ReadDir(f.path("d"), 2*partSize)), partSize+101)
 	changed := f.walked(f.play(f.view(), "rm d/1", "rm d/2", "write d/3 x", "write d/new/a x"), Tree{Root: "d", Pick: named("@(?|new)")})
 	check(t, "changed", slices.Sorted(slices.Values(changed)), fields("d d/0 d/3 d/4 d/5 d/6 d/7 d/8 d/9 d/new d/new/a"))
+}
+
+func TestIsWalkedBefore(t *testing.T) {
+	inOrder := fields("/a /a/b /a/b/c /a/c /a-b /a-b/a /ab /b")
+	for i, a := range inOrder {
+		for k, b := range inOrder {
+			check(t, a+" before "+b, isWalkedBefore(a, b), i < k)
+		}
+	}
+}
+
+// A second search for notable names finds all that a full one does, and passes over most of the tree.
+func TestOrdinaryDirectoriesAreSearchedOnce(t *testing.T) {
+	f := newFixture(t, "t/d150/sub/key", "t/d151/sub/link -> ../../../o", "t/d152/key/inner/file", "t/d153/skipped/key", "o/key")
+	const dirs = 200
+	for i := range dirs {
+		f.make(fmt.Sprintf("t/d%03d/sub/file", i))
+	}
+	search := func(v View, tree Tree, onlyNotable bool) (found []string, entered int) {
+		isCovered := func(path string) bool { return strings.Contains(f.rel(path), "key") }
+		s := Search{
+			Skip:  func(*Entry) bool { entered++; return false },
+			Want:  func(e *Entry) bool { return isCovered(e.Path()) },
+			Found: func(e *Entry) bool { found = append(found, f.rel(e.Path())); return true },
+		}
+		if onlyNotable {
+			s.OnlyNotable = func(dir string) bool { return !isCovered(dir) }
+		}
+		tree.Root = f.path(tree.Root)
+		v.Walk(&tree, s)
+		return found, entered
+	}
+	for _, tt := range []struct {
+		steps string
+		tree  Tree
+	}{
+		{"mkdir other", Tree{Root: "t"}},
+		{"mkdir other", Tree{Root: "t", Links: true}},
+		{"write t/d160/sub/key x; cp o t/d161/sub; ?rm t/d150", Tree{Root: "t"}},
+		{"cp t copy", Tree{Root: "copy"}},
+		{"cp t o; cp o/key o/d170/sub/key; mv o moved", Tree{Root: "moved"}},
+		{"cp t/d180 o", Tree{Root: "o"}},
+		{"cp t/d180 key", Tree{Root: "key"}},
+	} {
+		d := f.disk()
+		d.Notable = func(name string) bool { return name == "key" }
+		search(d.View(), Tree{Root: "t", Enter: named("!(skipped)")}, true)
+		v := f.play(d.View(), strings.Split(tt.steps, "; ")...)
+		got, entered := search(v, tt.tree, true)
+		want, _ := search(f.play(f.view(), strings.Split(tt.steps, "; ")...), tt.tree, false)
+		check(t, tt.steps, got, want)
+		if len(want) == 0 || entered > dirs+50 {
+			t.Errorf("%s: found %d files, and came to %d of %d directories", tt.steps, len(want), entered, 2*dirs)
+		}
+	}
 }

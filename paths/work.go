@@ -42,7 +42,10 @@ type work struct {
 }
 
 // progress is how far one walk has come, with those that it hands on to.
-type progress struct{ entries, steps int }
+type progress struct {
+	entries, steps int
+	ahead          *readAhead // nil while the walk is small
+}
 
 func (d *Disk) budget() *work {
 	if d.work == nil {

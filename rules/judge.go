@@ -36,6 +36,9 @@ type judge struct {
 // lift. One that it accepts is left out, and a sweep goes on past that file.
 func (s *Set) Judge(fx *effect.Effects, disk *paths.Disk, granted func(*Finding) bool) (findings []Finding, note string) {
 	j := judge{set: s, fx: fx, disk: disk, granted: granted}
+	if disk != nil {
+		disk.Notable = s.notable
+	}
 	for _, c := range fx.Commands {
 		if !disk.Spend(commandSteps) {
 			break

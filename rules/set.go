@@ -57,6 +57,7 @@ type Set struct {
 
 	// The path entries that bear on any access, on changes, and on the guard itself.
 	onAccess, onChange, own func() *pathList
+	notable                 func(name string) bool // for [paths.Disk.Notable]
 }
 
 // index gathers the rules that are in force, once the layers are loaded.
@@ -82,6 +83,7 @@ func (s *Set) index() {
 	s.onAccess = lazyPathList(func() []pathEntry { return s.pathEntries(ZeroAccess, AskAccess) })
 	s.onChange = lazyPathList(func() []pathEntry { return s.pathEntries(ReadOnly, NoDelete) })
 	s.own = lazyPathList(s.ownEntries)
+	s.notable = s.notableNames()
 }
 
 // pathEntries returns the entries of both categories, outermost layer first.

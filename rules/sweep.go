@@ -3,6 +3,7 @@ package rules
 import (
 	"path"
 	"slices"
+	"sync"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/internal/pathname"
@@ -41,7 +42,7 @@ func (j *judge) sweep(a *effect.Access) {
 	if a.Tree.Index && a.Kind == paths.Dir && a.Op != effect.Read && !s.mayBeTracked(a.Path) {
 		return
 	}
-	a.View.Walk(a.Tree, paths.Search{Skip: s.skip, Want: s.want, Found: s.found})
+	a.View.Walk(a.Tree, paths.Search{Skip: s.skip, Want: s.want, Found: s.found, OnlyNotable: s.onlyNotable})
 	*j = s.judge
 }
 
@@ -135,6 +136,26 @@ func (s *sweep) addsFinding(swept *paths.Entry) bool {
 func (s *sweep) want(e *paths.Entry) bool {
 	s.moveTo(e)
 	return s.eachCounts || s.aliased || s.names(e)
+}
+
+// onlyNotable reports whether it takes a floating pattern to match anything below dir.
+func (s *sweep) onlyNotable(dir string) bool {
+	return !s.aliased && !s.covers(dir, paths.Dir) && !s.anchoredBelow(dir)
+}
+
+// notableNames returns the test for the names that a floating pattern of any list could match.
+// Only a large walk asks, so the lists are put off until then.
+func (s *Set) notableNames() func(name string) bool {
+	names := sync.OnceValue(func() *pattern.Names {
+		var patterns []pattern.Pattern
+		for _, e := range slices.Concat(s.onAccess().entries, s.own().entries, s.onChange().entries) {
+			if !e.exempts {
+				patterns = append(patterns, e.pattern)
+			}
+		}
+		return pattern.NewNames(patterns)
+	})
+	return func(name string) bool { return names().MayMatch(name) }
 }
 
 // skip keeps the walk out of a dependency tree, unless a rule lies below that,

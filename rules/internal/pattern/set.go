@@ -127,15 +127,19 @@ func (x *termIndex) add(t *term, pattern int32) {
 	*bucket = int32(len(x.terms))
 }
 
+func (x *termIndex) bucketsFor(name string) [3]int32 {
+	if len(name) < 2 {
+		return [3]int32{x.others}
+	}
+	return [3]int32{x.others, x.byTail[bucketOf(name[len(name)-2:])], x.byHead[bucketOf(name)]}
+}
+
 // match appends the patterns that match the entry of dir and are not yet in hits[first:].
 func (x *termIndex) match(hits []Hit, first int, dir, name string, kind paths.Kind) []Hit {
 	if len(x.terms) == 0 {
 		return hits
 	}
-	buckets := [3]int32{x.others}
-	if len(name) >= 2 {
-		buckets[1], buckets[2] = x.byTail[bucketOf(name[len(name)-2:])], x.byHead[bucketOf(name)]
-	}
+	buckets := x.bucketsFor(name)
 	if buckets[0]|buckets[1]|buckets[2] == 0 {
 		return hits
 	}

@@ -1,0 +1,76 @@
+package paths
+
+import (
+	"slices"
+
+	"github.com/bulkhead/bulkhead/internal/pathname"
+)
+
+// A directory is ordinary if there is no link and no [Disk.Notable] name in it or
+// below it. A call often walks one tree several times, as for the source and the
+// target of a copy, and a search for notable names goes through it only once.
+
+// ordinaryDirs holds the outermost real directories that walks have found to be ordinary.
+type ordinaryDirs map[string]bool
+
+// maxOrdinaryDirs keeps that set to about a megabyte.
+const maxOrdinaryDirs = 8192
+
+// noteOrdinary sums up a folder that the walk is done with. What is known of it
+// goes to the folder above, which may turn out to be ordinary as a whole.
+func (w *walk) noteOrdinary(f *folder, listedOrdinary bool) {
+	found := f.ordinaryBelow
+	if listedOrdinary && len(found) == f.subdirectories {
+		if f.above.depth >= 0 {
+			f.above.ordinaryBelow = append(f.above.ordinaryBelow, f.dir)
+			return
+		}
+		found = []string{f.dir}
+	}
+	for _, dir := range found {
+		if known := Memo[ordinaryDirs](w.disk); len(*known) < maxOrdinaryDirs {
+			put((*map[string]bool)(known), dir, true)
+		}
+	}
+}
+
+// isOrdinary reports whether walks have shown that the directory at s is
+// ordinary, and each one that the call may have copied to it.
+func (s source) isOrdinary() bool {
+	v, dir := s.View, s.path
+	known := *Memo[ordinaryDirs](v.disk)
+	if len(known) == 0 || !v.disk.Spend(1) {
+		return false
+	}
+	if h := v.history(dir); h != nil && h.children != nil {
+		return false
+	}
+	copies, onDisk := v.arrivals(dir)
+	if slices.ContainsFunc(copies, func(c *change) bool { return !c.source(dir).isOrdinary() }) {
+		return false
+	}
+	for above := range pathname.Upward(dir) {
+		if known[above] {
+			return true
+		}
+	}
+	return len(copies) > 0 && (!onDisk || v.disk.node(dir).kind == Missing)
+}
+
+// notableInLargeWalk returns [Disk.Notable] once a walk has grown large enough
+// for the test to repay its start, and nil until then.
+func (d *Disk) notableInLargeWalk() func(name string) bool {
+	if d.budget().largestWalk <= largeWalkSteps {
+		return nil
+	}
+	return d.Notable
+}
+
+// wantsOnlyNotable reports whether the search wants only links and notable names in f, which is entered by e.
+func (w *walk) wantsOnlyNotable(f *folder, e *Entry) bool {
+	notable := w.disk.notableInLargeWalk()
+	if notable == nil || w.OnlyNotable == nil || w.Index || w.handsOnToIndex() {
+		return false
+	}
+	return f.above.onlyNotable && !e.Followed && !notable(e.Name) || w.OnlyNotable(f.dir)
+}
