@@ -7,7 +7,7 @@ import (
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/feedback"
 	"github.com/bulkhead/bulkhead/guard/internal/keep"
-	"github.com/bulkhead/bulkhead/internal/state"
+	"github.com/bulkhead/bulkhead/internal/redact"
 	"github.com/bulkhead/bulkhead/internal/undo"
 	"github.com/bulkhead/bulkhead/paths"
 )
@@ -69,7 +69,7 @@ func (g *Guard) Keep(v Verdict, agent string) (kept Verdict) {
 // line of its command that gets at that file.
 func (g *Guard) textOf(r *feedback.Report, redacted string, first *effect.Access) string {
 	if redacted != "" {
-		return state.Redact(redacted, maxKeptText)
+		return redact.Text(redacted, maxKeptText)
 	}
 	if r.Tool.Command == "" {
 		return r.Tool.Name + " " + undo.Name(first.Path, g.Root())
@@ -84,5 +84,5 @@ func (g *Guard) textOf(r *feedback.Report, redacted string, first *effect.Access
 	if strings.TrimSpace(after) != "" {
 		line += " …"
 	}
-	return state.Redact(line, maxKeptText)
+	return redact.Text(line, maxKeptText)
 }

@@ -21,7 +21,7 @@ func (s *Set) Flaws() (flaws []Problem) {
 		}
 	}
 	for _, re := range s.regexes {
-		warn(re.file.source(re.line), re.flaw())
+		warn(re.file.source(re.line), neverMatches(re.id, re.Flaw()))
 	}
 	for _, p := range s.phrases {
 		if len(p.parse(s.at.Home)) == 0 {
@@ -44,7 +44,7 @@ func (s *Set) Flaws() (flaws []Problem) {
 			warn(l.file.source(e.Line), rulefile.Quote(e.Names)+" has an earlier entry, which holds in place of this one")
 		}
 		for k, e := range l.paths {
-			warn(l.file.source(e.line), cmp.Or(s.pathFlaw(i, k), s.overruled(&e), l.rootFlaw(&e)))
+			warn(l.file.source(e.line), cmp.Or(neverMatches(e.text, s.pathFlaw(i, k)), s.overruled(&e), l.rootFlaw(&e)))
 		}
 	}
 	return flaws
@@ -92,22 +92,12 @@ func (l *layer) rootFlaw(e *pathEntry) string {
 	return fmt.Sprintf("%s starts at /, which has a directory of that name: write %s for the project's", rulefile.Quote(e.text), rulefile.Quote("."+e.text))
 }
 
-// flaw says why the regex cannot do what it seems to, if so.
-func (re *regex) flaw() string {
-	var cause string
-	switch source, e := re.source, re.engine(false); {
-	case e.err != nil:
-		cause = "it does not compile: " + e.err.Error()
-	case e.suspect != "":
-		cause = e.suspect
-	case strings.Contains(source, `\\s`) || strings.Contains(source, `\\b`):
-		cause = `it asks for a backslash in the command: in single quotes, write \s and \b with just one`
-	case len(source) > 2 && source[0] == '/' && strings.HasSuffix(strings.TrimRight(source, "gi"), "/") && strings.Contains(source, `\`):
-		cause = "it asks for the slashes around it too: leave them out"
-	default:
+// neverMatches words the flaw of an entry, given its cause, or returns "" for none.
+func neverMatches(entry, cause string) string {
+	if cause == "" {
 		return ""
 	}
-	return fmt.Sprintf("%s may never match: %s", rulefile.Quote(re.id), cause)
+	return rulefile.Quote(entry) + " may never match: " + cause
 }
 
 // pathFlaw says why a layer's path entry cannot do what it seems to, if so.
@@ -115,30 +105,27 @@ func (s *Set) pathFlaw(layer, index int) string {
 	entries := s.layers[layer].paths
 	e := &entries[index]
 	same := func(other pathEntry) bool { return other.rule.category == e.rule.category && other.text == e.text }
-	var cause string
 	switch text := e.text; {
 	case strings.HasPrefix(text, "$") && !strings.Contains(text, "HOME"):
-		cause = "variables other than $HOME are not expanded"
+		return "variables other than $HOME are not expanded"
 	case strings.HasPrefix(text, "~") && !pathname.Within(text, "~") && strings.Contains(text, "/"):
-		cause = "only ~/ stands for a home directory"
+		return "only ~/ stands for a home directory"
 	case strings.HasPrefix(text, "^") || strings.HasSuffix(text, "$") || strings.Contains(text, `\.`) || strings.Contains(text, "|"):
-		cause = "it looks like a regex, and path patterns are globs"
+		return "it looks like a regex, and path patterns are globs"
 	case strings.Contains(text, `:\`) || strings.HasPrefix(text, `~\`) || strings.HasPrefix(text, `.\`):
-		cause = `names are parted by /, and \ is an escape`
+		return `names are parted by /, and \ is an escape`
 	case strings.Contains(text, " # "):
-		cause = "in quotes, # starts no comment"
+		return "in quotes, # starts no comment"
 	case strings.Contains(text, ", "):
-		cause = "it is one pattern with a comma in it: give each its own entry"
+		return "it is one pattern with a comma in it: give each its own entry"
 	case strings.HasSuffix(text, ".") && strings.Trim(path.Base(text), ".") != "":
-		cause = "patterns match whole names: write " + rulefile.Quote(text+"*") + " for names that start so"
+		return "patterns match whole names: write " + rulefile.Quote(text+"*") + " for names that start so"
 	case !e.exempts && slices.ContainsFunc(entries[index+1:], func(later pathEntry) bool { return later.exempts && same(later) }):
-		cause = "a later entry exempts all of it"
+		return "a later entry exempts all of it"
 	case e.exempts && !s.hasEarlier(layer, index):
-		cause = "no entry of its kind comes before it"
-	default:
-		return ""
+		return "no entry of its kind comes before it"
 	}
-	return fmt.Sprintf("%s may never match: %s", rulefile.Quote(e.text), cause)
+	return ""
 }
 
 // hasEarlier reports whether any entry of the same category comes before the given one.

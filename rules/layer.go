@@ -10,6 +10,7 @@ import (
 
 	"github.com/bulkhead/bulkhead/analyze"
 	"github.com/bulkhead/bulkhead/internal/wildcard"
+	"github.com/bulkhead/bulkhead/rules/internal/jsregex"
 	"github.com/bulkhead/bulkhead/rules/internal/pattern"
 	"github.com/bulkhead/bulkhead/rules/internal/rulefile"
 )
@@ -155,7 +156,7 @@ func (l *layer) patternRule(e rulefile.Pattern, reason string) rule {
 }
 
 func (l *layer) addRegex(re *regex, source string) {
-	if err := re.prepare(source); err != nil {
+	if err := re.Parse(source); err != nil {
 		l.fail(re.line, fmt.Sprintf("the regex %s is not valid: %v", rulefile.Quote(source), err), "")
 	}
 	l.regexes = append(l.regexes, re)
@@ -170,7 +171,7 @@ func (l *layer) addPhrase(e rulefile.Pattern) {
 	if p, ok := newPhrase(r); ok {
 		l.phrases = append(l.phrases, p)
 	} else {
-		l.addRegex(&regex{rule: r}, literalRegex(r.id))
+		l.addRegex(&regex{rule: r}, jsregex.Literal(r.id))
 	}
 }
 

@@ -1,132 +1,140 @@
 package rules
 
 import (
-	"errors"
-	"regexp"
 	"slices"
-	"strings"
-	"sync/atomic"
-	"time"
-
-	"github.com/dlclark/regexp2"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
-	"github.com/bulkhead/bulkhead/internal/ascii"
+	"github.com/bulkhead/bulkhead/rules/internal/jsregex"
 )
 
-// backtrackLimit is how long one match may take that RE2 cannot make.
-const backtrackLimit = 250 * time.Millisecond
-
-var errBacktracking = errors.New("it passed the limit of 250 ms of backtracking")
-
-// A regex is a rule with a pattern in JavaScript's syntax. It is compiled only
-// once a text holds all that it needs.
+// A regex is a rule whose pattern is a regular expression.
 type regex struct {
 	rule
-	source string
-	keys   []key
-	needs  []string
-
-	exact, folded atomic.Pointer[engine]
+	jsregex.Regex
 }
 
-// An engine is a compiled regex. RE2 decides alone if it can. If not, it screens
-// out what cannot match, and a backtracking engine decides about the rest.
-type engine struct {
-	linear    *regexp.Regexp
-	backtrack *regexp2.Regexp // of version 1, as version 2 is slower to initialise in every process
-	suspect   string          // why the regex may not mean what its author thinks
-	err       error
+// A keyIndex finds the regex rules that a text could match, by their place in the set's list.
+type keyIndex struct{ jsregex.Index }
+
+func newKeyIndex(regexes []*regex) keyIndex {
+	return keyIndex{jsregex.NewIndex(len(regexes), func(i int) *jsregex.Regex { return &regexes[i].Regex })}
 }
 
-func (re *regex) prepare(source string) (err error) {
-	p := jsRegex{rest: source, needs: make([]string, 0, 4)}
-	re.keys, err = p.read()
-	re.source = source
-	if !p.fold {
-		re.needs = p.needs
+// findInCommand appends the regexes that have a key in any of c's spellings.
+func (x *keyIndex) findInCommand(found []int, c *effect.Command) []int {
+	found = x.Find(found, c.Name)
+	for _, sub := range c.Sub {
+		found = x.Find(found, sub)
 	}
-	return err
-}
-
-func (re *regex) engine(fold bool) *engine {
-	compiled, flags := &re.exact, ""
-	if fold {
-		compiled, flags = &re.folded, "(?i)"
+	for i := range c.Options {
+		found = x.Find(found, c.Options[i].Spellings)
 	}
-	if compiled.Load() == nil {
-		compiled.Store(newEngine(flags, re.source))
-	}
-	return compiled.Load()
-}
-
-func newEngine(flags, source string) *engine {
-	p := jsRegex{rest: source, out: new(strings.Builder)}
-	_, err := p.read()
-	e := &engine{suspect: p.suspect, err: err}
-	if err != nil {
-		return e
-	}
-	e.linear, e.err = regexp.Compile(flags + p.out.String())
-	if e.err == nil && !p.loose {
-		return e
-	}
-	e.backtrack, e.err = regexp2.Compile(flags+source, regexp2.ECMAScript)
-	if e.err == nil {
-		e.backtrack.MatchTimeout = backtrackLimit
-	}
-	return e
-}
-
-// mayMatch reports whether text holds all that the regex needs, which spares compiling it.
-func (re *regex) mayMatch(text string, fold bool) bool {
-	return fold || !slices.ContainsFunc(re.needs, func(need string) bool { return !strings.Contains(text, need) })
-}
-
-// find returns where the regex first matches in text.
-func (re *regex) find(text string, fold bool) (span effect.Span, found bool, err error) {
-	e := re.engine(fold)
-	if e.err != nil || e.linear != nil && !e.linear.MatchString(text) {
-		return span, false, e.err
-	}
-	if e.backtrack == nil {
-		at := e.linear.FindStringIndex(text)
-		return effect.Span{Start: at[0], End: at[1]}, true, nil
-	}
-	m, err := e.backtrack.FindStringMatch(text)
-	if err != nil {
-		return span, false, errBacktracking // the library's error quotes the text, secrets and all
-	}
-	if m == nil {
-		return span, false, nil
-	}
-	return effect.Span{Start: byteOffset(text, m.Index), End: byteOffset(text, m.Index+m.Length)}, true, nil
-}
-
-func byteOffset(text string, runes int) int {
-	for offset := range text {
-		runes--
-		if runes < 0 {
-			return offset
+	for i := 1; i < len(c.Words) && !c.Is(effect.Prints|effect.Wraps); i++ {
+		if !c.Words[i].Inert {
+			found = x.Find(found, c.Words[i].Text)
 		}
 	}
-	return len(text)
+	for p, n := c.Parent, 0; p != nil && n < maxWrappers; p, n = p.Parent, n+1 {
+		found = x.Find(found, p.Name)
+	}
+	if writer := nearestWriter(c); writer != nil {
+		found = x.Find(found, writer.Name)
+	}
+	return found
 }
 
-// literalRegex returns the regex for a phrase that is no command: its own text, however spaced.
-func literalRegex(phrase string) string {
-	words := strings.Fields(phrase)
-	var b strings.Builder
-	for i, word := range words {
-		if i > 0 && ascii.IsWord(words[i-1][len(words[i-1])-1]) && ascii.IsWord(word[0]) {
-			b.WriteString(`\s+`)
-		} else if i > 0 {
-			b.WriteString(`\s*`)
+// regexes tries the regex rules on the call's live text, its queries, and the
+// plain spellings of its commands.
+func (j *judge) regexes() {
+	if len(j.set.regexes) == 0 {
+		return
+	}
+	var buffer [16]int
+	keys := &j.set.keys
+	for _, s := range j.fx.Sources {
+		for _, i := range keys.Find(keys.Keyless(buffer[:0]), s.Text) {
+			j.trySource(j.set.regexes[i], s)
 		}
-		b.WriteString(regexp.QuoteMeta(word))
 	}
-	if text := strings.TrimSpace(phrase); ascii.IsWord(text[0]) {
-		return `\b` + b.String()
+	for _, q := range j.fx.Queries {
+		for _, i := range keys.Find(keys.Keyless(buffer[:0]), q.Text) {
+			if re := j.set.regexes[i]; j.stillMatters(re) {
+				if _, found := j.try(re, q.Text, q.Language != effect.Mongo, q.Place); found {
+					j.stop(&re.rule, q.Command, q.Place)
+				}
+			}
+		}
 	}
-	return b.String()
+	for _, c := range j.fx.Commands {
+		candidates := slices.DeleteFunc(keys.findInCommand(keys.Keyless(buffer[:0]), c), func(i int) bool {
+			return !j.stillMatters(j.set.regexes[i])
+		})
+		if len(candidates) > 0 && !c.Is(effect.DryRun|effect.Function) {
+			j.trySpellings(candidates, c)
+		}
+	}
+}
+
+func (j *judge) trySource(re *regex, s *effect.Source) {
+	whole := effect.Place{Source: s, Span: effect.Span{End: len(s.Text)}}
+	if !j.stillMatters(re) {
+		return
+	}
+	span, found := j.try(re, s.Text, false, whole)
+	if !found {
+		return
+	}
+	if live := j.liveText(s); live != s.Text {
+		span, found = j.try(re, live, false, whole)
+		if !found {
+			return
+		}
+	}
+	j.stop(&re.rule, j.commandAt(s, span.Start), effect.Place{Source: s, Span: span})
+}
+
+// commandAt returns the innermost command at an offset of the source, if any.
+func (j *judge) commandAt(s *effect.Source, offset int) *effect.Command {
+	return j.fx.Innermost(func(c *effect.Command) bool {
+		return c.Place.Source == s && c.Place.Start <= offset && offset < c.Place.End
+	})
+}
+
+func (j *judge) trySpellings(candidates []int, c *effect.Command) {
+	spellings := j.spellings(c)
+	for _, i := range candidates {
+		re := j.set.regexes[i]
+		for k := 0; k < len(spellings) && j.stillMatters(re); k++ {
+			if _, found := j.try(re, spellings[k], false, c.Place); found {
+				j.stop(&re.rule, c, c.Place)
+			}
+		}
+	}
+}
+
+// stillMatters reports whether a match could still change the verdict.
+func (j *judge) stillMatters(re *regex) bool {
+	for i := range j.findings {
+		if f := &j.findings[i]; f.id == re.id && (f.Decision == Block || re.ask) && f.Source == re.file.source(re.line) {
+			return false
+		}
+	}
+	return j.disk.Spend(1)
+}
+
+// try matches re against text, and blocks the call if that fails.
+func (j *judge) try(re *regex, text string, fold bool, at effect.Place) (effect.Span, bool) {
+	if !j.disk.Spend(len(text)/searchedBytesPerStep) || !re.MayMatch(text, fold) || !j.disk.Spend(len(text)/matchedBytesPerStep) {
+		return effect.Span{}, false
+	}
+	span, found, err := re.Find(text, fold)
+	if err != nil {
+		j.disk.Spend(int(2 * jsregex.BacktrackLimit.Microseconds()))
+		f := re.finding()
+		f.Decision, f.Category, f.Place = Block, Limit, at
+		f.Reason = "a regex of the rules could not be matched: " + err.Error()
+		f.Advice = "Split the call into shorter ones, or ask the user to simplify that regex."
+		j.add(f)
+	}
+	return span, found
 }

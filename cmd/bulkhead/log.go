@@ -13,6 +13,7 @@ import (
 
 	"github.com/bulkhead/bulkhead/internal/agent"
 	"github.com/bulkhead/bulkhead/internal/prose"
+	"github.com/bulkhead/bulkhead/internal/redact"
 	"github.com/bulkhead/bulkhead/internal/state"
 )
 
@@ -130,7 +131,7 @@ func printEntry(cmd *cobra.Command, e state.Entry) {
 	case e.Scope != "":
 		say(cmd, "    %s (%s)", e.Pattern, e.Scope)
 	case e.Pattern != "" || e.Call != "":
-		say(cmd, "    %s", cmp.Or(e.Pattern, state.Redact(e.Call, shownCall)))
+		say(cmd, "    %s", cmp.Or(e.Pattern, redact.Text(e.Call, shownCall)))
 	}
 	for _, f := range e.Findings {
 		say(cmd, "    rule %s: %s", cmp.Or(f.Rule, f.Category), f.Reason)

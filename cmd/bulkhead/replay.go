@@ -15,8 +15,8 @@ import (
 	"github.com/bulkhead/bulkhead/guard"
 	"github.com/bulkhead/bulkhead/internal/agent"
 	"github.com/bulkhead/bulkhead/internal/prose"
+	"github.com/bulkhead/bulkhead/internal/redact"
 	"github.com/bulkhead/bulkhead/internal/replay"
-	"github.com/bulkhead/bulkhead/internal/state"
 )
 
 // replayMemory is what the collector aims to keep a replay under.
@@ -147,7 +147,7 @@ func printStops(cmd *cobra.Command, rules []replay.Rule) {
 		say(cmd, "\n%s  %s (%s): %s", r.Decision, cmp.Or(r.Rule, string(r.Category)), cmp.Or(r.Source, "built-in"), prose.Count(r.Calls, "call"))
 		say(cmd, "    %s", r.Reason)
 		for _, e := range r.Examples {
-			say(cmd, "    $ %s", state.Redact(e.Call, shownCall))
+			say(cmd, "    $ %s", redact.Text(e.Call, shownCall))
 			say(cmd, "      %s:%d", e.File, e.Line)
 		}
 	}

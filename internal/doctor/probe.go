@@ -13,7 +13,7 @@ import (
 
 	"github.com/bulkhead/bulkhead/internal/agent"
 	"github.com/bulkhead/bulkhead/internal/hook"
-	"github.com/bulkhead/bulkhead/internal/state"
+	"github.com/bulkhead/bulkhead/internal/redact"
 )
 
 // The two commands that are put to a guard, and never run. No rule or grant
@@ -67,7 +67,7 @@ func (e *exam) pipe(a *agent.Agent, input []byte, program string, args ...string
 	if ctx.Err() != nil {
 		return nil, fmt.Errorf("it gives no answer in %s", patience)
 	} else if err != nil {
-		return nil, fmt.Errorf("it fails: %s", cmp.Or(state.Redact(strings.TrimSpace(stderr.String()), 300), err.Error()))
+		return nil, fmt.Errorf("it fails: %s", cmp.Or(redact.Text(strings.TrimSpace(stderr.String()), 300), err.Error()))
 	}
 	return out, nil
 }

@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"github.com/bulkhead/bulkhead/guard"
-	"github.com/bulkhead/bulkhead/internal/state"
+	"github.com/bulkhead/bulkhead/internal/redact"
 	"github.com/bulkhead/bulkhead/internal/stop"
 )
 
@@ -89,7 +89,7 @@ func (t *tally) countUnder(rules map[ruleKey]*Rule, j job, call guard.Call, v gu
 		r := rules[key]
 		r.Calls++
 		if r.Calls == 1 || j.order < r.first {
-			r.Reason, r.first = state.Redact(f.Reason, maxExample), j.order
+			r.Reason, r.first = redact.Text(f.Reason, maxExample), j.order
 		}
 		kept := len(r.Examples)
 		if earlier := kept > 0 && j.order < r.Examples[kept-1].order; earlier || kept < t.examples {
@@ -124,7 +124,7 @@ func ranked(rules map[ruleKey]*Rule) []Rule {
 	all := []Rule{}
 	for _, r := range rules {
 		for i, e := range r.Examples {
-			r.Examples[i].Call = state.Redact(e.Call, maxExample)
+			r.Examples[i].Call = redact.Text(e.Call, maxExample)
 		}
 		all = append(all, *r)
 	}

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/bulkhead/bulkhead/internal/redact"
 )
 
 const (
@@ -40,7 +42,7 @@ func (d Dir) Ask(id, project, call string) (approved bool, err error) {
 		approved = slices.ContainsFunc(asks, func(a Ask) bool { return isSame(a) && a.Approved })
 		asks = slices.DeleteFunc(asks, isSame)
 		if !approved {
-			asks = append(asks, Ask{ID: id, Project: project, Call: Redact(call, maxText), Expires: time.Now().Add(askLife).UTC()})
+			asks = append(asks, Ask{ID: id, Project: project, Call: redact.Text(call, maxText), Expires: time.Now().Add(askLife).UTC()})
 		}
 		return asks[max(0, len(asks)-maxAsks):]
 	})

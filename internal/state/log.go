@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/bulkhead/bulkhead/internal/redact"
 	"github.com/bulkhead/bulkhead/internal/textfile"
 )
 
@@ -65,7 +66,7 @@ func (d Dir) Log(e Entry) error {
 		fields = append(fields, &f.Reason, &f.Path)
 	}
 	for _, field := range fields {
-		*field = Redact(*field, maxText)
+		*field = redact.Text(*field, maxText)
 	}
 	var line bytes.Buffer
 	enc := json.NewEncoder(&line)

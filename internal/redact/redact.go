@@ -1,4 +1,6 @@
-package state
+// Package redact takes the credentials out of text that is to be stored or listed, such as a
+// stopped command. It goes by their look alone, as the text may be one that the guard could not read.
+package redact
 
 import (
 	"regexp"
@@ -89,8 +91,8 @@ func mask(text string) string {
 	return secret.MaskIssued(text)
 }
 
-// Redact masks the credentials in text, and cuts it to about limit bytes.
-func Redact(text string, limit int) string {
+// Text masks the credentials in text, and cuts it to about limit bytes.
+func Text(text string, limit int) string {
 	// The margin lets a credential that spans the cut be recognised first.
 	const margin = 4096
 	masked := mask(text[:min(len(text), limit+margin)])

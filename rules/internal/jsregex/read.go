@@ -1,4 +1,4 @@
-package rules
+package jsregex
 
 import (
 	"cmp"
@@ -12,10 +12,10 @@ import (
 	"github.com/bulkhead/bulkhead/internal/ascii"
 )
 
-// A jsRegex reads a regular expression in JavaScript's syntax. One pass checks
+// A reader reads a regular expression in JavaScript's syntax. One pass checks
 // it and finds the text that a match needs, at a small part of what compiling
 // costs. With out set, the pass also writes it in RE2's syntax.
-type jsRegex struct {
+type reader struct {
 	rest  string
 	out   *strings.Builder
 	depth int
@@ -30,8 +30,8 @@ type jsRegex struct {
 const (
 	digits = "0123456789"
 
-	maxRegexDepth = 100
-	maxRepeat     = 1000 // RE2's limit
+	maxDepth  = 100
+	maxRepeat = 1000 // RE2's limit
 
 	jsSpace    = `\t-\r \xa0\x{1680}\x{2000}-\x{200a}\x{2028}\x{2029}\x{202f}\x{205f}\x{3000}\x{feff}`
 	jsNotSpace = `\x00-\x08\x0e-\x1f!-\x9f\xa1-\x{167f}\x{1681}-\x{1fff}\x{200b}-\x{2027}\x{202a}-\x{202e}` +
@@ -40,7 +40,7 @@ const (
 )
 
 // read returns keys of which every match holds one; none if there are no such words.
-func (p *jsRegex) read() ([]key, error) {
+func (p *reader) read() ([]key, error) {
 	// Not JavaScript, but the same files are read by hooks in Python.
 	if p.take("(?i)") {
 		p.fold = true
@@ -53,31 +53,31 @@ func (p *jsRegex) read() ([]key, error) {
 	return keys, p.err
 }
 
-func (p *jsRegex) fail(cause string) {
+func (p *reader) fail(cause string) {
 	if p.err == nil {
 		p.err = errors.New(cause)
 	}
 	p.rest = ""
 }
 
-func (p *jsRegex) take(prefix string) (ok bool) {
+func (p *reader) take(prefix string) (ok bool) {
 	p.rest, ok = strings.CutPrefix(p.rest, prefix)
 	return ok
 }
 
-func (p *jsRegex) write(s string) {
+func (p *reader) write(s string) {
 	if p.out != nil {
 		p.out.WriteString(s)
 	}
 }
 
-func (p *jsRegex) writeRune(r rune) {
+func (p *reader) writeRune(r rune) {
 	if p.out != nil {
 		fmt.Fprintf(p.out, `\x{%x}`, r)
 	}
 }
 
-func (p *jsRegex) alternatives() []key {
+func (p *reader) alternatives() []key {
 	needed := len(p.needs)
 	keys := p.sequence()
 	for p.take("|") {
@@ -92,7 +92,7 @@ func (p *jsRegex) alternatives() []key {
 	return keys
 }
 
-func (p *jsRegex) sequence() []key {
+func (p *reader) sequence() []key {
 	var best key
 	var grouped []key
 	boundary := false
@@ -128,7 +128,7 @@ func shortest(keys []key) int {
 }
 
 // atom reads a group, a class, an assertion or a run of plain text.
-func (p *jsRegex) atom() (text string, keys []key, repeatable bool) {
+func (p *reader) atom() (text string, keys []key, repeatable bool) {
 	switch {
 	case p.take("("):
 		return "", p.group(), true
@@ -155,9 +155,9 @@ func (p *jsRegex) atom() (text string, keys []key, repeatable bool) {
 }
 
 // plain reads a run of ordinary characters. One that is repeated is a run of its own.
-func (p *jsRegex) plain() string {
+func (p *reader) plain() string {
 	_, end := utf8.DecodeRuneInString(p.rest)
-	for end < len(p.rest) && !isRegexSyntax(p.rest[end]) {
+	for end < len(p.rest) && !isSyntax(p.rest[end]) {
 		_, size := utf8.DecodeRuneInString(p.rest[end:])
 		if startsQuantifier(p.rest[end+size:]) {
 			break
@@ -172,7 +172,7 @@ func (p *jsRegex) plain() string {
 	return text
 }
 
-func isRegexSyntax(b byte) bool {
+func isSyntax(b byte) bool {
 	switch b {
 	case '\\', '(', ')', '[', '{', '.', '^', '$', '|', '*', '+', '?':
 		return true
@@ -180,7 +180,7 @@ func isRegexSyntax(b byte) bool {
 	return false
 }
 
-func (p *jsRegex) escapedAtom() (text string) {
+func (p *reader) escapedAtom() (text string) {
 	switch {
 	case p.rest == "":
 	case '1' <= p.rest[0] && p.rest[0] <= '9':
@@ -202,7 +202,7 @@ func (p *jsRegex) escapedAtom() (text string) {
 }
 
 // escape reads what follows a backslash: a character, or a set of them in RE2's syntax.
-func (p *jsRegex) escape() (r rune, set string) {
+func (p *reader) escape() (r rune, set string) {
 	r, size := utf8.DecodeRuneInString(p.rest)
 	if size == 0 {
 		p.fail(`it ends in a lone \`)
@@ -230,14 +230,14 @@ func (p *jsRegex) escape() (r rune, set string) {
 	return r, ""
 }
 
-func (p *jsRegex) writeMember(r rune, set string) {
+func (p *reader) writeMember(r rune, set string) {
 	if set == "" {
 		p.writeRune(r)
 	}
 	p.write(set)
 }
 
-func (p *jsRegex) member() (r rune, set string) {
+func (p *reader) member() (r rune, set string) {
 	if p.take(`\`) {
 		return p.escape()
 	}
@@ -246,7 +246,7 @@ func (p *jsRegex) member() (r rune, set string) {
 	return r, ""
 }
 
-func (p *jsRegex) class() {
+func (p *reader) class() {
 	switch {
 	case p.take("]"):
 		p.write("[^" + anyRune + "]")
@@ -286,9 +286,9 @@ func (p *jsRegex) class() {
 	p.write("]")
 }
 
-func (p *jsRegex) group() []key {
+func (p *reader) group() []key {
 	p.depth++
-	if p.depth > maxRegexDepth {
+	if p.depth > maxDepth {
 		p.fail("its groups are nested more than 100 deep")
 	}
 	opening, out, needed := "(?:", p.out, len(p.needs)
@@ -358,7 +358,7 @@ func quantifierAt(s string) (low, high, size int) {
 }
 
 // quantifier reads one if there is one, and reports whether it lets its atom be left out.
-func (p *jsRegex) quantifier(repeatable bool) (optional bool) {
+func (p *reader) quantifier(repeatable bool) (optional bool) {
 	low, high, size := quantifierAt(p.rest)
 	if size == 0 {
 		return false

@@ -1,4 +1,4 @@
-package state
+package redact
 
 import (
 	"strings"
@@ -69,7 +69,7 @@ func TestMaskLeavesOrdinaryText(t *testing.T) {
 
 func TestRedactMasksACredentialThatSpansTheCut(t *testing.T) {
 	const lead = "curl https://me:"
-	if got, want := Redact(lead+"long-password@host/path", len(lead)+5), lead+"***@h…"; got != want {
+	if got, want := Text(lead+"long-password@host/path", len(lead)+5), lead+"***@h…"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

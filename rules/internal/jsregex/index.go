@@ -1,10 +1,9 @@
-package rules
+package jsregex
 
 import (
 	"slices"
 	"strings"
 
-	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/internal/ascii"
 )
 
@@ -31,8 +30,8 @@ func bestKey(text string, afterBoundary bool) (best key) {
 	return best
 }
 
-// A keyIndex finds, in one pass over a text and whatever its case, the regexes whose key is in it.
-type keyIndex struct {
+// An Index finds, in one pass over a text and whatever its case, the regexes whose key is in it.
+type Index struct {
 	keys    []key
 	buckets *[1024]int32 // by a key's first two bytes: one more than the index of the first
 	keyless []int        // the regexes that any text might match
@@ -40,12 +39,14 @@ type keyIndex struct {
 
 func bucketOf(a, b byte) int { return int(a&31)<<5 | int(b&31) }
 
-func newKeyIndex(regexes []*regex) (x keyIndex) {
-	if len(regexes) == 0 {
+// NewIndex indexes count regexes, each of which at returns.
+func NewIndex(count int, at func(i int) *Regex) (x Index) {
+	if count == 0 {
 		return x
 	}
-	x.keys, x.buckets = make([]key, 0, len(regexes)+8), new([1024]int32)
-	for i, re := range regexes {
+	x.keys, x.buckets = make([]key, 0, count+8), new([1024]int32)
+	for i := range count {
+		re := at(i)
 		if len(re.keys) == 0 {
 			x.keyless = append(x.keyless, i)
 		}
@@ -59,8 +60,11 @@ func newKeyIndex(regexes []*regex) (x keyIndex) {
 	return x
 }
 
-// find appends the regexes that have a key in text, and are not in found yet.
-func (x *keyIndex) find(found []int, text string) []int {
+// Keyless appends the regexes that any text might match.
+func (x *Index) Keyless(found []int) []int { return append(found, x.keyless...) }
+
+// Find appends the regexes that have a key in text, and are not in found yet.
+func (x *Index) Find(found []int, text string) []int {
 	for at := 0; at+1 < len(text); at++ {
 		for i := x.buckets[bucketOf(text[at], text[at+1])]; i != 0; i = x.keys[i-1].another {
 			k := &x.keys[i-1]
@@ -71,29 +75,6 @@ func (x *keyIndex) find(found []int, text string) []int {
 				found = append(found, k.regex)
 			}
 		}
-	}
-	return found
-}
-
-// findInCommand appends the regexes that have a key in any of c's spellings.
-func (x *keyIndex) findInCommand(found []int, c *effect.Command) []int {
-	found = x.find(found, c.Name)
-	for _, sub := range c.Sub {
-		found = x.find(found, sub)
-	}
-	for i := range c.Options {
-		found = x.find(found, c.Options[i].Spellings)
-	}
-	for i := 1; i < len(c.Words) && !c.Is(effect.Prints|effect.Wraps); i++ {
-		if !c.Words[i].Inert {
-			found = x.find(found, c.Words[i].Text)
-		}
-	}
-	for p, n := c.Parent, 0; p != nil && n < maxWrappers; p, n = p.Parent, n+1 {
-		found = x.find(found, p.Name)
-	}
-	if writer := nearestWriter(c); writer != nil {
-		found = x.find(found, writer.Name)
 	}
 	return found
 }
