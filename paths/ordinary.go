@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/bulkhead/bulkhead/internal/pathname"
+	"github.com/bulkhead/bulkhead/paths/internal/git"
 )
 
 // A directory is ordinary if there is no link and no [Disk.Notable] name in it or
@@ -57,6 +58,25 @@ func (s source) isOrdinary() bool {
 	return len(copies) > 0 && (!onDisk || v.disk.node(dir).kind == Missing)
 }
 
+// isOrdinaryInIndex reports whether the index that is walked has no link and no notable name below dir.
+func (w *walk) isOrdinaryInIndex(dir string) bool {
+	rel, ordinary, files := pathname.Below(dir, w.repository.Root), true, 0
+	tested := rel // the directory of the entry before
+	w.repository.Index.Each(rel, func(e *git.Entry) bool {
+		files++
+		ordinary = kindOfType(e.Type) != Link
+		for path := e.Path; ordinary && len(path) > len(rel) && !pathname.Within(tested, path); {
+			var name string
+			path, name = pathname.Split(path)
+			ordinary = !w.disk.Notable(name)
+		}
+		tested = pathname.Parent(e.Path)
+		return ordinary
+	})
+	w.disk.spendOnWalk(w.progress, 0, files/entriesPerStep)
+	return ordinary
+}
+
 // notableInLargeWalk returns [Disk.Notable] once a walk has grown large enough
 // for the test to repay its start, and nil until then.
 func (d *Disk) notableInLargeWalk() func(name string) bool {
@@ -69,8 +89,11 @@ func (d *Disk) notableInLargeWalk() func(name string) bool {
 // wantsOnlyNotable reports whether the search wants only links and notable names in f, which is entered by e.
 func (w *walk) wantsOnlyNotable(f *folder, e *Entry) bool {
 	notable := w.disk.notableInLargeWalk()
-	if notable == nil || w.OnlyNotable == nil || w.Index || w.handsOnToIndex() {
+	if notable == nil || w.OnlyNotable == nil || w.handsOnToIndex() {
 		return false
+	}
+	if r := w.repository; r != nil && (w.Then != nil || !pathname.Within(f.dir, r.Root)) {
+		return false // it leaves the index for the disk
 	}
 	return f.above.onlyNotable && !e.Followed && !notable(e.Name) || w.OnlyNotable(f.dir)
 }

@@ -208,7 +208,9 @@ func (w *walk) enter(e *Entry) bool {
 
 	f.onlyNotable = w.wantsOnlyNotable(f, e)
 	switch r := w.repository; {
-	case f.onlyNotable && source{w.View, f.dir}.isOrdinary():
+	case f.onlyNotable && r != nil && w.isOrdinaryInIndex(f.dir):
+		return true
+	case f.onlyNotable && r == nil && source{w.View, f.dir}.isOrdinary():
 		w.noteOrdinary(f, w.isAsOnDisk(f.dir))
 		return true
 	case w.toward != "":

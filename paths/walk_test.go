@@ -203,6 +203,8 @@ func TestOrdinaryDirectoriesAreSearchedOnce(t *testing.T) {
 	for i := range dirs {
 		f.make(fmt.Sprintf("t/d%03d/sub/file", i))
 	}
+	f.git("init", "-q")
+	f.git("add", ".")
 	search := func(v View, tree Tree, onlyNotable bool) (found []string, entered int) {
 		isCovered := func(path string) bool { return strings.Contains(f.rel(path), "key") }
 		s := Search{
@@ -224,6 +226,8 @@ func TestOrdinaryDirectoriesAreSearchedOnce(t *testing.T) {
 		{"mkdir other", Tree{Root: "t"}},
 		{"mkdir other", Tree{Root: "t", Links: true}},
 		{"write t/d160/sub/key x; cp o t/d161/sub; ?rm t/d150", Tree{Root: "t"}},
+		{"rm t", Tree{Root: "t", Index: true}},
+		{"mkdir other", Tree{Root: "t", Index: true, Links: true}},
 		{"cp t copy", Tree{Root: "copy"}},
 		{"cp t o; cp o/key o/d170/sub/key; mv o moved", Tree{Root: "moved"}},
 		{"cp t/d180 o", Tree{Root: "o"}},

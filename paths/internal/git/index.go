@@ -28,6 +28,7 @@ type Index struct {
 	loaded  bool
 	scope   string  // what is loaded: this path and all below it
 	entries []Entry // sorted by path
+	found   int     // where the last search of them ended
 	broken  bool
 
 	written int64 // when, in nanoseconds
@@ -53,6 +54,9 @@ type Entry struct {
 
 // lookupsBeforeLoad is about where loading a large index starts to pay.
 const lookupsBeforeLoad = 32
+
+// afterSlash follows a directory's name in the first path that sorts after all below it.
+const afterSlash = "0"
 
 // maxEntries bounds the memory of a loaded index.
 const maxEntries = 4_000_000
@@ -114,7 +118,15 @@ func (x *Index) scanLoaded(from string, visit func(*Entry) bool) {
 
 // search returns the place of the first loaded entry that does not sort before path.
 func (x *Index) search(path string) int {
-	return sort.Search(len(x.entries), func(i int) bool { return x.entries[i].Path >= path })
+	reaches := func(i int) bool { return i >= len(x.entries) || i >= 0 && x.entries[i].Path >= path }
+	switch last := x.found; { // a walk asks for one path after the other
+	case reaches(last) && !reaches(last-1):
+	case reaches(last+1) && !reaches(last):
+		x.found++
+	default:
+		x.found = sort.Search(len(x.entries), reaches)
+	}
+	return x.found
 }
 
 func (x *Index) hasLoaded(rel string) bool {
@@ -207,7 +219,6 @@ func (x *Index) List(rel string) iter.Seq2[string, uint32] {
 			name, typ := x.entries[i].Path[len(rel):], x.entries[i].Type
 			i++
 			if dir, _, ok := strings.Cut(name, "/"); ok {
-				const afterSlash = "0"
 				name, typ, i = dir, unix.S_IFDIR, max(i, x.search(rel+dir+afterSlash))
 			}
 			if name != "" && !yield(name, typ) {

@@ -177,9 +177,12 @@ func (f *indexFile) scan(from string, visit func(*Entry) bool) {
 
 // load returns the entries at and below rel.
 func (f *indexFile) load(rel string) (entries []Entry) {
-	if rel == "" {
-		entries = make([]Entry, 0, min(int64(f.count), f.size/hashAt))
+	// To grow a long list would take longer than to read it, so its share of the file is measured first.
+	span := f.size
+	if rel != "" {
+		span = max(f.seek(rel+afterSlash).next-f.seek(rel).next, 0) * 9 / 8
 	}
+	entries = make([]Entry, 0, min(int64(f.count)*span/f.size, f.size/hashAt))
 	scanBelow(f.scan, rel, func(e *Entry) bool {
 		entries = append(entries, *e)
 		return len(entries) <= f.count
