@@ -38,7 +38,7 @@ func (in *interp) between(from, to syntax.Pos) effect.Place {
 
 // markLive notes an expansion, which may run even within prose.
 func (in *interp) markLive(n syntax.Node) {
-	in.source.Expansions = append(in.source.Expansions, in.place(n).Span)
+	in.fx.Expansions = append(in.fx.Expansions, in.place(n))
 }
 
 // markInert notes words that are only compared.

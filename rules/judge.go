@@ -8,7 +8,6 @@ import (
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/internal/pathname"
 	"github.com/bulkhead/bulkhead/paths"
-	"github.com/bulkhead/bulkhead/rules/internal/live"
 )
 
 // maxPerRule is how many findings one rule yields for a call. More would not
@@ -25,7 +24,6 @@ type judge struct {
 	harmless    []string // why the commands that a rule looks for lose nothing
 	discards    map[*effect.Command][]*effect.Access
 	comparisons map[*effect.Source]*comparison
-	live        map[*effect.Source]string
 }
 
 // Judge returns every reason to stop a call with these effects, a few for each
@@ -124,15 +122,4 @@ func (j *judge) raise(id string, about Finding) bool {
 	f.Decision, f.Reason, f.Committed = max(f.Decision, about.Decision), cmp.Or(about.Reason, f.Reason), about.Committed
 	j.add(f)
 	return true
-}
-
-// liveText returns the source's text with what is proven inert blanked out.
-func (j *judge) liveText(s *effect.Source) string {
-	if j.live == nil {
-		j.live = live.Text(j.fx)
-	}
-	if text, ok := j.live[s]; ok {
-		return text
-	}
-	return s.Text
 }

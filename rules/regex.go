@@ -84,7 +84,7 @@ func (j *judge) trySource(re *regex, s *effect.Source) {
 	if !found {
 		return
 	}
-	if live := j.liveText(s); live != s.Text {
+	if live := j.fx.Live(s); live != s.Text {
 		span, found = j.try(re, live, false, whole)
 		if !found {
 			return

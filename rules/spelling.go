@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
-	"github.com/bulkhead/bulkhead/rules/internal/live"
+	"github.com/bulkhead/bulkhead/internal/ascii"
 )
 
 // The bounds on what is rearranged, which keep a command's spellings few and short.
@@ -17,7 +17,7 @@ const (
 	maxWrappers      = 4
 )
 
-const blank = string(live.Blank)
+const blank = string(ascii.Blank)
 
 func nearestWriter(c *effect.Command) *effect.Command {
 	if c.In == nil || len(c.In.Writers) == 0 {
@@ -122,7 +122,7 @@ func (j *judge) flagSpellings(c *effect.Command) (flags []string) {
 func (j *judge) liveWord(w effect.Word) string {
 	// Only text of several words can be code with inert parts in it.
 	if w.Inert || w.Place.Source != nil && strings.ContainsAny(w.Text, " \t\n") &&
-		strings.Contains(j.liveText(w.Place.Source)[w.Place.Start:w.Place.End], blank) {
+		strings.Contains(j.fx.Live(w.Place.Source)[w.Place.Start:w.Place.End], blank) {
 		return blank
 	}
 	return w.Text

@@ -20,11 +20,14 @@ type Effects struct {
 	Queries    []Query
 	Gaps       []Gap
 	Unfollowed []Gap // what a task runner runs that was not followed, which passes as an installed program does
-	Stored     []*StoredText
 
 	// Show returns text as it may be shown: each hole by its label, and each
 	// value from the environment, or piece of one, as $NAME.
 	Show func(text string) string
+
+	// Live returns a source's text with a control-Z for each byte that is proven inert: comments,
+	// prose, search patterns, and data that is only compared, printed or written to a file.
+	Live func(*Source) string
 }
 
 // A BranchMove is a forced move or delete of a git branch.
@@ -34,12 +37,6 @@ type BranchMove struct {
 
 	// Stranded asks git how many commits that leaves on no ref. It reports false if git cannot say.
 	Stranded func() (commits int, ok bool)
-}
-
-// A StoredText is what one variable or function argument holds, such as a commit message.
-type StoredText struct {
-	Values []Place // where it is set
-	Uses   []Place // the words that expand it; the zero Place for any other use, which might run it
 }
 
 // A Tool is the tool that an agent calls.

@@ -11,8 +11,7 @@ type Source struct {
 	Origin *Origin // the innermost file or fragment that it belongs to
 	Inputs []Input // recorded only if it has an origin
 
-	Inert      []Span // comments, and other text that its syntax shows to be data
-	Expansions []Span // substitutions and variables, which are live even in prose
+	Inert []Span // comments, and other text that its syntax shows to be data
 
 	sought bool // offset has been worked out
 	offset int  // where Text stands within Parent, or -1

@@ -1,6 +1,10 @@
 // Package ascii tells the classes of ASCII characters that lexers ask about.
 package ascii
 
+// Blank, which is control-Z, stands in for a byte of text that must not be matched. It is no word
+// character and no space, so a pattern neither finds words in it nor joins those on either side.
+const Blank = '\x1a'
+
 // IsLetter reports whether c is in a-z or A-Z.
 func IsLetter[C byte | rune](c C) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
 

@@ -10,7 +10,7 @@ import (
 // WordAt returns the word of c that p lies in.
 func WordAt(c *effect.Command, p effect.Place) effect.Word {
 	for _, w := range c.Words {
-		if w.Place.Source == p.Source && w.Place.Contains(p.Span) {
+		if w.Place.Holds(p) {
 			return w
 		}
 	}

@@ -1,6 +1,7 @@
 // Package draft holds the effects of an analysis that is under way, with what
 // only the analysis needs: the table of holes, the values that must not be
-// shown, and where each variable is set and used.
+// shown, and where each variable is set and used. From those it tells
+// how text may be shown, and which text can act.
 package draft
 
 import "github.com/bulkhead/bulkhead/analyze/effect"
@@ -19,12 +20,17 @@ type Effects struct {
 	isMasked map[string]bool
 	mask     *mask // built once something is shown
 
-	stored map[holder]*effect.StoredText
+	// Expansions are the substitutions and variables, which are live even in prose.
+	Expansions []effect.Place
+
+	stored    []*storedText
+	byHolder  map[holder]*storedText
+	liveTexts map[*effect.Source]string // worked out when one is first asked for
 }
 
 // New starts the effects of a call with this text, directory and home.
 func New(text, dir, home string) *Effects {
 	e := &Effects{public: [...]string{text, dir, home}}
-	e.Show = e.show
+	e.Show, e.Live = e.show, e.live
 	return e
 }

@@ -2,6 +2,12 @@ package draft
 
 import "github.com/bulkhead/bulkhead/analyze/effect"
 
+// A storedText is what one variable or function argument holds, such as a commit message.
+type storedText struct {
+	values []effect.Place // where it is set
+	uses   []effect.Place // the words that expand it; the zero Place for any other use, which might run it
+}
+
 // A holder is a variable by its name, or an argument by its text, which shift does not change.
 type holder struct {
 	name       string
@@ -30,18 +36,18 @@ func (e *Effects) UseArguments(texts []string, word effect.Place) {
 }
 
 func (e *Effects) store(by holder, value effect.Place) {
-	if e.stored == nil {
-		e.stored = make(map[holder]*effect.StoredText)
+	if e.byHolder == nil {
+		e.byHolder = make(map[holder]*storedText)
 	}
-	if e.stored[by] == nil {
-		e.stored[by] = new(effect.StoredText)
-		e.Stored = append(e.Stored, e.stored[by])
+	if e.byHolder[by] == nil {
+		e.byHolder[by] = new(storedText)
+		e.stored = append(e.stored, e.byHolder[by])
 	}
-	e.stored[by].Values = append(e.stored[by].Values, value)
+	e.byHolder[by].values = append(e.byHolder[by].values, value)
 }
 
 func (e *Effects) use(by holder, word effect.Place) {
-	if k := e.stored[by]; k != nil && (len(k.Uses) == 0 || k.Uses[len(k.Uses)-1] != word) {
-		k.Uses = append(k.Uses, word)
+	if text := e.byHolder[by]; text != nil && (len(text.uses) == 0 || text.uses[len(text.uses)-1] != word) {
+		text.uses = append(text.uses, word)
 	}
 }

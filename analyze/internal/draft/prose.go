@@ -1,4 +1,4 @@
-package live
+package draft
 
 import (
 	"slices"
@@ -8,38 +8,38 @@ import (
 
 // storedProse returns the stored values that are used, and only as prose, to be
 // printed or compared, or to make other such values.
-func storedProse(e *effect.Effects) (values []effect.Place) {
-	if e.Stored == nil {
+func (e *Effects) storedProse() (values []effect.Place) {
+	if e.stored == nil {
 		return nil
 	}
-	inert := inertWords(e)
-	users := make(map[effect.Place][]*effect.StoredText)
-	var live []*effect.StoredText
-	for _, k := range e.Stored {
-		for _, at := range k.Values {
+	inert := e.inertWords()
+	users := make(map[effect.Place][]*storedText)
+	var live []*storedText
+	for _, text := range e.stored {
+		for _, at := range text.values {
 			inert.note(at, true)
 		}
 	}
-	for _, k := range e.Stored {
-		for _, at := range k.Uses {
-			users[at] = append(users[at], k)
+	for _, text := range e.stored {
+		for _, at := range text.uses {
+			users[at] = append(users[at], text)
 		}
-		if len(k.Uses) == 0 || slices.ContainsFunc(k.Uses, func(at effect.Place) bool { return !inert[at] }) {
-			live = append(live, k)
+		if len(text.uses) == 0 || slices.ContainsFunc(text.uses, func(at effect.Place) bool { return !inert[at] }) {
+			live = append(live, text)
 		}
 	}
 	// What a live value is made from is live too.
-	for i, seen := 0, make(map[*effect.StoredText]bool); i < len(live); i++ {
-		if k := live[i]; !seen[k] {
-			seen[k] = true
-			for _, at := range k.Values {
+	for i, seen := 0, make(map[*storedText]bool); i < len(live); i++ {
+		if text := live[i]; !seen[text] {
+			seen[text] = true
+			for _, at := range text.values {
 				inert[at], live = false, append(live, users[at]...)
 				delete(users, at)
 			}
 		}
 	}
-	for _, k := range e.Stored {
-		values = append(values, slices.DeleteFunc(slices.Clone(k.Values), func(at effect.Place) bool { return !inert[at] })...)
+	for _, text := range e.stored {
+		values = append(values, slices.DeleteFunc(slices.Clone(text.values), func(at effect.Place) bool { return !inert[at] })...)
 	}
 	return values
 }
@@ -52,7 +52,7 @@ func (m inertness) note(at effect.Place, inert bool) {
 	m[at] = (sofar || !seen) && inert && at.Source != nil
 }
 
-func inertWords(e *effect.Effects) inertness {
+func (e *Effects) inertWords() inertness {
 	inert := make(inertness)
 	for _, s := range e.Sources {
 		for _, span := range s.Inert {

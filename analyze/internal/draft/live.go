@@ -1,34 +1,37 @@
-// Package live tells the text of a call that can act from the text that cannot,
-// so that a pattern over commands does not match a comment or a commit message.
-package live
+package draft
 
 import (
 	"cmp"
 	"slices"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/internal/ascii"
 	"github.com/bulkhead/bulkhead/internal/flow"
 )
 
-// Blank replaces each byte of inert text in [Text]. It is no word
-// character and no space, so a pattern neither finds words in it nor joins
-// those on either side.
-const Blank = '\x1a'
-
-// A mark says whether a span is inert. The smallest mark over a byte decides.
-type mark struct {
+// A liveMark says whether a span is inert. The smallest mark over a byte decides.
+type liveMark struct {
 	effect.Span
 	inert bool
 }
 
-// Text returns the text of every source with what is proven inert blanked
-// out: comments, prose, search patterns, and data that is compared, printed or
-// written to a file. Offsets stay the same. It costs a pass over all commands.
-func Text(e *effect.Effects) map[*effect.Source]string {
-	marks := make(map[*effect.Source][]mark)
+// live is [effect.Effects.Live]. By it, a pattern over commands does not match a comment or a commit message.
+func (e *Effects) live(s *effect.Source) string {
+	if e.liveTexts == nil {
+		e.liveTexts = e.blankInert()
+	}
+	if text, ok := e.liveTexts[s]; ok {
+		return text
+	}
+	return s.Text
+}
+
+// blankInert returns the live text of every source, at the cost of a pass over all commands.
+func (e *Effects) blankInert() map[*effect.Source]string {
+	marks := make(map[*effect.Source][]liveMark)
 	add := func(p effect.Place, inert bool) {
 		for p, ok := unquoted(p), p.Source != nil; ok; p, ok = p.Up() {
-			marks[p.Source] = append(marks[p.Source], mark{p.Span, inert})
+			marks[p.Source] = append(marks[p.Source], liveMark{p.Span, inert})
 			if p.Source.Parent.Source == nil {
 				break
 			}
@@ -38,12 +41,12 @@ func Text(e *effect.Effects) map[*effect.Source]string {
 		for _, span := range s.Inert {
 			add(effect.Place{Source: s, Span: span}, true)
 		}
-		for _, span := range s.Expansions {
-			add(effect.Place{Source: s, Span: span}, false)
-		}
 	}
-	stored := storedProse(e)
-	prose := proseWords(e, stored)
+	for _, at := range e.Expansions {
+		add(at, false)
+	}
+	stored := e.storedProse()
+	prose := e.proseWords(stored)
 	for _, at := range stored {
 		add(at, true)
 	}
@@ -66,7 +69,7 @@ func Text(e *effect.Effects) map[*effect.Source]string {
 
 // proseWords returns, by source, the spans of the words that are prose or are
 // printed straight to the agent or a file, and of the stored ones, in order.
-func proseWords(e *effect.Effects, stored []effect.Place) map[*effect.Source][]effect.Span {
+func (e *Effects) proseWords(stored []effect.Place) map[*effect.Source][]effect.Span {
 	prose := make(map[*effect.Source][]effect.Span)
 	for _, c := range e.Commands {
 		printed := printsData(c)
@@ -106,9 +109,9 @@ func onlyData(c *effect.Command, prose map[*effect.Source][]effect.Span) bool {
 	})
 }
 
-func blank(text string, marks []mark) string {
+func blank(text string, marks []liveMark) string {
 	// Where one span is both, as in a function that is called twice, live wins.
-	slices.SortFunc(marks, func(a, b mark) int {
+	slices.SortFunc(marks, func(a, b liveMark) int {
 		return cmp.Or(cmp.Compare(b.End-b.Start, a.End-a.Start), cmp.Compare(a.Start, b.Start), compareBool(b.inert, a.inert))
 	})
 	out := []byte(text)
@@ -116,7 +119,7 @@ func blank(text string, marks []mark) string {
 		copy(out[m.Start:m.End], text[m.Start:m.End])
 		for i := m.Start; m.inert && i < m.End; i++ {
 			if out[i] != '\n' {
-				out[i] = Blank
+				out[i] = ascii.Blank
 			}
 		}
 	}

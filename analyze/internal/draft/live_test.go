@@ -1,14 +1,14 @@
-package live_test
+package draft_test
 
 import (
 	"strings"
 	"testing"
 
 	"github.com/bulkhead/bulkhead/analyze"
-	"github.com/bulkhead/bulkhead/rules/internal/live"
+	"github.com/bulkhead/bulkhead/internal/ascii"
 )
 
-func TestText(t *testing.T) {
+func TestLive(t *testing.T) {
 	for text, want := range map[string]string{
 		"ls # note":                "ls ______",
 		"grep word file":           "grep ____ file",
@@ -20,7 +20,7 @@ func TestText(t *testing.T) {
 		`m='a b'; echo $m; run $m`: "m='a b'; echo $m; run $m",
 	} {
 		fx := analyze.Bash(text, analyze.Config{})
-		if got := strings.ReplaceAll(live.Text(fx)[fx.Sources[0]], string(live.Blank), "_"); got != want {
+		if got := strings.ReplaceAll(fx.Live(fx.Sources[0]), string(ascii.Blank), "_"); got != want {
 			t.Errorf("live text of %q is %q, want %q", text, got, want)
 		}
 	}
