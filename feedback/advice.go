@@ -22,9 +22,12 @@ type remedy struct {
 // maxRemedies bounds the work on a call with more findings than a rewrite could mend.
 const maxRemedies = 64
 
-// Advise returns the advice for a call that has findings. vet judges each
-// proposed command, once.
-func (r *Report) Advise(vet func(command string) rules.Decision) Advice {
+// Advise returns what a stopped agent is told, and the whole bash commands that it
+// may run instead. vet judges each proposed command, once. A call with no findings gets no advice.
+func (r *Report) Advise(vet func(command string) rules.Decision) (advice string, alternatives []string) {
+	if len(r.Findings) == 0 {
+		return "", nil
+	}
 	remedies := make([]remedy, min(len(r.Findings), maxRemedies))
 	for i := range remedies {
 		remedies[i] = r.remedyFor(&r.Findings[i])
@@ -32,7 +35,6 @@ func (r *Report) Advise(vet func(command string) rules.Decision) Advice {
 	}
 	main := mainRemedy(remedies)
 
-	var advice Advice
 	var next string
 	for _, p := range r.proposals(main, remedies) {
 		if p.LastResort && next != "" {
@@ -40,18 +42,17 @@ func (r *Report) Advise(vet func(command string) rules.Decision) Advice {
 		}
 		switch decision := vet(p.Command); {
 		case decision == rules.Allow:
-			if advice.Alternatives == nil {
+			if alternatives == nil {
 				next = p.Lead + ": " + r.mention(p)
 			}
-			advice.Alternatives = append(advice.Alternatives, p.Command)
+			alternatives = append(alternatives, p.Command)
 		case decision == rules.Ask && next == "" && r.Decision() == rules.Block && !r.Unattended:
 			next = p.Lead + ", and the user will be asked to approve it: " + r.mention(p)
 		}
 	}
 	parts := []string{r.whatStopped(main.finding), r.others(main.finding), "None of the call ran.",
 		r.approval(), main.guidance, cmp.Or(next, main.fallback), r.untrusted()}
-	advice.Text = strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), " ")
-	return advice
+	return strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), " "), alternatives
 }
 
 // mainRemedy picks the one to speak of: of the strictest findings, the first

@@ -1,7 +1,6 @@
 package feedback
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -33,27 +32,27 @@ const (
 	contextSize     = 30
 )
 
-// excerpts shows where p is in the call's own text, and then in each script on the way to it.
-func (r *Report) excerpts(p effect.Place, label string) []excerpt {
-	if p.Source == nil {
+// excerpts shows where the place is in the call's own text, and then in each script on the way to it.
+func (p *page) excerpts(place effect.Place, label string) []excerpt {
+	if place.Source == nil {
 		return nil
 	}
 	var scripts []excerpt
-	for at := p; at.Source.Parent.Source != nil; at, _ = at.Up() {
+	for at := place; at.Source.Parent.Source != nil; at, _ = at.Up() {
 		if at.Source.File == "" {
 			continue
 		}
-		name := prose.Escape(r.path(at.Source.File))
+		name := prose.Escape(p.path(at.Source.File))
 		if len(scripts) < maxScriptDepth {
-			scripts = append(scripts, newExcerpt(name, at.Source.Text, at.Span, label, r.Show))
+			scripts = append(scripts, newExcerpt(name, at.Source.Text, at.Span, label, p.Show))
 		}
 		line, _ := position(at.Source.Text[:at.Start])
 		label = fmt.Sprintf("in %s, line %d", name, line)
 	}
 	slices.Reverse(scripts)
-	span, _ := p.Outer()
+	span, _ := place.Outer()
 	asIs := func(s string) string { return s }
-	return slices.Insert(scripts, 0, newExcerpt(prose.Escape(cmp.Or(r.Origin, "command")), r.Tool.Command, span, label, asIs))
+	return slices.Insert(scripts, 0, newExcerpt(prose.Escape(p.origin), p.Tool.Command, span, label, asIs))
 }
 
 // newExcerpt marks the span of text. show masks what the text must not reveal.

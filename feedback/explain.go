@@ -39,8 +39,9 @@ func styleOf(d rules.Decision) style {
 // A page is an explanation as it is being written.
 type page struct {
 	*Report
-	out   strings.Builder
-	color bool
+	out    strings.Builder
+	origin string
+	color  bool
 }
 
 func (p *page) paint(s style, text string) string {
@@ -55,9 +56,9 @@ func (p *page) line(format string, args ...any) {
 }
 
 // Explain describes the verdict for a person, in the manner of a compiler's
-// diagnostics, with ANSI colours if color is set.
-func (r *Report) Explain(advice Advice, color bool) string {
-	p := &page{Report: r, color: color}
+// diagnostics, with ANSI colours if color is set. Origin names the call's text, if "command" will not do.
+func (r *Report) Explain(origin, advice string, color bool) string {
+	p := &page{Report: r, origin: cmp.Or(origin, "command"), color: color}
 	if len(r.Findings) == 0 {
 		p.line("%s%s\n", p.paint(green, "allow"), p.paint(bold, ": "+cmp.Or(prose.Escape(r.Note), "no rule stops this call")+p.caveat()))
 	}
@@ -72,8 +73,8 @@ func (r *Report) Explain(advice Advice, color bool) string {
 	p.section("files", p.accesses())
 	p.section("unresolved", p.unresolved())
 	p.section("granted", p.granted())
-	if advice.Text != "" {
-		p.section("advice", wrap(advice.Text, proseWidth))
+	if advice != "" {
+		p.section("advice", wrap(advice, proseWidth))
 	}
 	return strings.TrimSuffix(p.out.String(), "\n")
 }

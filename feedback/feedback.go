@@ -11,8 +11,7 @@ import (
 type Report struct {
 	*effect.Effects
 
-	Origin string // what to call the call's text, if not "command"
-	Home   string
+	Home string
 
 	Findings []rules.Finding // strictest first
 	Note     string          // why a delete or a discard is allowed
@@ -42,9 +41,3 @@ func (r *Report) Decision() rules.Decision {
 
 // isToolUse reports whether the call is to a tool that runs no bash text.
 func (r *Report) isToolUse() bool { return r.Tool.Name != "" && r.Tool.Command == "" }
-
-// Advice is what a stopped agent is told.
-type Advice struct {
-	Text         string
-	Alternatives []string // whole bash commands that are allowed
-}

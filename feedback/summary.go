@@ -67,7 +67,7 @@ func offendingCommand(f *rules.Finding) effect.Place {
 		at = at.Source.Parent
 	}
 	for c := own; c != nil; c = c.Parent {
-		if c.Place.Source == at.Source && c.Place.Contains(at.Span) && (c == own || len(c.Place.Raw()) <= excerptSize) {
+		if c.Place.Holds(at) && (c == own || len(c.Place.Raw()) <= excerptSize) {
 			at = c.Place
 		}
 	}

@@ -156,5 +156,5 @@ func (g *Guard) Check(call Call) Verdict {
 // Explain is like [Guard.Check], and also describes the verdict for a person,
 // with ANSI colours if color is set.
 func (g *Guard) Explain(call Call, color bool) (Verdict, string) {
-	return g.decide(call, nil, func(r *feedback.Report, advice feedback.Advice) string { return r.Explain(advice, color) })
+	return g.decide(call, nil, func(r *feedback.Report, advice string) string { return r.Explain(call.Origin, advice, color) })
 }

@@ -20,7 +20,7 @@ import (
 const timeLimit = 8 * time.Second
 
 // An explainer describes a judged call.
-type explainer func(*feedback.Report, feedback.Advice) string
+type explainer func(r *feedback.Report, advice string) string
 
 // diskFor returns a fresh view of the disk, with all of a call's budget.
 func (g *Guard) diskFor(call Call) *paths.Disk {
@@ -69,18 +69,6 @@ func (g *Guard) decide(call Call, disk *paths.Disk, explain explainer) (verdict 
 	return verdict, explanation
 }
 
-// conclude adds the advice to a report. Vet judges an alternative that the advice would offer.
-func conclude(r feedback.Report, vet func(command string) Decision, explain explainer) (Verdict, string) {
-	var advice feedback.Advice
-	if len(r.Findings) > 0 {
-		advice = r.Advise(vet)
-	}
-	if explain == nil {
-		return newVerdict(&r, advice), ""
-	}
-	return newVerdict(&r, advice), explain(&r, advice)
-}
-
 // judgeKnowing is judge, with this knowledge of programs.
 func (g *Guard) judgeKnowing(programs analyze.Programs, call Call, disk *paths.Disk) feedback.Report {
 	fx, err := analyzeCall(call, analyze.Config{Dir: g.dirOf(call), Home: g.home, Env: g.env, Bulkhead: g.binary, Zsh: g.zsh, Programs: programs, Disk: disk})
@@ -89,7 +77,7 @@ func (g *Guard) judgeKnowing(programs analyze.Programs, call Call, disk *paths.D
 		r.Findings[0].Advice = "Correct the input, and call the tool again."
 		return r
 	}
-	r := feedback.Report{Effects: fx, Origin: call.Origin, Home: g.home, Bulkhead: g.commandWord, Unattended: call.Unattended}
+	r := feedback.Report{Effects: fx, Home: g.home, Bulkhead: g.commandWord, Unattended: call.Unattended}
 
 	var granted func(*rules.Finding) bool
 	if len(call.Grants) > 0 {

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/internal/pathname"
@@ -92,7 +91,7 @@ func (g *Guard) mayHoldSecret(output json.RawMessage, files []string) bool {
 // are zero-access, but for one that the user has let the call read.
 func (g *Guard) masker(call Call, files []string) (*secret.Masker, error) {
 	m := new(secret.Masker)
-	disk := &paths.Disk{Refuse: g.rules.Secret, Deadline: time.Now().Add(timeLimit), Real: g.existing, Home: g.home, Env: g.env}
+	disk := g.diskFor(call)
 	granted, env := g.grantedReads(call, disk), g.env
 	for _, file := range files {
 		switch name := filepath.Base(file); {

@@ -80,8 +80,8 @@ var ErrTooLarge = errors.New("the call is too large")
 // Failure returns the verdict for a call that could not be judged: a block
 // that gives err as the cause.
 func Failure(err error) Verdict {
-	r := failure(err)
-	return newVerdict(&r, r.Advise(nil))
+	v, _ := conclude(failure(err), nil, nil)
+	return v
 }
 
 func failure(err error) feedback.Report {
@@ -92,20 +92,25 @@ func failure(err error) feedback.Report {
 	return feedback.Report{Effects: &effect.Effects{Show: strings.Clone}, Findings: []rules.Finding{f}}
 }
 
-func newVerdict(r *feedback.Report, advice feedback.Advice) Verdict {
+// conclude makes the verdict on a report, with its advice. Vet judges an alternative that the advice would offer.
+func conclude(r feedback.Report, vet func(command string) Decision, explain explainer) (v Verdict, explanation string) {
+	advice, alternatives := r.Advise(vet)
 	// Neither list is ever nil, so neither is null in JSON.
-	v := Verdict{
+	v = Verdict{
 		Decision:     r.Decision(),
 		Findings:     appendShown([]Finding{}, r.Findings, r.Effects),
 		Note:         prose.Escape(r.Note),
-		Advice:       advice.Text,
-		Alternatives: append([]string{}, advice.Alternatives...),
+		Advice:       advice,
+		Alternatives: append([]string{}, alternatives...),
 		Lifted:       appendShown(nil, r.Lifted, r.Effects),
 	}
 	if v.Decision != Allow {
-		v.report = new(*r)
+		v.report = &r
 	}
-	return v
+	if explain != nil {
+		explanation = explain(&r, advice)
+	}
+	return v, explanation
 }
 
 // appendShown adds the findings as they may be shown, each once.

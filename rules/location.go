@@ -53,8 +53,7 @@ func isPackageTree(name string) bool { return name != ".cache" && places.IsDepen
 
 // outsideProject applies the rule of that name. The project takes in its linked worktrees.
 func (j *judge) outsideProject(a *effect.Access) {
-	isThis := func(r *rule) bool { return r.id == outsideProject }
-	if a.Op < effect.Write || !slices.ContainsFunc(j.set.rules, isThis) || !strings.HasPrefix(a.Path, "/") || j.set.isTemporary(a) {
+	if !j.set.confines || a.Op < effect.Write || !strings.HasPrefix(a.Path, "/") || j.set.isTemporary(a) {
 		return
 	}
 	root := paths.InMainWorktree(j.set.at.Root)

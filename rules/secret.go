@@ -1,11 +1,17 @@
 package rules
 
-import "github.com/bulkhead/bulkhead/paths"
+import (
+	"slices"
+
+	"github.com/bulkhead/bulkhead/internal/pathname"
+	"github.com/bulkhead/bulkhead/internal/places"
+	"github.com/bulkhead/bulkhead/paths"
+)
 
 // Secret reports whether the file at path is zero-access, and so must not be opened.
 func (s *Set) Secret(disk *paths.Disk, path string) (secret bool) {
-	// npm test opens only this file, which no built-in entry names. Compiling them would be half of its cost.
-	if len(s.layers) == 0 && path == s.at.Root+"/package.json" {
+	// A task runner's call opens only such a file, which no built-in entry names. Compiling them would be half of its cost.
+	if dir, name := pathname.Split(path); len(s.layers) == 0 && dir == s.at.Root && slices.Contains(places.TaskFiles[:], name) {
 		return false
 	}
 	s.covering(s.onAccess(), disk, path, paths.File, func(e *pathEntry, _ string) { secret = secret || e.rule.category == ZeroAccess })
@@ -20,13 +26,13 @@ func (s *Set) UsersSecret(disk *paths.Disk, path string) (secret bool) {
 }
 
 // SecretPlaces returns the path that each zero-access entry of the user's own spells out, before any wildcard.
-func (s *Set) SecretPlaces() (places []string) {
+func (s *Set) SecretPlaces() (prefixes []string) {
 	for _, e := range s.onAccess().entries {
 		if e.isUsersSecret() && !e.pattern.Floats() {
-			places = append(places, e.pattern.Prefix())
+			prefixes = append(prefixes, e.pattern.Prefix())
 		}
 	}
-	return places
+	return prefixes
 }
 
 // Masks reports whether secrets are masked in what calls print. That guards the

@@ -44,8 +44,9 @@ type Set struct {
 	faults    []error
 	including []*layer
 
-	rules []*rule // all that are in force, outermost layer first
-	forms formIndex
+	rules    []*rule // all that are in force, outermost layer first
+	forms    formIndex
+	confines bool // outside-project is among them
 
 	phrases    []*phrase
 	regexes    []*regex
@@ -67,6 +68,7 @@ func (s *Set) index() {
 		r = s.inForce(r, !r.optional && !s.cfg.NoDefaults)
 		if r != nil {
 			s.rules = append(s.rules, r)
+			s.confines = s.confines || r.id == outsideProject
 		}
 	}
 	for i, l := range s.layers {
