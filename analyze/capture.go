@@ -10,11 +10,11 @@ import (
 // captureCode implements [program.World.Capture].
 func (in *interp) captureCode(c *program.Call, code *effect.Source) string {
 	start, known, pipe := in.progress(), len(in.settings), &effect.Pipe{Capture: code.Parent}
-	texts := in.capture(pipe, func() outcome {
+	printed, _ := in.capture(pipe, func() outcome {
 		in.interpret(c, code, nil)
 		return in.either()
-	}).texts()
-	text := effect.Unknown
+	})
+	text, texts := effect.Unknown, printed.texts()
 	if len(texts) == 1 {
 		text = strings.TrimRight(in.bounded(in.fx.Force(texts[0])), "\n")
 	}

@@ -23,7 +23,7 @@ func (in *interp) stages(stage *syntax.Stmt, links []*syntax.BinaryCmd, replays 
 	const mostReplays = 8
 	for i, link := range links {
 		pipe := new(effect.Pipe)
-		printed := in.capture(pipe, func() outcome { return in.stmt(stage) })
+		printed, o := in.capture(pipe, func() outcome { return in.stmt(stage) })
 		if _, forks := printed.measures(); forks > 0 && (forks+1)*replays <= mostReplays {
 			return in.each(func() outcome {
 				in.feed(&input{text: in.chooseText(printed.texts()), pipe: pipe})
@@ -32,6 +32,12 @@ func (in *interp) stages(stage *syntax.Stmt, links []*syntax.BinaryCmd, replays 
 		}
 		in.feed(&input{text: printed.merged(), pipe: pipe})
 		stage = link.Y
+		if either := in.view; o.ok.view != either && in.isAlwaysOn("pipefail") {
+			in.view = o.ok.view // the pipeline succeeds only if this stage has
+			o = in.stages(stage, links[i+1:], replays)
+			o.fail.view = o.fail.view.Join(either)
+			return o
+		}
 	}
 	if in.zsh || in.isAlwaysOn("lastpipe") {
 		return in.stmt(stage)
@@ -39,14 +45,14 @@ func (in *interp) stages(stage *syntax.Stmt, links []*syntax.BinaryCmd, replays 
 	return in.subshell(func() outcome { return in.stmt(stage) })
 }
 
-// capture runs something in a subshell, and returns what it prints.
-func (in *interp) capture(pipe *effect.Pipe, run func() outcome) *output {
+// capture runs something in a subshell, and returns what it prints and how it ends.
+func (in *interp) capture(pipe *effect.Pipe, run func() outcome) (*output, outcome) {
 	outer, earlier := in.sink, in.out
 	in.sink, in.out = sink{pipe: pipe, isRead: true}, nil
-	in.subshell(run)
+	o := in.subshell(run)
 	printed := in.out
 	in.sink, in.out = outer, earlier
-	return printed
+	return printed, o
 }
 
 // background runs something beside what follows, which may or may not see its changes.

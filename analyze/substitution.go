@@ -14,7 +14,7 @@ func (in *interp) substitute(subst *syntax.CmdSubst) string {
 	pipe := &effect.Pipe{Capture: in.place(subst), Shown: in.isTraced() && in.sinkAt("2").pipe == nil}
 	in.captures = append(in.captures, pipe)
 	start := in.progress()
-	printed := in.capture(pipe, func() outcome {
+	printed, _ := in.capture(pipe, func() outcome {
 		if in.isAlwaysOn("errexit") && !in.isAlwaysOn("inherit_errexit") {
 			in.setOption("errexit", false)
 		}
@@ -54,7 +54,8 @@ func (in *interp) substituteProcess(subst *syntax.ProcSubst) string {
 		})
 	} else {
 		start, pipe := in.progress(), &effect.Pipe{Capture: in.place(subst)}
-		content = in.capture(pipe, run).merged()
+		printed, _ := in.capture(pipe, run)
+		content = printed.merged()
 		in.noteCapture(start, pipe, content, true)
 	}
 	if in.world.Descriptors == nil {

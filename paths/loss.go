@@ -41,7 +41,8 @@ const (
 
 // Loss sums up the files of the tree whose class is least or worse: Edited, or
 // Staged for a command that resets the index. A .git directory counts as one
-// untracked file, unless all that it holds has been pushed.
+// untracked file, unless all that it holds has been pushed. A file that the call
+// has backed up does not count.
 func (v View) Loss(t *Tree, least Class) Loss {
 	s := survey{classifier: classifier{v.attached(), least}, wholeGitDirs: true}
 	loss := Loss{Rebuildable: !v.HasChanges()}
@@ -51,7 +52,7 @@ func (v View) Loss(t *Tree, least Class) Loss {
 		files++
 		loss.Rebuildable = loss.Rebuildable && class == Rebuildable
 		allCommitted = allCommitted && class == Committed
-		if class >= max(least, Staged) {
+		if class >= max(least, Staged) && !s.isBackedUp(file, t) {
 			*counts[class]++
 			if len(loss.Names) < maxLossNames {
 				loss.Names = append(loss.Names, file)

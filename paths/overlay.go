@@ -17,6 +17,7 @@ type overlay struct {
 
 	histories map[string]*history
 	repeated  map[replacement]bool
+	backups   map[string][]*change // by the root of their tree
 
 	sources        map[source][]node
 	sourceListings map[source]listing

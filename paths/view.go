@@ -20,7 +20,7 @@ type change struct {
 	op     op
 	path   string
 	arg    string // the text written, the link's target, or the source
-	tree   *Tree  // the files that git was given
+	tree   *Tree  // the files that git was given, or that were backed up
 	before View   // what it was made from; before.sure is its parent
 	time   int
 
@@ -44,7 +44,9 @@ const (
 	opStage
 	opCommit
 	opUnstage
-	opMark // changes nothing
+
+	opMark   // changes nothing
+	opBackUp // changes nothing, and says that the files of a tree have a copy
 )
 
 // Write returns the view after the file at the resolved path was given text.

@@ -63,16 +63,18 @@ func (j *judge) discardsOf(c *effect.Command) []*effect.Access {
 
 // discardedAt returns what one access of a discard loses.
 func discardedAt(a *effect.Access) paths.Loss {
-	tree := stake.DiscardedFiles(a)
-	if a.Op == effect.Write {
-		// A tool makes a lock file's changes again, and taking one side of a conflict is how it is resolved.
-		picks, repository := tree.Pick, a.View.Git(a.Command.Dir)
-		resolves := !a.Unstage && repository.Conflicted(a.Path)
-		tree.Pick = func(e *paths.Entry) bool {
-			return (picks == nil || picks(e)) && !lockfile.Is(e.Name) && (!resolves || !repository.Conflicted(e.Path()))
-		}
+	tree, least, repository := stake.DiscardedFiles(a), stake.LeastUnsaved(a), a.View.Git(a.Command.Dir)
+	// To take one side of a conflict, or to give up, is the way out of it. What is
+	// staged by then is the merge's own doing, and goes with --abort too.
+	picks, resolves := tree.Pick, repository.Conflicted(a.Path)
+	if resolves {
+		least = paths.Edited
 	}
-	return a.View.Loss(&tree, stake.LeastUnsaved(a))
+	tree.Pick = func(e *paths.Entry) bool {
+		isLockFile := a.Op == effect.Write && lockfile.Is(e.Name) // whose changes a tool makes again
+		return (picks == nil || picks(e)) && !isLockFile && (!resolves || !repository.Conflicted(e.Path()))
+	}
+	return a.View.Loss(&tree, least)
 }
 
 func (j *judge) noteHarmlessDiscard(c *effect.Command) {

@@ -162,6 +162,7 @@ func loadEnv(c *call) value {
 }
 
 // readArguments reads the files that the program's arguments name, as Perl's <> does.
+// With $^I set, that edits them in place.
 func (p *process) readArguments(span effect.Span) {
 	files, ok := p.vars["@ARGV"]
 	if !ok {
@@ -169,6 +170,9 @@ func (p *process) readArguments(span effect.Span) {
 	}
 	for _, file := range flatten(files.at(span)) {
 		p.act(Read, file)
+		if _, inPlace := p.vars["$^I"]; inPlace {
+			p.act(Change, file)
+		}
 	}
 }
 

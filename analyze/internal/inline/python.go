@@ -1,6 +1,9 @@
 package inline
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // Python is the language of python3.
 var Python = &Language{
@@ -25,6 +28,7 @@ var pythonLibrary = []entry{
 	{names: "fileinput.input fileinput.FileInput", run: fileInput},
 	{names: "path.write_text path.write_bytes", run: writeFile, op: Write},
 	{names: "os.truncate logging.FileHandler numpy.savetxt numpy.savez cv2.imwrite soundfile.write xmltree.write", run: access, op: Write},
+	{names: "logging.basicConfig", run: openLog},
 	{names: "xml.etree.ElementTree.parse lxml.etree.parse", run: parseXML},
 	{names: "xml.etree.ElementTree.ElementTree lxml.etree.ElementTree", run: newXML},
 	{names: "nbformat.write torch.save joblib.dump", run: saveTo},
@@ -131,6 +135,15 @@ func dump(c *call) value {
 func saveTo(c *call) value {
 	if file := c.arg(1, "fp", "f", "filename"); file.kind != fileKind {
 		c.put(Write, file, value{})
+	}
+	return value{}
+}
+
+// openLog opens the file that logging is told to write, if any.
+func openLog(c *call) value {
+	if file, ok := c.option("filename"); ok {
+		mode, _ := c.option("filemode")
+		c.openAs(file, cmp.Or(mode.first(), "a"))
 	}
 	return value{}
 }

@@ -304,7 +304,7 @@ func (l *lexer) variable(c byte) bool {
 	end := l.wordEnd(l.pos + 1)
 	if end == l.pos+1 {
 		// Such as $' and $#list, whose second byte must not start a string or comment.
-		if c != '$' || !strings.ContainsRune(`#'"/\&!?|,.;@`+"`", rune(l.at(end))) {
+		if c != '$' || !strings.ContainsRune(`#'"/\&!?|,.;@^`+"`", rune(l.at(end))) {
 			return false
 		}
 		end = l.wordEnd(end + 1)

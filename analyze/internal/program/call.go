@@ -63,6 +63,15 @@ func (c *Call) Ended(ifSuccessful paths.View) {
 	}
 }
 
+// IfSuccessful adds a change to those that hold only where the command succeeds.
+func (c *Call) IfSuccessful(change func(paths.View) paths.View) {
+	if earlier := c.OnSuccess; earlier != nil {
+		c.OnSuccess = func(v paths.View) paths.View { return change(earlier(v)) }
+	} else {
+		c.OnSuccess = change
+	}
+}
+
 // Run works out what the command in c.Words does.
 func (c *Call) Run() {
 	if c.File != "" && c.runFile(c.Words[0].With(c.File)) {
@@ -88,6 +97,9 @@ func (c *Call) Run() {
 	}
 	if p.Run != nil {
 		p.Run(c)
+	}
+	if known := c.Is(effect.Known); r.levels[0].Generates || !known {
+		c.MayGenerate(c.Name, c.Words[1:], known)
 	}
 	for _, file := range c.EnvFiles {
 		c.LoadSettings(file)

@@ -26,10 +26,7 @@ func (c *Call) Format(w Word) {
 		c.Alter(w, effect.Edit)
 		return
 	}
-	// What git ignores is data or output, which formatters pass over or do not understand.
-	isSource := func(e *paths.Entry) bool { return !e.Ignored() }
-	tree.IgnoreFiles, tree.Enter, tree.Pick = []string{".gitignore"}, pick.Both(tree.Enter, isSource), pick.Both(tree.Pick, isSource)
-	c.Record(effect.Access{Op: effect.Write, Word: w, Change: effect.Edit, Tree: &tree, Bounded: true}, true)
+	c.Record(effect.Access{Op: effect.Write, Word: w, Change: effect.Edit, Tree: sourceFiles(tree), Bounded: true}, true)
 }
 
 // FormatsHere is the Run of a formatter that finds its own files in the current directory.

@@ -65,6 +65,9 @@ type Entry struct {
 	// PassesStatus says that it waits for the command that it starts, and succeeds only if that does.
 	PassesStatus bool
 
+	// Generates says that some of its commands write files of their own choosing. See [Call.MayGenerate].
+	Generates bool
+
 	// HelperVars names the variables that hold a command for it to start, such as
 	// PAGER. Each is followed where the call itself has set it.
 	HelperVars string

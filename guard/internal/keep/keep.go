@@ -85,7 +85,7 @@ func Plan(fx *effect.Effects, disk *paths.Disk, set *rules.Set, stored state.Dir
 // Git's own work, such as a stash, keeps them itself.
 func endangers(a *effect.Access) bool {
 	switch {
-	case a.Kind&(paths.File|paths.Dir|paths.Link) == 0, a.Incidental && !a.Discard:
+	case a.Kind&(paths.File|paths.Dir|paths.Link) == 0, a.Incidental && !a.Discard && !a.Bounded:
 		return false
 	case a.Op == effect.Write:
 		// An agent cannot see that a settings file lacks its last line break, so an append may spoil the last value.

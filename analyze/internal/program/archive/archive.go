@@ -64,6 +64,18 @@ func Store(c *program.Call, p Packed) {
 	made(c)[c.UnknownContent()] = append(made(c)[c.UnknownContent()], p)
 }
 
+// writeArchive records that the archive is written with all that has been packed.
+// That saves the files, unless an option may give several of them one name.
+func writeArchive(c *program.Call, archive effect.Word, sharesNames bool) {
+	before, dest := c.View, c.Resolve(archive.Text, true)
+	c.Apply(program.RoleWrite, archive)
+	if c.View != before && len(dest) == 1 && !sharesNames {
+		for _, p := range made(c)[c.UnknownContent()] {
+			files.BackUp(c, before, p.Tree, dest[0])
+		}
+	}
+}
+
 // reachesRoot reports whether the tree's filters may let through the file at its root.
 func reachesRoot(c *program.Call, tree paths.Tree) bool {
 	return !path.IsAbs(tree.Root) || c.View.Kind(tree.Root) == paths.Missing || pick.ReachesAny(c.View, tree)

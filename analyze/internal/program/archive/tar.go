@@ -30,7 +30,7 @@ func runTar(c *program.Call) {
 			made(c)[c.UnknownContent()] = append(made(c)[c.UnknownContent()], made(c)[c.Content(archive.Text)]...)
 		}
 		if !c.Has("-d") {
-			c.Apply(program.RoleWrite, archive)
+			writeArchive(c, archive, c.Has("--transform"))
 		}
 	case c.Has("--delete"):
 		c.Edit(archive)

@@ -49,7 +49,7 @@ func runZip(c *program.Call) {
 			pack(c, w, tree, c.Has("-m"))
 		}
 	}
-	c.Apply(program.RoleWrite, archive)
+	writeArchive(c, archive, c.Has("-j"))
 }
 
 func runUnzip(c *program.Call) {

@@ -15,7 +15,7 @@ import (
 // that it is given; what it picks inside a directory is its own affair.
 var Programs = []program.Entry{
 	{
-		Names: "go", Style: program.SingleDash, Options: "-C=dir -tags=text -ldflags=text -gcflags=text -mod=text", Operands: "text...",
+		Names: "go", Generates: true, Style: program.SingleDash, Options: "-C=dir -tags=text -ldflags=text -gcflags=text -mod=text", Operands: "text...",
 		Subs: []program.Entry{
 			{Names: "build", Options: "-o=write", Operands: "text..."},
 			{
@@ -33,7 +33,7 @@ var Programs = []program.Entry{
 		Subs: []program.Entry{{Names: "fmt", Operands: "text...", Run: program.FormatsHere}},
 	},
 	{
-		Names: "cargo", Operands: "text...", Style: program.Plus,
+		Names: "cargo", Generates: true, Operands: "text...", Style: program.Plus,
 		Options: `-p|--package=text -F|--features=text --manifest-path=text --target=text -C=dir -Z=text --config=text --color=text
 			--registry=text --token=text`,
 		Subs: []program.Entry{
@@ -45,7 +45,7 @@ var Programs = []program.Entry{
 		},
 	},
 	{
-		Names:   "dotnet",
+		Names: "dotnet", Generates: true,
 		Options: "--filter=prose -o|--output=change -c|--configuration=text -k|--api-key=text -s|--source=text -v|--verbosity=text",
 		Subs:    []program.Entry{{Names: "format", Operands: "text...", Run: program.FormatsHere}},
 	},
@@ -53,15 +53,15 @@ var Programs = []program.Entry{
 	{Names: "gradle gradlew", Options: "-p|--project-dir=dir --tests=prose -P=text -D=text -x=text -m|--dry-run:dry", Operands: "text..."},
 	{Names: "cc gcc g++ c++ clang clang++ rustc", Style: program.SingleDash, Options: "-o=write"},
 	{Names: "pandoc", Options: "-o|--output=write -f|--from=text -t|--to=text", Operands: "read..."},
-	{Names: "tsc tsgo", Options: "-p|--project=read --outDir=change --outFile=write"},
+	{Names: "tsc tsgo", Generates: true, Options: "-p|--project=read --outDir=change --outFile=write"},
 
 	{
-		Names:   "pytest|py.test",
+		Names: "pytest|py.test", Generates: true,
 		Options: "-k=prose -m=prose -p=text -o=text --ignore|--ignore-glob|--deselect=text --envfile=load --junitxml|--junit-xml=write",
 	},
 	{
-		Names:   "jest vitest mocha playwright",
-		Options: "-t|--testNamePattern|-g|--grep=prose --testPathPattern|--testPathIgnorePatterns|--exclude=text --outputFile=write",
+		Names: "jest vitest mocha playwright", First: updateSnapshots,
+		Options: "-u|--update|--updateSnapshot|--update-snapshots -t|--testNamePattern|-g|--grep=prose --testPathPattern|--testPathIgnorePatterns|--exclude=text --outputFile=write",
 	},
 	{
 		Names:   "uvicorn gunicorn flask hypercorn",
@@ -121,16 +121,16 @@ var Programs = []program.Entry{
 		Options: "-a|-A|-x|--autocorrect|--autocorrect-all|--auto-correct|--auto-correct-all|--fix-layout:format... -c|--config=read --only=text",
 	},
 
-	{Names: "prisma", Options: "--schema=read --file=text -n|--name=prose --url=text --shadow-database-url=text", First: database.NoteTestEnvironment, Run: prismaExecute},
-	{Names: "rake alembic", Options: "-m|--message=prose", First: database.NoteTestEnvironment},
-	{Names: "dbmate diesel sqlx drizzle-kit", Options: "-u|--url|--database-url=text", First: database.NoteTestEnvironment},
+	{Names: "prisma", Generates: true, Options: "--schema=read --file=text -n|--name=prose --url=text --shadow-database-url=text", First: database.NoteTestEnvironment, Run: prismaExecute},
+	{Names: "rake alembic", Generates: true, Options: "-m|--message=prose", First: database.NoteTestEnvironment},
+	{Names: "dbmate diesel sqlx drizzle-kit", Generates: true, Options: "-u|--url|--database-url=text", First: database.NoteTestEnvironment},
 	{Names: "artisan", Subs: []program.Entry{{Names: "tinker", Options: "--execute=text", Run: runTinker}}},
 	{
-		Names: "mix", First: database.NoteTestEnvironment,
+		Names: "mix", Generates: true, First: database.NoteTestEnvironment,
 		Subs: []program.Entry{{Names: "format", Options: "--check-formatted:read...", Operands: "format..."}},
 	},
 	{
-		Names: "rails", Options: "-e|--environment=text", First: database.NoteTestEnvironment,
+		Names: "rails", Generates: true, Options: "-e|--environment=text", First: database.NoteTestEnvironment,
 		Subs: []program.Entry{{Names: "runner|r", Run: railsRunner}, {Names: "dbconsole|db", Run: database.RunSQLClient}},
 	},
 	{
@@ -153,6 +153,12 @@ var Programs = []program.Entry{
 			{Names: "completion", Traits: effect.SetsUpEnv, Operands: "text..."},
 		},
 	},
+}
+
+func updateSnapshots(c *program.Call) {
+	if c.Has("-u") {
+		c.MayRewrite(effect.Word{Text: ".", Place: c.Place})
+	}
 }
 
 func prismaExecute(c *program.Call) {

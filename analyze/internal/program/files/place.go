@@ -25,8 +25,13 @@ func WriteCopy(c *program.Call, t Transfer, followFrom, followTo bool) {
 		c.Write(t.To, text)
 		return
 	}
-	sources := c.Resolve(t.From.Text, followFrom)
-	mirror(c, sources, c.Record(effect.Access{Op: effect.Write, Word: t.To, From: sources[0].Path}, followTo))
+	before, sources := c.View, c.Resolve(t.From.Text, followFrom)
+	from, isOne := sources[0].Path, len(sources) == 1
+	targets := c.Record(effect.Access{Op: effect.Write, Word: t.To, From: from}, followTo)
+	mirror(c, sources, targets)
+	if isOne && len(targets) == 1 {
+		BackUp(c, before, paths.Tree{Root: from, Enter: pick.Never}, targets[0])
+	}
 }
 
 // mirror puts what is at any of the sources at any of the targets.
@@ -62,6 +67,9 @@ func WriteTreeCopy(c *program.Call, t Transfer, tree paths.Tree, keepExisting bo
 		if tree.Pick != nil {
 			dropUnpicked(c, before, source.Path, dest.Path, tree)
 		}
+		saved := tree
+		saved.Root = source.Path
+		BackUp(c, before, saved, dest)
 	}
 	// Under a new name, a dependency tree still holds only other people's files.
 	if dest.Kind == paths.Missing && places.IsDependency(path.Base(source.Path)) {

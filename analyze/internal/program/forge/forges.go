@@ -6,6 +6,7 @@ import (
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
+	"github.com/bulkhead/bulkhead/analyze/internal/program/git"
 	"github.com/bulkhead/bulkhead/analyze/internal/program/network"
 	"github.com/bulkhead/bulkhead/analyze/internal/program/remote"
 )
@@ -22,7 +23,10 @@ var Programs = []program.Entry{
 				Names: "pr issue discussion", Traits: effect.Consumes, First: postMessage, Operands: "text...",
 				Options: forgeMessage + `--subject=prose --comment?=prose -S|--search=prose -l|--label=text -B|--base=text
 					-H|--head=text --attach=read --dry-run:dry`,
-				Subs: []program.Entry{{Names: "close reopen", Options: "-c|--comment=prose", Operands: "text..."}},
+				Subs: []program.Entry{
+					{Names: "close reopen", Options: "-c|--comment=prose", Operands: "text..."},
+					{Names: "checkout|co", Operands: "text...", Run: git.RunPull},
+				},
 			},
 			{
 				Names: "api", Traits: effect.Downloads | effect.Consumes, Run: runAPI,

@@ -144,7 +144,7 @@ func runTag(c *program.Call) {
 
 func runMerge(c *program.Call) {
 	abandon(c)
-	overwriteIgnored(c, c.Operand(0))
+	bringIn(c)
 	if c.Has("--squash", "--no-commit") {
 		return
 	}

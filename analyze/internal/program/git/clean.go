@@ -2,6 +2,7 @@ package git
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/internal/pick"
@@ -27,10 +28,22 @@ func runClean(c *program.Call) {
 	files, root := set.files(), gitRoot(c)
 	enter, inSet := files.Enter, files.Pick
 	descends := c.Has("-d") || len(c.Operands) > 0
-	// -e adds to what is ignored, and with -X that is what goes.
-	excludes := c.Texts("--exclude")
+	// -e adds to what is ignored, and with -X that is what goes. There, "!" spares
+	// a file, unless it goes with a directory in which git tracks nothing.
+	var excludes, negations []string
+	for _, pattern := range c.Texts("--exclude") {
+		if name, negated := strings.CutPrefix(pattern, "!"); negated {
+			negations = append(negations, name)
+		} else {
+			excludes = append(excludes, pattern)
+		}
+	}
+	view := c.View
 	spared := func(e *paths.Entry) bool {
-		return set != ignored && pick.MatchAnyIgnore(excludes, e)
+		if set == ignored {
+			return pick.MatchAnyIgnore(negations, e) && !pick.MatchAnyIgnore(excludes, e) && view.Tracked(e.Dir)
+		}
+		return pick.MatchAnyIgnore(excludes, e) && !pick.MatchAnyIgnore(negations, e)
 	}
 	files.Enter = func(e *paths.Entry) bool {
 		if e.Depth == 0 {
@@ -42,20 +55,25 @@ func runClean(c *program.Call) {
 		// Otherwise it leaves a directory that would itself be removed.
 		return descends || e.Tracked() || set == ignored && !e.GitIgnored()
 	}
-	files.Pick = func(e *paths.Entry) bool { return inSet(e) && !spared(e) }
+	files.Pick = func(e *paths.Entry) bool {
+		return (inSet(e) || set == ignored && pick.MatchAnyIgnore(excludes, e) && !e.Tracked()) && !spared(e)
+	}
 	specs := parsePathspecs(c, c.Operands, ".")
 	for _, p := range specs.include {
 		tree := specs.narrow(p, files)
 		if specs.exclude != nil {
 			// An untracked directory goes whole, with any excluded file in it.
-			view, selected, included := c.View, tree.Pick, new(pathspecs).narrow(p, files).Pick
+			selected, included := tree.Pick, new(pathspecs).narrow(p, files).Pick
 			tree.Pick = func(e *paths.Entry) bool {
 				return selected(e) || e.Depth > 1 && included(e) && !view.Tracked(e.Dir) && !specs.excludes(e.Dir)
 			}
 		}
-		c.Record(effect.Access{Op: effect.Delete, Discard: true, Word: p.root, Tree: &tree}, false)
+		targets := c.Record(effect.Access{Op: effect.Delete, Discard: true, Word: p.root, Tree: &tree}, false)
 		if c.Count("--force") > 1 && descends {
 			c.Record(effect.Access{Op: effect.Delete, Discard: true, Word: p.root, Tree: nestedRepositories(c, set, files.Enter)}, false)
+		}
+		if len(targets) == 1 && view.Changed(targets[0].Path) && !view.Tracked(targets[0].Path) {
+			c.View = c.View.Join(c.View.Remove(targets[0].Path)) // so that it does not count as a backup
 		}
 	}
 }

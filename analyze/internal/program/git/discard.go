@@ -2,6 +2,7 @@ package git
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
@@ -84,6 +85,9 @@ func (r revert) overwriteUntracked(c *program.Call, specs pathspecs) {
 	if !r.isFromCommit() || repository == nil || !c.Is(effect.Accounted) {
 		return
 	}
+	if stateOf(c).fetched {
+		keepInReach(c, specs, mayBeCommitted(c.View, untracked|ignored))
+	}
 	a := r.access()
 	a.Incidental = true
 	files := untracked.files()
@@ -91,7 +95,7 @@ func (r revert) overwriteUntracked(c *program.Call, specs pathspecs) {
 		if len(incoming) == 0 {
 			return
 		}
-		files = overlapping(func() []string { return incoming })
+		files = overlapping(incoming)
 	}
 	for _, p := range specs.include {
 		if p.glob != "" || c.LinkKind(p.root.Text) == paths.Dir { // a file that is named has its access already
@@ -148,6 +152,7 @@ func runReset(c *program.Call) {
 		})
 	case c.Has("--keep", "--merge"):
 		dropStaged(c)
+		overwriteIgnored(c, rev)
 		resetKeeping(c, rev)
 	default:
 		if !c.Has("--soft") || rev != "" {
@@ -211,7 +216,18 @@ func abandon(c *program.Call) {
 
 func runRebase(c *program.Call) {
 	abandon(c)
-	overwriteIgnored(c, c.Operand(0))
+	bringIn(c)
+}
+
+// bringIn records what a merge or a rebase checks out.
+func bringIn(c *program.Call) {
+	revs := slices.Concat(c.Texts("--onto"), program.Texts(c.Operands))
+	if len(revs) == 0 && !c.Has("--abort", "--skip", "--continue", "--quit") {
+		revs = []string{upstream}
+	}
+	for _, rev := range revs {
+		overwriteIgnored(c, rev)
+	}
 }
 
 // dropResolutions records that any change to a tracked file may go. That is the
@@ -285,8 +301,9 @@ func namesPath(c *program.Call, name string) bool {
 	if program.HasHole(name) {
 		return false
 	}
-	// The index is worth opening only for a name that looks like a deleted file's.
-	if c.Kind(name) == paths.Missing && (path.Ext(name) == "" || !c.View.Tracked(path.Clean(c.Path(name)))) {
+	// The index is worth opening only for a name that may be a deleted file's.
+	mayBeDeleted := path.Ext(name) != "" || c.View.HasChanges()
+	if c.Kind(name) == paths.Missing && (!mayBeDeleted || !c.View.Tracked(path.Clean(c.Path(name)))) {
 		return false
 	}
 	return !c.View.Git(c.Dir).HasBranch(name)

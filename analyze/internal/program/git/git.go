@@ -14,6 +14,7 @@ const (
 	gitPathspecFile = " --pathspec-from-file=read "
 	gitMessage      = " -m|--message=prose -F|--file=read --cleanup=text "
 	gitStrategy     = " -s|--strategy=text -X|--strategy-option=text -S|--gpg-sign?=text "
+	gitFetch        = " -f|--force --dry-run:dry --upload-pack=bash -j|--jobs=text -o|--server-option=text "
 	gitTransfer     = ` -u|--upload-pack=bash --depth=text --deepen=text --shallow-since=text --shallow-exclude=text
 		--filter=text -j|--jobs=text --server-option=text `
 	gitDiffOptions = ` -S=prose -G=prose -I|--ignore-matching-lines=prose -O=read -U|--unified?=text -M?=text -C?=text -B?=text
@@ -46,10 +47,10 @@ var Programs = []program.Entry{
 			{Names: "push", Forms: &rewrite.Forms{Safer: saferPush}, Style: program.Abbreviated, Operands: "text...", Run: runPush, Options: `-f|--force --force-with-lease?=text --force-if-includes
 				-d|--delete --mirror --prune --all --tags -n|--dry-run:dry -u|--set-upstream -o|--push-option=text --repo=text
 				--receive-pack|--exec=text --no-verify --recurse-submodules=text`},
-			{
-				Names: "fetch pull ls-remote", Operands: "text...",
-				Options: "-f|--force --dry-run:dry --upload-pack=bash -j|--jobs=text -o|--server-option=text" + gitStrategy,
-			},
+			{Names: "ls-remote", Options: gitFetch, Operands: "text..."},
+			{Names: "fetch", Options: gitFetch, Operands: "text...", Run: runFetch},
+			{Names: "pull", Options: gitFetch + gitStrategy, Operands: "text...", Run: RunPull},
+			{Names: "remote", Operands: "text...", Run: runFetch},
 			{Names: "branch", Forms: &rewrite.Forms{Safer: saferBranch}, Style: program.Abbreviated, Operands: "text...", Run: runBranch, Options: `-d|--delete -D -f|--force -m|--move -M -c|--copy -C
 				-r|--remotes -a|--all -l|--list -u|--set-upstream-to=text --format=prose --sort=text --points-at=text`},
 			{Names: "checkout", Forms: &rewrite.Forms{Safer: saferCheckout}, Style: program.Abbreviated, Run: runCheckout, Options: gitPathspecFile +
@@ -113,8 +114,8 @@ var Programs = []program.Entry{
 			{Names: "notes commit-tree", Options: gitMessage, Operands: "text...", Traits: effect.Consumes},
 			{Names: "update-ref", Forms: &discardForms, Options: "-d -m=prose", Operands: "text...", Run: runUpdateRef},
 			{Names: "rebase", Options: "-x|--exec=bash --onto=text" + gitStrategy, Operands: "text...", Run: runRebase},
-			{Names: "cherry-pick revert", Operands: "text...", Run: abandon},
-			{Names: "sparse-checkout", Operands: "text...", Subs: []program.Entry{{Names: "set init reapply", Operands: "text...", Run: runSparseCheckout}}},
+			{Names: "cherry-pick revert", Operands: "text...", Run: runReplay},
+			{Names: "sparse-checkout", Operands: "text...", Subs: []program.Entry{{Names: "set init reapply add disable", Operands: "text...", Run: runSparseCheckout}}},
 			{Names: "bisect", Operands: "text...", Subs: []program.Entry{{Names: "run", Operands: "command"}}},
 			{
 				Names: "submodule", Operands: "text...",
@@ -149,7 +150,7 @@ var Programs = []program.Entry{
 			},
 			{
 				// These name refs, or ask only about the names of files.
-				Names: `remote merge-base describe show-ref for-each-ref symbolic-ref check-ignore
+				Names: `merge-base describe show-ref for-each-ref symbolic-ref check-ignore
 					check-attr fsck count-objects name-rev cherry range-diff write-tree maintenance credential help`,
 				Operands: "text...",
 			},

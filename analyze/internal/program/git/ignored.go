@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/analyze/internal/pick"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
 	"github.com/bulkhead/bulkhead/internal/pathname"
 	"github.com/bulkhead/bulkhead/paths"
@@ -13,18 +14,54 @@ import (
 // Git refuses to overwrite an untracked file, but not one that it ignores. No
 // rule stops the commands here, since that is rare, but copies are kept.
 
+// upstream is the revision that merge and rebase take if they are given none.
+const upstream = "@{upstream}"
+
 // overwriteIgnored records that the files of a commit take the place of any ignored ones.
 func overwriteIgnored(c *program.Call, rev string) {
 	view, repository := c.View, c.View.Git(c.Dir)
-	if repository == nil || !(revert{source: rev}).isFromCommit() || program.HasHole(rev) || rev == repository.Branch() {
+	if repository == nil || !(revert{source: rev}).isFromCommit() || rev == repository.Branch() {
+		return
+	}
+	if rev == "-" {
+		rev = "@{-1}"
+	}
+	if program.HasHole(rev) || stateOf(c).fetched {
+		overwriteAnyIgnored(c)
 		return
 	}
 	// Git is asked only when copies are kept, not for a verdict.
-	incoming := sync.OnceValue(func() []string {
-		files, _ := untrackedIncoming(view, repository, rev)
-		return files
+	files := sync.OnceValue(func() paths.Tree {
+		if incoming, ok := untrackedIncoming(view, repository, rev); ok {
+			return overlapping(incoming)
+		}
+		return mayBeCommitted(view, ignored)
 	})
-	keepInReach(c, overlapping(incoming))
+	keepInReach(c, everything(c), paths.Tree{
+		IgnoreFiles: []string{".gitignore"},
+		Enter:       func(e *paths.Entry) bool { return files().Enter(e) },
+		Pick:        func(e *paths.Entry) bool { return files().Pick(e) },
+	})
+}
+
+// overwriteAnyIgnored records that commits which are yet to be fetched may have files in the place of any ignored ones.
+func overwriteAnyIgnored(c *program.Call) {
+	keepInReach(c, everything(c), mayBeCommitted(c.View, ignored))
+}
+
+// mayBeCommitted selects those files of the set that somebody else may have
+// committed. To copy all bulk data before each pull would cost too much.
+func mayBeCommitted(view paths.View, set workingSet) paths.Tree {
+	const mostEntries, mostBytes = 100, 32 << 20
+	files := set.files()
+	files.Enter = pick.Both(files.Enter, func(e *paths.Entry) bool {
+		return !e.GitIgnored() || len(view.ReadDir(e.Path(), mostEntries+1)) <= mostEntries
+	})
+	files.Pick = pick.Both(files.Pick, func(e *paths.Entry) bool {
+		info, ok := e.Info()
+		return !ok || info.Size() <= mostBytes
+	})
+	return files
 }
 
 // untrackedIncoming returns the untracked paths at which a commit has files of its own.
@@ -37,16 +74,34 @@ func untrackedIncoming(view paths.View, repository *paths.Repository, rev string
 }
 
 // overlapping selects the files, and all that is below them.
-func overlapping(files func() []string) paths.Tree {
+func overlapping(files []string) paths.Tree {
 	overlaps := func(e *paths.Entry) bool {
-		return slices.ContainsFunc(files(), func(file string) bool { return pathname.Within(e.Path(), file) || pathname.Within(file, e.Path()) })
+		return slices.ContainsFunc(files, func(file string) bool { return pathname.Within(e.Path(), file) || pathname.Within(file, e.Path()) })
 	}
 	return paths.Tree{Enter: overlaps, Pick: overlaps}
 }
 
-// runSparseCheckout knows that a directory which leaves the checkout goes with its ignored files.
-func runSparseCheckout(c *program.Call) { keepInReach(c, ignored.files()) }
+// runFetch notes that from here on, a revision may not be what it is on the disk.
+func runFetch(c *program.Call) { stateOf(c).fetched = true }
 
-func keepInReach(c *program.Call, files paths.Tree) {
-	reach(c, effect.Access{Op: effect.Write, Discard: true, Incidental: true, Bounded: true}, everything(c), files)
+// RunPull is the Run of the commands that fetch commits and check them out.
+func RunPull(c *program.Call) {
+	runFetch(c)
+	overwriteIgnored(c, "FETCH_HEAD")
+}
+
+// runReplay is the Run of cherry-pick and revert, whose changes no one commit shows.
+func runReplay(c *program.Call) {
+	abandon(c)
+	if len(c.Operands) > 0 && c.View.Git(c.Dir) != nil {
+		overwriteAnyIgnored(c)
+	}
+}
+
+// runSparseCheckout knows that a directory which leaves the checkout goes with its ignored files.
+func runSparseCheckout(c *program.Call) { keepInReach(c, everything(c), ignored.files()) }
+
+// keepInReach records that some of the files below the pathspecs may be overwritten.
+func keepInReach(c *program.Call, specs pathspecs, files paths.Tree) {
+	reach(c, effect.Access{Op: effect.Write, Incidental: true, Bounded: true}, specs, files)
 }

@@ -61,12 +61,16 @@ func betweenCommits(revisions []effect.Word) bool {
 func diffOutput(c *program.Call) string {
 	revisions, specs := splitRevisions(c, c.Operands)
 	filter, filtered := c.Value("--diff-filter")
+	files := changedFiles(c)
+	if repository := c.View.Git(c.Dir); filter.Text == "U" && !c.AfterUnseen() {
+		files, filtered = paths.Tree{Index: true, Pick: func(e *paths.Entry) bool { return repository.Conflicted(e.Path()) }}, false
+	}
 	hidesModified := filtered && !strings.Contains(filter.Text, "M") && filter.Text != "d"
 	if !c.Has("--name-only") || betweenCommits(revisions) || hidesModified || c.Has("--cached", "--no-index") ||
 		!c.Has("--relative") && c.Dir != gitRoot(c) {
 		return effect.Unknown
 	}
-	names := listFiles(c, parsePathspecs(c, specs, "."), changedFiles(c))
+	names := listFiles(c, parsePathspecs(c, specs, "."), files)
 	if len(revisions) > 0 {
 		names += effect.Unknown + program.Terminator(c.Has("-z"))
 	}

@@ -18,10 +18,29 @@ import (
 const setAside = "Set the uncommitted work aside, so that it can be brought back"
 
 // first puts another git command in front of s, with the same -C and the like.
+// If s is in a script, it goes in front of the command that runs the script.
 func first(s *rewrite.Stop, args string) rewrite.Edit {
+	if runner := runnerOf(s); runner != nil {
+		if s.Dir != s.Start || runner.Dir != s.Start {
+			args = "-C " + shellwords.Quote(s.Dir) + " " + args
+		}
+		return rewrite.Before(runner.Place, "git "+args+" &&")
+	}
 	sub := subcommand(s.Command)
 	git := strings.TrimSuffix(rewrite.Through(s.Words[0].Place, sub).Raw(), sub.Raw())
 	return rewrite.Before(sub, args+" && "+strings.TrimSpace(git))
+}
+
+// runnerOf returns the command of the call itself that leads to the script which holds s, or nil if s is in none.
+func runnerOf(s *rewrite.Stop) *effect.Command {
+	if s.Place.Origin() == nil || s.Parent == nil {
+		return nil
+	}
+	runner := s.Parent
+	for runner.Parent != nil {
+		runner = runner.Parent
+	}
+	return runner
 }
 
 // instead replaces the subcommand and all that follows it.
@@ -92,7 +111,9 @@ func discardedFiles(s *rewrite.Stop, most int) (words []string, worst paths.Clas
 		for file := range a.View.Files(tree, least) {
 			worst = max(worst, a.View.Class(file))
 			name, err := filepath.Rel(s.Dir, file)
-			if err != nil || len(words) == most || s.Effects.Show(name) != name {
+			// Were the script itself set aside, other code would run.
+			isScript := slices.ContainsFunc(s.Effects.Sources, func(code *effect.Source) bool { return code.File == file })
+			if err != nil || len(words) == most || s.Effects.Show(name) != name || isScript {
 				return nil, worst
 			}
 			words = append(words, shellwords.Quote(name))
@@ -104,7 +125,7 @@ func discardedFiles(s *rewrite.Stop, most int) (words []string, worst paths.Clas
 // stashDiscarded puts a stash of just the files that s would lose in front of it.
 func stashDiscarded(s *rewrite.Stop) []rewrite.Edit {
 	words, worst := discardedFiles(s, mostNamed)
-	if words == nil || s.In != nil || !needsStash(s) {
+	if words == nil || cmp.Or(runnerOf(s), s.Command).In != nil || !needsStash(s) {
 		return nil
 	}
 	stash := "stash push"
@@ -132,7 +153,7 @@ func stashAll(s *rewrite.Stop, unforced []rewrite.Edit) []rewrite.Edit {
 
 func saferReset(s *rewrite.Stop) []rewrite.Offer {
 	switch {
-	case !s.Has("--hard"):
+	case !s.Has("--hard"), runnerOf(s) != nil:
 		return saferDiscard(s)
 	case (len(s.Operands) == 0 || s.Operands[0].Text == "HEAD") && needsStash(s):
 		return rewrite.Offering(setAside, instead(s, "stash"))
@@ -141,6 +162,9 @@ func saferReset(s *rewrite.Stop) []rewrite.Offer {
 }
 
 func saferCheckout(s *rewrite.Stop) []rewrite.Offer {
+	if runnerOf(s) != nil {
+		return saferDiscard(s)
+	}
 	if !s.Is(effect.Discards) && !s.Has("--ours", "--theirs") {
 		return withCommitsKept(s, stashAll(s, rewrite.SwapFlag(s.Command, "--force", "")))
 	}

@@ -16,6 +16,7 @@ type state struct {
 	refSteps []refStep
 	made     []string // the repositories that the call clones or starts
 	stashes  int      // how many of its own stashes the call has not popped
+	fetched  bool     // a remote's branches may have moved
 	popped   bool     // an older stash may be back in the working tree, with work that nothing else holds
 }
 
@@ -25,17 +26,10 @@ func stateOf(c *program.Call) *state {
 	return program.Shared(c.World, stateKey{}, func() *state { return new(state) })
 }
 
-// onSuccess adds a change to those that hold only where the command succeeds.
+// onSuccess is [program.Call.IfSuccessful] for a command that changes this directory's repository.
 func onSuccess(c *program.Call, change func(paths.View) paths.View) {
-	if c.Is(effect.DryRun|effect.Remote) || usesOtherRepository(c) {
-		return
-	}
-	earlier := c.OnSuccess
-	c.OnSuccess = func(v paths.View) paths.View {
-		if earlier != nil {
-			v = earlier(v)
-		}
-		return change(v)
+	if !c.Is(effect.DryRun|effect.Remote) && !usesOtherRepository(c) {
+		c.IfSuccessful(change)
 	}
 }
 

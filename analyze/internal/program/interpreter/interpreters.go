@@ -34,7 +34,7 @@ var InterpreterPrograms = []program.Entry{
 		Subs:    []program.Entry{{Names: "watch", Style: program.Ordered, Run: runNode}},
 	},
 	{
-		Names: "bun", Options: nodeOptions + "--cwd=dir -F|--filter=text --dry-run:dry -v:dry", Style: program.Ordered, Run: runBun,
+		Names: "bun", Generates: true, Options: nodeOptions + "--cwd=dir -F|--filter=text --dry-run:dry -v:dry", Style: program.Ordered, Run: runBun,
 		Subs: []program.Entry{
 			{Names: "run", Style: program.Ordered, Run: runBun},
 			{Names: "x", Options: packages.NpxOptions, Style: program.Ordered, Run: packages.ExecPackage},
@@ -45,7 +45,7 @@ var InterpreterPrograms = []program.Entry{
 		},
 	},
 	{
-		Names: "deno", Options: denoOptions, Style: program.Ordered, Run: runNode,
+		Names: "deno", Generates: true, Options: denoOptions, Style: program.Ordered, Run: runNode,
 		Subs: []program.Entry{
 			{Names: "run serve", Style: program.Ordered, Run: runNode},
 			{Names: "eval", Style: program.Ordered, Run: denoEval},
@@ -189,6 +189,7 @@ func runScript(c *program.Call, lang *inline.Language, file effect.Word, args []
 	for _, code := range c.Scripts(file, false) {
 		runSource(c, lang, code, args, host)
 	}
+	c.MayGenerate(file.Text, args, false) // the modules that it imports are not followed
 	// These only hand their arguments to their framework.
 	if name := path.Base(file.Text); program.HasField("manage.py rails artisan ace", name) {
 		c.ExecWith(file.With(name), args)

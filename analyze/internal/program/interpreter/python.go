@@ -12,7 +12,7 @@ import (
 // PythonModules are the programs of Python's standard library, under names that no command has.
 var PythonModules = []program.Entry{
 	{Names: "python:json.tool python:json", Options: "--indent=text", Operands: "read write", Traits: effect.Filters},
-	{Names: "python:zipfile python:tarfile", Options: "-c|--create=write -e|--extract=read:change -l|--list|-t|--test=read --filter=text", Operands: "read+tree..."},
+	{Names: "python:zipfile python:tarfile", Options: "-c|--create=write -e|--extract=read:change -l|--list|-t|--test=read --filter=text", Operands: "read+tree...", Run: extractHere},
 	{Names: "python:http.server", Options: "-d|--directory=list -b|--bind=text -p|--protocol=text", Operands: "text"},
 	{Names: "python:venv", Options: "--prompt=text", Run: makeEnvironments},
 	{Names: "python:gzip", Operands: "read..."},
@@ -45,6 +45,13 @@ func pythonModule(c *program.Call, module effect.Word) {
 		module.Text = "django-admin"
 	}
 	c.ExecWith(module, args)
+}
+
+// extractHere knows that tarfile unpacks into the current directory unless it is given another.
+func extractHere(c *program.Call) {
+	if c.Has("-e") && len(c.Operands) == 0 {
+		c.Alter(effect.Word{Text: ".", Place: c.Place}, effect.Edit)
+	}
 }
 
 func makeEnvironments(c *program.Call) {

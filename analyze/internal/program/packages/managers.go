@@ -45,6 +45,7 @@ func npmShorthand(c *program.Call) {
 
 // runLifecycle runs the project's own scripts around an install, a pack, a publish or a new version.
 func runLifecycle(c *program.Call) {
+	mayRewriteManifests(c)
 	var events string
 	switch command := strings.Join(c.Sub, " "); {
 	case program.HasField("install i ci", command) && len(c.Operands) == 0 && !c.Is(effect.DryRun), command == "":

@@ -33,10 +33,10 @@ const (
 )
 
 // Programs are the package managers. The manifests, lock files and
-// directories that they keep are their own, and no access.
+// directories that they keep are their own, which no rule protects from them.
 var Programs = []program.Entry{
 	{
-		Names: "npm", Options: "--dry-run:dry -m|--message=prose" + npmOptions, First: npmDryRun,
+		Names: "npm", Generates: true, Options: "--dry-run:dry -m|--message=prose" + npmOptions, First: npmDryRun,
 		Subs: []program.Entry{
 			{Names: "exec|x", Options: NpxOptions, Style: program.Ordered, Run: ExecPackage},
 			{Names: "run run-script rum urn", Run: npmRun},
@@ -44,17 +44,18 @@ var Programs = []program.Entry{
 			{Names: "install i ci version", Run: runLifecycle},
 			{Names: "pkg", Operands: "text...", Subs: []program.Entry{{Names: "set", Run: setScripts}, {Names: "delete", Operands: "text...", Run: editManifests}}},
 			{Names: "publish pack", Operands: "path...", Run: runLifecycle},
-			{Names: "add uninstall remove rm update up view info ls list why outdated audit", Operands: "text..."},
+			{Names: "add uninstall un remove rm update up link audit", Operands: "text...", Run: mayRewriteManifests},
+			{Names: "view info ls list why outdated", Operands: "text..."},
 			{Names: "completion", Traits: effect.SetsUpEnv, Operands: "text..."},
 		},
 	},
 	{Names: "npx pnpx bunx", Options: NpxOptions + npmOptions, Style: program.Ordered, Run: ExecPackage},
 	{
-		Names: "pnpm", Style: program.Ordered, Run: RunScriptOrTool, Subs: yarnCommands,
+		Names: "pnpm", Generates: true, Style: program.Ordered, Run: RunScriptOrTool, Subs: yarnCommands,
 		Options: yarnOptions + "--dry-run:dry -r|--recursive -w|--workspace-root --test-pattern|--workspace-concurrency|--resume-from|--store-dir|--allow-build=text",
 	},
 	// Yarn 1 ignores --dry-run, and publishes.
-	{Names: "yarn", Options: yarnOptions + "--dry-run -T|--top-level", Style: program.Ordered, Run: RunScriptOrTool, Subs: yarnCommands},
+	{Names: "yarn", Generates: true, Options: yarnOptions + "--dry-run -T|--top-level", Style: program.Ordered, Run: RunScriptOrTool, Subs: yarnCommands},
 	{
 		Names: "corepack", Operands: "text...",
 		Subs: []program.Entry{{Names: "pnpm yarn npm npx", Style: program.Bare, Run: func(c *program.Call) { c.Exec(c.Words[1:]) }}},
@@ -66,13 +67,13 @@ var Programs = []program.Entry{
 			-l|--prefix-length=text -t|--timestamp-format=text --restart-tries=text --restart-after=text --hide=text --teardown=bash`,
 	},
 	{
-		Names: "turbo", Run: runTurbo,
+		Names: "turbo", Generates: true, Run: runTurbo,
 		Options: `-F|--filter=text --cwd=dir --dry-run|--dry?=text --graph?=text
 			--concurrency|--cache-dir|--cache|--output-logs|--log-order|--log-prefix|--env-mode|--ui|--token|--team=text`,
 		Subs: []program.Entry{{Names: "run watch", Run: runTurbo}, {Names: "prune login logout link unlink ls gen generate daemon query"}},
 	},
 	{
-		Names: "nx", Run: runNx,
+		Names: "nx", Generates: true, Run: runNx,
 		Options: "-t|--targets|--target=text -p|--projects=text --exclude=text -c|--configuration=text --base|--head=text --graph?=text",
 		Subs:    []program.Entry{{Names: "run run-many affected", Run: runNx}, {Names: "generate g show graph list report migrate init add"}},
 	},
@@ -81,7 +82,7 @@ var Programs = []program.Entry{
 
 	{Names: "pip*", Options: pipOptions, Operands: "text..."},
 	{
-		Names: "uv", Options: uvOptions + "--dry-run:dry", Operands: "text...",
+		Names: "uv", Generates: true, Options: uvOptions + "--dry-run:dry", Operands: "text...",
 		Subs: []program.Entry{
 			{Names: "run", Options: uvRunOptions, Style: program.Ordered, Run: uvRun},
 			{Names: "tool", Operands: "text...", Subs: []program.Entry{{Names: "run", Options: uvRunOptions, Style: program.Ordered, Run: ExecPackage}}},
@@ -95,7 +96,7 @@ var Programs = []program.Entry{
 		Subs: []program.Entry{{Names: "run", Options: "--spec=text --python=text", Style: program.Ordered, Run: ExecPackage}},
 	},
 	{
-		Names: "poetry pipenv pdm hatch rye", Options: "-C|--directory=dir -P|--project=text --dry-run:dry", Operands: "text...",
+		Names: "poetry pipenv pdm hatch rye", Generates: true, Options: "-C|--directory=dir -P|--project=text --dry-run:dry", Operands: "text...",
 		Subs: []program.Entry{
 			{Names: "run", Operands: "command"},
 			{Names: "env venv completions", Traits: effect.SetsUpEnv, Operands: "text..."},
@@ -106,7 +107,7 @@ var Programs = []program.Entry{
 	{Names: "bundle|bundler", Operands: "text...", Subs: []program.Entry{{Names: "exec|e", Operands: "command"}}},
 	{Names: "gem", Options: "-v|--version=text -k|--key=text --host=text -s|--source=text"},
 	{
-		Names: "composer", Options: "-d|--working-dir=dir --timeout=text --dry-run:dry", Run: runComposer,
+		Names: "composer", Generates: true, Options: "-d|--working-dir=dir --timeout=text --dry-run:dry", Run: runComposer,
 		Subs: []program.Entry{
 			{Names: "exec", Operands: "command"},
 			{Names: "run-script run", Run: runComposer},
@@ -136,7 +137,8 @@ var yarnCommands = []program.Entry{
 	}},
 	{Names: "recursive multi m", Style: program.Bare, Run: pnpmRecursive},
 	{Names: "install i pack publish", Run: runLifecycle},
-	{Names: "add remove rm uninstall update up upgrade view info ls list why outdated audit unpublish", Operands: "text..."},
+	{Names: "add remove rm uninstall update up upgrade", Operands: "text...", Run: mayRewriteManifests},
+	{Names: "view info ls list why outdated audit unpublish", Operands: "text..."},
 	{Names: "npm", Options: "-n|--dry-run:dry", Operands: "text..."},
 }
 

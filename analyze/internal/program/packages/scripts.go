@@ -128,6 +128,15 @@ func editManifests(c *program.Call) {
 	}
 }
 
+// mayRewriteManifests keeps the package.json of each selected package, for a command that names what to change in it.
+func mayRewriteManifests(c *program.Call) {
+	if len(c.Operands) > 0 && !c.Has("-g", "--global") && recipe.Find(c, c.Dir, "package.json") != "" {
+		for _, p := range selected(c) {
+			c.MayRewrite(effect.Word{Text: p.File.File, Place: c.Place})
+		}
+	}
+}
+
 // setScripts is npm pkg set. Later commands see the scripts that it sets.
 func setScripts(c *program.Call) {
 	editManifests(c)

@@ -11,6 +11,7 @@ import (
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
 	"github.com/bulkhead/bulkhead/analyze/internal/program/files"
 	"github.com/bulkhead/bulkhead/internal/rewrite"
+	"github.com/bulkhead/bulkhead/internal/wildcard"
 	"github.com/bulkhead/bulkhead/paths"
 )
 
@@ -92,8 +93,8 @@ var Programs = []program.Entry{
 			-p=prose -t|--separator=text --additional-suffix=text --filter=bash`,
 	},
 	{
-		Names: "csplit", Operands: "read prose...", Traits: effect.Consumes,
-		Options: "-f|--prefix=write -b|--suffix-format=text -n|--digits=text",
+		Names: "csplit", Operands: "read prose...", Traits: effect.Consumes, Run: runCsplit,
+		Options: "-f|--prefix=text -b|--suffix-format=text -n|--digits=text",
 	},
 	{Names: "dos2unix unix2dos mac2unix unix2mac", Options: "-n|--newfile -i|--info?=text:dry -c|--convmode=text", Traits: effect.Filters, Run: runDos2unix},
 
@@ -185,7 +186,21 @@ func runSplit(c *program.Call) {
 	if c.Has("-d", "--numeric-suffixes") {
 		first = "00"
 	}
-	c.Write(prefix.With(prefix.Text+first+c.ValueText("--additional-suffix")), c.UnknownContent())
+	writePieces(c, prefix, first+c.ValueText("--additional-suffix"))
+}
+
+func runCsplit(c *program.Call) {
+	writePieces(c, c.ValueOr("--prefix", effect.Word{Text: "xx", Place: c.Place}), "00")
+}
+
+// writePieces records the write of the first piece of a split file. How many follow is not known.
+func writePieces(c *program.Call, prefix effect.Word, first string) {
+	for _, name := range c.Glob(wildcard.Escape(prefix.Text)+"*", true) {
+		if c.Kind(name) == paths.File {
+			c.MayRewrite(prefix.With(name))
+		}
+	}
+	c.Write(prefix.With(prefix.Text+first), c.UnknownContent())
 }
 
 // runEnvsubst shows each variable that its input names, unless its output goes to a file or a program.

@@ -8,13 +8,13 @@ import (
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
 )
 
-const sudoOptions = `-u|--user=text -g|--group=text -e|--edit -l|--list -s|--shell -i|--login -C|--close-from=text -D|--chdir=dir
+const sudoOptions = `-b|--background -u|--user=text -g|--group=text -e|--edit -l|--list -s|--shell -i|--login -C|--close-from=text -D|--chdir=dir
 	--host=text -p|--prompt=prose -R|--chroot=text -r|--role=text -t|--type=text -T|--command-timeout=text -U|--other-user=text
 	-a|--auth-type=text -c|--login-class=text`
 
 // WrapperPrograms start another command as someone else, elsewhere or under watch.
 var WrapperPrograms = []program.Entry{
-	{Names: "sudo doas run0 pkexec", Options: sudoOptions, Style: program.Ordered | program.Abbreviated, HelperVars: "SUDO_ASKPASS SUDO_EDITOR", Run: runSudo},
+	{Names: "sudo doas run0 pkexec", PassesStatus: true, Options: sudoOptions, Style: program.Ordered | program.Abbreviated, HelperVars: "SUDO_ASKPASS SUDO_EDITOR", Run: runSudo},
 	{Names: "sudoedit", Options: sudoOptions, HelperVars: "SUDO_EDITOR VISUAL EDITOR", Operands: "write..."},
 	{
 		Names: "su runuser", Style: program.Abbreviated, Run: runSu,
@@ -153,6 +153,9 @@ func runSudo(c *program.Call) {
 		c.BashInput()
 	default:
 		c.Exec(argv)
+	}
+	if c.Has("-b") {
+		c.OnSuccess = nil
 	}
 }
 
