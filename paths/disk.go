@@ -18,7 +18,7 @@ import (
 	"github.com/bulkhead/bulkhead/internal/environ"
 	"github.com/bulkhead/bulkhead/internal/pathname"
 	"github.com/bulkhead/bulkhead/internal/places"
-	"github.com/bulkhead/bulkhead/paths/internal/sys"
+	"github.com/bulkhead/bulkhead/internal/sys"
 )
 
 // A Disk reads the real file system for one tool call. It remembers what it has
@@ -183,10 +183,7 @@ func processNode(path string) (node, bool) {
 
 func lstat(path string) Kind {
 	st, err := sys.Lstat(path)
-	switch {
-	case err == unix.EACCES: //nolint:errorlint // never wrapped, and errors.Is is slow on first use
-		return Missing | File | Dir // the command may have rights that the guard lacks
-	case err != nil:
+	if err != nil && err != unix.EACCES { //nolint:errorlint // never wrapped, and errors.Is is slow on first use
 		return Missing
 	}
 	return kindOfType(sys.Type(st.Mode))
@@ -194,6 +191,8 @@ func lstat(path string) Kind {
 
 func kindOfType(typ uint32) Kind {
 	switch typ {
+	case 0: // the guard may not look, but the command may have more rights
+		return Missing | File | Dir
 	case unix.S_IFREG:
 		return File
 	case unix.S_IFDIR:

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/bulkhead/bulkhead/internal/pathname"
-	"github.com/bulkhead/bulkhead/paths/internal/sys"
+	"github.com/bulkhead/bulkhead/internal/sys"
 )
 
 // The reasons, beside the system's own, for which a file is not read.

@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/bulkhead/bulkhead/internal/pathname"
-	"github.com/bulkhead/bulkhead/paths/internal/sys"
+	"github.com/bulkhead/bulkhead/internal/sys"
 )
 
 // A readAhead reads the directories that a walk will come to next, on the other

@@ -7,8 +7,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/bulkhead/bulkhead/internal/pathname"
-	"github.com/bulkhead/bulkhead/paths/internal/sys"
+	"github.com/bulkhead/bulkhead/internal/sys"
 )
 
 // partSize is how many entries of a directory are held at once by a walk.
@@ -70,11 +69,7 @@ func readDir(dir string, notable func(name string) bool, use func(part listing, 
 	b := listingBuilders.Get().(*listingBuilder)
 	complete, more := true, true
 	err := sys.ReadDir(dir, func(name []byte, typ uint32) bool {
-		kind := kindOfType(typ)
-		if typ == 0 {
-			kind = lstat(pathname.Join(dir, string(name)))
-		}
-		b.add(name, kind)
+		b.add(name, kindOfType(typ))
 		if len(b.starts) == partSize {
 			complete, more = false, use(b.take(notable), false)
 		}

@@ -9,9 +9,9 @@ import (
 
 	"github.com/bulkhead/bulkhead/internal/pathname"
 	"github.com/bulkhead/bulkhead/internal/places"
+	"github.com/bulkhead/bulkhead/internal/sys"
 	"github.com/bulkhead/bulkhead/internal/wildcard"
 	"github.com/bulkhead/bulkhead/paths/internal/git"
-	"github.com/bulkhead/bulkhead/paths/internal/sys"
 )
 
 // A dirContext is what a real directory means for the class of the files in it.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/bulkhead/bulkhead/internal/pathname"
 	"github.com/bulkhead/bulkhead/internal/places"
+	"github.com/bulkhead/bulkhead/internal/sys"
 	"github.com/bulkhead/bulkhead/paths"
 )
 
@@ -126,23 +127,16 @@ func isContent(name string) bool { return name[0] != '.' && !strings.HasSuffix(n
 
 // list returns the sorted names in a directory, none if it cannot be read. A link counts as a file.
 func list(dir string, limit int) (files, dirs []string) {
-	// os.Open would try to add the directory to the poller, at the cost of several system calls.
-	fd, err := syscall.Open(dir, syscall.O_RDONLY|syscall.O_DIRECTORY|syscall.O_CLOEXEC, 0)
-	if err != nil {
-		return nil, nil
-	}
-	f := os.NewFile(uintptr(fd), dir)
-	defer f.Close()
-	found, _ := f.ReadDir(limit) // what was read before a fault is all there is to go by
-	if len(found) == limit {
-		return []string{".env", ".env.local"}, nil
-	}
-	for _, e := range found {
-		if e.IsDir() {
-			dirs = append(dirs, e.Name())
+	_ = sys.ReadDir(dir, func(name []byte, typ uint32) bool { // what was read before a fault is all there is to go by
+		if typ == syscall.S_IFDIR {
+			dirs = append(dirs, string(name))
 		} else {
-			files = append(files, e.Name())
+			files = append(files, string(name))
 		}
+		return len(files)+len(dirs) != limit
+	})
+	if len(files)+len(dirs) == limit {
+		return []string{".env", ".env.local"}, nil
 	}
 	slices.Sort(files)
 	slices.Sort(dirs)

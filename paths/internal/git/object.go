@@ -11,7 +11,7 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/bulkhead/bulkhead/paths/internal/sys"
+	"github.com/bulkhead/bulkhead/internal/sys"
 )
 
 // This file reads the first line of one commit. With the index's cache tree

@@ -3,7 +3,7 @@ package git
 import (
 	"strings"
 
-	"github.com/bulkhead/bulkhead/paths/internal/sys"
+	"github.com/bulkhead/bulkhead/internal/sys"
 )
 
 const branchPrefix = "refs/heads/"

@@ -13,7 +13,7 @@ import (
 
 	"github.com/bulkhead/bulkhead/internal/budget"
 	"github.com/bulkhead/bulkhead/internal/pathname"
-	"github.com/bulkhead/bulkhead/paths/internal/sys"
+	"github.com/bulkhead/bulkhead/internal/sys"
 )
 
 // A Host is the world in which repositories are read, for one tool call.

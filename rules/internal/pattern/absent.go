@@ -1,13 +1,12 @@
 package pattern
 
 import (
-	"os"
 	"slices"
 	"strings"
-	"syscall"
 	"unicode/utf8"
 
 	"github.com/bulkhead/bulkhead/internal/pathname"
+	"github.com/bulkhead/bulkhead/internal/sys"
 	"github.com/bulkhead/bulkhead/paths"
 )
 
@@ -36,13 +35,11 @@ func (call *callCache) isAbsent(d *paths.Disk, path string) bool {
 }
 
 // shortListing returns the names in a directory, or nil if it has too many or cannot be read.
-func shortListing(dir string) []string {
-	f, err := os.OpenFile(dir, os.O_RDONLY|syscall.O_DIRECTORY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return nil
-	}
-	defer f.Close()
-	names, err := f.Readdirnames(maxListed)
+func shortListing(dir string) (names []string) {
+	err := sys.ReadDir(dir, func(name []byte, _ uint32) bool {
+		names = append(names, string(name))
+		return len(names) < maxListed
+	})
 	if err != nil || len(names) == maxListed {
 		return nil
 	}

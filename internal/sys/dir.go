@@ -16,7 +16,7 @@ import (
 
 // A DirVisitor receives an entry of a directory, and reports whether to go on.
 // The name is valid only during the call. The type is as [Type] returns it, or
-// 0 if the file system does not say.
+// 0 if it cannot be found out.
 type DirVisitor func(name []byte, typ uint32) bool
 
 // ReadDir passes visit each entry of dir, in the system's order.
@@ -26,7 +26,7 @@ func ReadDir(dir string, visit DirVisitor) error {
 		return err
 	}
 	if runtime.GOOS == "linux" {
-		return readRecords(fd, visit)
+		return readRecords(fd, dir, visit)
 	}
 	// macOS has no such call: x/sys imitates it by reading from the start each time.
 	return readPortably(os.NewFile(uintptr(fd), dir), visit)
@@ -37,7 +37,7 @@ type records [32 << 10]byte
 var recordBuffers = sync.Pool{New: func() any { return new(records) }}
 
 // readRecords decodes the kernel's records, with no allocation for an entry. It closes fd.
-func readRecords(fd int, visit DirVisitor) error {
+func readRecords(fd int, dir string, visit DirVisitor) error {
 	const (
 		lengthAt = unsafe.Offsetof(unix.Dirent{}.Reclen)
 		typeAt   = unsafe.Offsetof(unix.Dirent{}.Type)
@@ -53,7 +53,11 @@ func readRecords(fd int, visit DirVisitor) error {
 		}
 		for rest := buf[:n]; len(rest) > nameAt; rest = rest[binary.NativeEndian.Uint16(rest[lengthAt:]):] {
 			name := rest[nameAt : nameAt+bytes.IndexByte(rest[nameAt:], 0)]
-			if string(name) != "." && string(name) != ".." && !visit(name, uint32(rest[typeAt])<<12) { // DTTOIF
+			typ := uint32(rest[typeAt]) << 12 // DTTOIF
+			if typ == 0 {                     // some file systems do not say
+				typ = lookUpType(dir, string(name))
+			}
+			if string(name) != "." && string(name) != ".." && !visit(name, typ) {
 				return nil
 			}
 		}
@@ -66,7 +70,7 @@ func readPortably(dir *os.File, visit DirVisitor) error {
 	for {
 		entries, err := dir.ReadDir(1024)
 		for _, e := range entries {
-			if !visit([]byte(e.Name()), typeOfMode(e.Type())) {
+			if !visit([]byte(e.Name()), typeOfEntry(dir.Name(), e)) {
 				return nil
 			}
 		}
@@ -78,8 +82,8 @@ func readPortably(dir *os.File, visit DirVisitor) error {
 	}
 }
 
-func typeOfMode(mode fs.FileMode) uint32 {
-	switch mode {
+func typeOfEntry(dir string, e fs.DirEntry) uint32 {
+	switch e.Type() {
 	case 0:
 		return unix.S_IFREG
 	case fs.ModeDir:
@@ -87,5 +91,10 @@ func typeOfMode(mode fs.FileMode) uint32 {
 	case fs.ModeSymlink:
 		return unix.S_IFLNK
 	}
-	return 0
+	return lookUpType(dir, e.Name())
+}
+
+func lookUpType(dir, name string) uint32 {
+	st, _ := Lstat(dir + "/" + name) // with an error, the mode is 0
+	return Type(st.Mode)
 }
