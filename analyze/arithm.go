@@ -147,12 +147,15 @@ func (in *interp) binaryArithm(expr *syntax.BinaryArithm) number {
 		return n
 	}
 	x := in.arithm(expr.X)
+	isCertain := x.known && !in.hasGuessed()
 	if arms, ok := expr.Y.(*syntax.BinaryArithm); ok && expr.Op == syntax.TernQuest {
-		then, otherwise := in.arithm(arms.X), in.arithm(arms.Y)
-		if x.known && x.value != 0 || !x.known && in.flip() {
-			return then
+		if isCertain && x.value != 0 || !isCertain && in.flip() {
+			return in.arithm(arms.X)
 		}
-		return otherwise
+		return in.arithm(arms.Y)
+	}
+	if decides := op == "&&" && x.value == 0 || op == "||" && x.value != 0; decides && isCertain {
+		return exactly(bit(x.value != 0))
 	}
 	y := in.arithm(expr.Y)
 	assigns := strings.HasSuffix(op, "=") && !isComparison(op)

@@ -63,9 +63,9 @@ func TestCases(t *testing.T) {
 	}
 }
 
-// TestRunners runs the cases at the top of each archive against that archive's own files.
-func TestRunners(t *testing.T) {
-	files, err := filepath.Glob("testdata/runners/*.txtar")
+// TestProjects runs the cases at the top of each archive against that archive's own files.
+func TestProjects(t *testing.T) {
+	files, err := filepath.Glob("testdata/*/*.txtar")
 	if err != nil || len(files) == 0 {
 		t.Fatalf("no case files: %v", err)
 	}

@@ -3,6 +3,8 @@ package analyze
 import (
 	"strings"
 
+	shellprograms "github.com/bulkhead/bulkhead/analyze/internal/program/shell"
+
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
 )
@@ -75,7 +77,7 @@ func (in *interp) setBuiltin(c *program.Call) outcome {
 			if letter == 'o' && len(args) > 0 {
 				in.setOption(args[0].Text, on)
 				args = args[1:]
-			} else if name := optionName(letter); name != "" {
+			} else if name := shellprograms.OptionName(letter); name != "" {
 				in.setOption(name, on)
 			}
 		}
@@ -93,23 +95,6 @@ func (in *interp) setBuiltin(c *program.Call) outcome {
 		in.setArguments(args)
 	}
 	return in.either()
-}
-
-// optionName returns the option that a letter of set stands for, if the analysis follows it.
-func optionName(letter rune) string {
-	switch letter {
-	case 'a':
-		return "allexport"
-	case 'e':
-		return "errexit"
-	case 'f':
-		return "noglob"
-	case 'x':
-		return "xtrace"
-	case 'C':
-		return "noclobber"
-	}
-	return ""
 }
 
 func (in *interp) shopt(c *program.Call) outcome {

@@ -97,8 +97,10 @@ func newLibrary(tables [][]entry) library {
 // commonMethods are those of strings, lists and database clients, under the
 // names that Python, JavaScript and Ruby have for them.
 var commonMethods = []entry{
-	{names: `any.strip any.rstrip any.trim any.trimEnd any.chomp any.encode any.decode any.toString any.to_s any.to_a any.freeze
-		any.sort any.reverse any.uniq any.copy any.values any.catch any.finally`, run: same},
+	{names: `any.rstrip any.trimEnd any.chomp any.encode any.decode any.toString any.to_s any.to_a any.freeze
+		any.copy any.values any.catch any.finally`, run: same},
+	{names: "any.strip any.trim", run: trim},
+	{names: "any.sort any.reverse any.uniq", run: reordered},
 	{names: "any.replace any.replaceAll any.sub any.gsub any.sub! any.gsub!", run: replace},
 	{names: `any.startswith any.endswith any.startsWith any.endsWith any.start_with? any.end_with? any.includes any.include?
 		any.index any.indexOf any.rindex any.rfind any.lastIndexOf text.find any.count any.match any.match? any.matchAll

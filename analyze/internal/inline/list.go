@@ -21,6 +21,13 @@ func slice(c *call) value {
 	return list
 }
 
+// reordered returns a list in an order that is not worked out.
+func reordered(c *call) value {
+	list := same(c)
+	list.listed = list.listed || list.kind == listKind
+	return list
+}
+
 func anyElement(c *call) value { return c.element(c.arg(0)) }
 
 // callWith calls a function of the code's own or of the library.

@@ -40,6 +40,13 @@ func replace(c *call) value {
 	return out
 }
 
+func trim(c *call) value {
+	if len(c.args) > 1 || !c.arg(0).isText() {
+		return same(c)
+	}
+	return c.each(c.arg(0), strings.TrimSpace)
+}
+
 func lowerCase(c *call) value { return c.each(c.arg(0), strings.ToLower) }
 
 func hasHole(s string) bool { return !effect.IsKnown(s) }

@@ -33,7 +33,7 @@ func runFd(c *program.Call) {
 
 	var names []string
 	for w := range c.Values("-e") {
-		names = append(names, "*."+strings.TrimPrefix(w.Text, "."))
+		names = append(names, "*."+strings.ToLower(strings.TrimPrefix(w.Text, ".")))
 	}
 	tree := fdTree(c, pattern, names)
 	matchesAll := pattern == "" || program.HasField(". .* *", pattern)
@@ -70,10 +70,11 @@ func fdTree(c *program.Call, pattern string, extensions []string) paths.Tree {
 	fold := c.Has("-i") || !c.Has("-s") && pattern == strings.ToLower(pattern)
 
 	matches := func(s string) truth.Value {
+		glob := pattern
 		if fold {
-			s = strings.ToLower(s)
+			glob, s = strings.ToLower(glob), strings.ToLower(s)
 		}
-		return truth.Of(pattern == "" || program.HasHole(pattern) || wildcard.MatchIgnore(pattern, strings.TrimPrefix(s, "/"), false))
+		return truth.Of(glob == "" || program.HasHole(glob) || wildcard.MatchIgnore(glob, strings.TrimPrefix(s, "/"), false))
 	}
 	if c.Has("-F") {
 		matches = regex.Test(regex.Fixed.Translate(pattern), fold)

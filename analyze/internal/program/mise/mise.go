@@ -3,6 +3,7 @@ package mise
 
 import (
 	"cmp"
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -124,6 +125,12 @@ func (run *invocation) runTask(t task, args []effect.Word) {
 		return
 	}
 	run.done[key] = true
+	if t.file != "" {
+		t.config = recipe.Read(run.Call, t.file, readHeader)
+		if t.config != nil {
+			t.node = t.config.Node
+		}
+	}
 	dir := t.root
 	if given := t.node.Get("dir"); given != nil {
 		dir = recipe.Resolve(run.Call, t.root, run.expand(t, given.Text, nil, 0))
@@ -149,6 +156,21 @@ func (run *invocation) runTask(t task, args []effect.Word) {
 		script.Dir = dir
 		script.Run(run.Call)
 	}
+}
+
+// readHeader reads the settings that a script gives in its #MISE comments. All else is blanked, so that offsets hold.
+func readHeader(script string) *manifest.Node {
+	var header strings.Builder
+	for line := range strings.Lines(script) {
+		var setting string
+		for _, mark := range [...]string{"#MISE ", "# MISE ", "#[MISE] ", "# [MISE] ", "//MISE ", "// [MISE] "} {
+			if rest, ok := strings.CutPrefix(line, mark); ok {
+				setting = rest
+			}
+		}
+		header.WriteString(strings.Repeat(" ", len(line)-len(setting)) + setting)
+	}
+	return manifest.TOML(header.String())
 }
 
 // runNamed runs tasks that another names, each perhaps with arguments.
@@ -180,20 +202,31 @@ func (run *invocation) script(t task, step *manifest.Node, args []effect.Word, l
 			script.Export(v.Key, run.value(t, v, 0))
 		}
 	}
-	for i, name := range usageArguments(t) {
-		if i < len(args) {
-			script.Export("usage_"+name, recipe.Given(args[i]))
-		}
+	for name, v := range usageArguments(t, args) {
+		script.Export("usage_"+name, v)
 	}
 	return script
 }
 
-// usageArguments returns the names of the arguments that a task declares, as in arg "<file>".
-func usageArguments(t task) (names []string) {
-	for line := range strings.Lines(t.node.Get("usage").String()) {
-		if fields := strings.Fields(line); len(fields) > 1 && fields[0] == "arg" {
-			names = append(names, strings.ReplaceAll(strings.Trim(fields[1], `"'<>[].`), "-", "_"))
+// usageArguments yields the name and value of each argument that a task declares, as in arg "[dir]" default="build".
+func usageArguments(t task, args []effect.Word) iter.Seq2[string, recipe.Value] {
+	return func(yield func(string, recipe.Value) bool) {
+		usage, left := t.node.Get("usage"), args
+		for line := range strings.Lines(usage.String()) {
+			fields := strings.Fields(line)
+			if len(fields) < 2 || fields[0] != "arg" {
+				continue
+			}
+			_, otherwise, _ := strings.Cut(line, `default="`)
+			otherwise, _, _ = strings.Cut(otherwise, `"`)
+			value := effect.Word{Text: otherwise, Place: t.config.PlaceOf(usage)}
+			if len(left) > 0 {
+				value, left = left[0], left[1:]
+			}
+			name := strings.ReplaceAll(strings.Trim(fields[1], `"'<>[].`), "-", "_")
+			if value.Text != "" && !yield(name, recipe.Given(value)) {
+				return
+			}
 		}
 	}
-	return names
 }

@@ -2,7 +2,6 @@ package mise
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
@@ -55,8 +54,10 @@ func (run *invocation) evaluate(t task, expression string, args *[]effect.Word, 
 		*args = (*args)[1:]
 		return run.inputs.Quote(first)
 	case table == "usage" && args != nil:
-		if i := slices.Index(usageArguments(t), name); 0 <= i && i < len(*args) {
-			return run.inputs.Use(recipe.Given((*args)[i]))
+		for declared, v := range usageArguments(t, *args) {
+			if declared == name {
+				return run.inputs.Use(v)
+			}
 		}
 	case table == "vars", table == "env":
 		if n := cmp.Or(t.node.Get(table, name), t.config.Get(table, name)); n != nil && n.Kind == manifest.Scalar {

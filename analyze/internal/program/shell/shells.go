@@ -49,24 +49,33 @@ func runShell(c *program.Call) {
 
 func shellOptions(c *program.Call) (names []string) {
 	for _, o := range c.Options {
-		switch o.Name {
-		case "-o", "-O":
+		switch long, isLong := strings.CutPrefix(o.Name, "--"); {
+		case o.Is("-o"), o.Is("-O"):
 			names = append(names, o.Value.Text)
-		case "-e":
-			names = append(names, "errexit")
-		case "-f":
-			names = append(names, "noglob")
-		case "-u":
-			names = append(names, "nounset")
-		case "-x":
-			names = append(names, "xtrace")
-		default:
-			if name, isLong := strings.CutPrefix(o.Name, "--"); isLong && c.Program == "zsh" {
-				names = append(names, name)
-			}
+		case isLong && c.Program == "zsh":
+			names = append(names, long)
+		case !isLong && OptionName(rune(o.Name[1])) != "":
+			names = append(names, OptionName(rune(o.Name[1])))
 		}
 	}
 	return names
+}
+
+// OptionName returns the option that a letter of set, or of a new shell, stands for, if the analysis follows it.
+func OptionName(letter rune) string {
+	switch letter {
+	case 'a':
+		return "allexport"
+	case 'e':
+		return "errexit"
+	case 'f':
+		return "noglob"
+	case 'x':
+		return "xtrace"
+	case 'C':
+		return "noclobber"
+	}
+	return ""
 }
 
 // runForeignShell follows the code of a shell with another syntax as far as it

@@ -61,19 +61,27 @@ func keepLines(c *program.Call, part func(lines []string, count string, n int) [
 	return filterLines(c, func(lines []string) []string {
 		count := lineCount(c)
 		n, err := strconv.ParseUint(strings.TrimLeft(count, "+-"), 10, 31)
-		if err != nil || inputShuffled(c) || slices.ContainsFunc(lines, program.HasHole) {
+		if err != nil || slices.ContainsFunc(slices.Collect(flow.Upstream(c.Command)), isRough) || slices.ContainsFunc(lines, program.HasHole) {
 			return lines
 		}
 		return part(lines, count, int(n))
 	})
 }
 
-// inputShuffled reports whether an earlier stage put the lines in an order that was not worked out.
-func inputShuffled(c *program.Call) bool {
-	for up := range flow.Upstream(c.Command) {
-		if up.Program == "shuf" || up.Program == "sort" && !isPlainSort(up) {
-			return true
-		}
+// isRough reports whether the lines that a command is taken to print may be in
+// another order, or more, than those that it does print.
+func isRough(c *effect.Command) bool {
+	switch c.Program {
+	case "shuf":
+		return true
+	case "sort":
+		return slices.ContainsFunc(c.Options, func(o effect.Option) bool { return !o.Is("-r") && !o.Is("-u") && !o.Is("-z") })
+	case "uniq":
+		return len(c.Options) > 0
+	case "ls":
+		return c.Has("-v", "-U", "-f", "-X", "-c", "-u", "--time", "--group-directories-first")
+	case "grep", "egrep", "fgrep", "rg":
+		return c.Has("-m", "-A", "-B", "-C")
 	}
 	return false
 }
@@ -112,10 +120,6 @@ func revOutput(c *program.Call) string {
 		slices.Reverse(runes)
 		return string(runes)
 	})
-}
-
-func isPlainSort(c *effect.Command) bool {
-	return !slices.ContainsFunc(c.Options, func(o effect.Option) bool { return !o.Is("-r") && !o.Is("-u") && !o.Is("-z") })
 }
 
 func sortOutput(c *program.Call) string {
