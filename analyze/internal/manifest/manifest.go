@@ -16,6 +16,8 @@ type Node struct {
 	Text     string // of a scalar
 	Children []*Node
 	Span     effect.Span // of a scalar, with its key
+
+	index map[string]*Node // of a table's members, once one is asked for
 }
 
 // Kind is the shape of a [Node].
@@ -47,13 +49,16 @@ func blankBOM(text string) []byte {
 // Get returns the node that the keys lead to, or nil. Of two with one key, the last counts.
 func (n *Node) Get(keys ...string) *Node {
 	for _, key := range keys {
-		var found *Node
-		for _, child := range n.Fields() {
-			if child.Key == key {
-				found = child
+		if n.Fields() == nil {
+			return nil
+		}
+		if n.index == nil {
+			n.index = make(map[string]*Node, len(n.Children))
+			for _, child := range n.Children {
+				n.index[child.Key] = child
 			}
 		}
-		n = found
+		n = n.index[key]
 	}
 	return n
 }

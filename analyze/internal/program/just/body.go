@@ -30,6 +30,9 @@ func (s *scope) runBody(d *definition, positional []effect.Word) {
 
 	var text strings.Builder
 	for i, at := range d.body {
+		if !s.Spend(1 + len(s.order)/4) { // any variable may be exported to the line
+			return
+		}
 		if text.Len() == 0 {
 			s.at = at
 		}

@@ -144,7 +144,7 @@ func (run *invocation) runRecipe(j *justfile, d *definition, args []recipe.Value
 	for _, arg := range args {
 		key += "\x00" + arg.Text
 	}
-	if run.done[key] || run.depth > maxNesting || len(run.done) > program.MaxValues {
+	if run.done[key] || run.depth > maxNesting || len(run.done) > program.MaxValues || !run.Spend(len(j.order)) {
 		return
 	}
 	run.done[key] = true

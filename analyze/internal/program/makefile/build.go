@@ -37,7 +37,7 @@ func (m *makefile) makeGoals() {
 // where the call names the target, if it does.
 func (m *makefile) make(target string, named effect.Place) bool {
 	remade, seen := m.remade[target]
-	if seen || m.depth > maxDepth || !m.spend(1) || slices.Contains(m.Texts("--old-file"), target) {
+	if seen || m.depth > maxDepth || !m.spend(1+len(m.patterns)/64) || slices.Contains(m.Texts("--old-file"), target) {
 		return remade
 	}
 	if program.HasHole(target) {
@@ -104,6 +104,9 @@ func (m *makefile) patternFor(target string, chain int) (best *rule) {
 	const longestChain = 2
 	isMissing := func(name string) bool {
 		return m.rules[name] == nil && m.Kind(name) == paths.Missing && (chain == longestChain || m.patternFor(name, chain+1) == nil)
+	}
+	if !m.spend(len(m.patterns) / 64) {
+		return nil
 	}
 	shortest := len(target) + 1
 	for _, p := range m.patterns {
@@ -205,13 +208,14 @@ func (m *makefile) runRecipe(r *rule, named effect.Place) {
 }
 
 func joinLines(all []line) line {
-	joined := all[0]
+	joined, texts := all[0], []string{all[0].text}
 	for _, l := range all[1:] {
-		joined.text += "\n" + strings.TrimLeft(l.text, recipePrefixes)
+		texts = append(texts, strings.TrimLeft(l.text, recipePrefixes))
 		if l.at.Source == joined.at.Source {
 			joined.at.End = max(joined.at.End, l.at.End)
 		}
 	}
+	joined.text = strings.Join(texts, "\n")
 	return joined
 }
 
@@ -253,6 +257,8 @@ func (m *makefile) runLine(target string, l line) {
 
 // doubtInTest makes a variable unknown if a test of the shell's is about to turn on the environment's value for it.
 func (m *makefile) doubtInTest(soFar, name string) {
+	const longestTest = 256
+	soFar = soFar[max(0, len(soFar)-longestTest):]
 	for word := range strings.FieldsSeq(strings.TrimLeft(soFar[strings.LastIndexAny(soFar, ";&|")+1:], recipePrefixes)) {
 		switch word {
 		case "if", "elif", "then", "else", "while", "!", `\`:

@@ -41,6 +41,11 @@ type task struct {
 	file   string
 }
 
+// variables returns what the task's file and the task itself put in its environment.
+func (t task) variables() []*manifest.Node {
+	return slices.Concat(t.config.Get("env").Fields(), t.node.Get("env").Fields())
+}
+
 // An invocation is one run of mise.
 type invocation struct {
 	*program.Call
@@ -105,10 +110,13 @@ func (run *invocation) readTasks(dir string) {
 
 // runMatching runs each task whose name or alias the pattern matches.
 func (run *invocation) runMatching(pattern string, args []effect.Word) {
+	if !run.Spend(len(run.tasks)) {
+		return
+	}
 	seen := make(map[string]bool)
 	for _, t := range run.tasks {
 		aliases := t.node.Get("alias").Strings()
-		if !seen[t.name] && run.Spend(1) && (pick.Match(pattern, t.name) || slices.Contains(aliases, pattern)) {
+		if !seen[t.name] && (pick.Match(pattern, t.name) || slices.Contains(aliases, pattern)) {
 			seen[t.name] = true
 			run.runTask(t, args)
 		}
@@ -148,6 +156,9 @@ func (run *invocation) runTask(t task, args []effect.Word) {
 	}
 	steps := cmp.Or(t.node.Get("run"), t.node).Items()
 	for i, step := range steps {
+		if !run.Spend(1 + 4*len(t.variables())) {
+			return
+		}
 		if step.Kind != manifest.Scalar {
 			run.runNamed(t, slices.Concat(step.Get("task").Items(), step.Get("tasks").Items()))
 			continue
@@ -197,7 +208,7 @@ func (run *invocation) script(t task, step *manifest.Node, args []effect.Word, l
 		script.Append(args)
 	}
 	script.Env = []string{"MISE_PROJECT_ROOT=" + t.root, "MISE_CONFIG_ROOT=" + t.root, "MISE_ORIGINAL_CWD=" + run.Dir}
-	for _, v := range slices.Concat(t.config.Get("env").Fields(), t.node.Get("env").Fields()) {
+	for _, v := range t.variables() {
 		if v.Kind == manifest.Scalar {
 			script.Export(v.Key, run.value(t, v, 0))
 		}

@@ -63,7 +63,7 @@ func runDenoConfig(c *program.Call, root *recipe.Document, name string, args []e
 }
 
 func runDenoTask(c *program.Call, d *recipe.Document, task *manifest.Node, args []effect.Word, done map[*manifest.Node]bool) {
-	if task == nil || done[task] || !c.Spend(len(d.Get("tasks").Fields())/16) {
+	if task == nil || done[task] || !c.Spend(1) {
 		return
 	}
 	done[task] = true

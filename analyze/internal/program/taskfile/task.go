@@ -11,6 +11,7 @@ import (
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/internal/manifest"
+	"github.com/bulkhead/bulkhead/analyze/internal/pick"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
 	"github.com/bulkhead/bulkhead/analyze/internal/program/recipe"
 	"github.com/bulkhead/bulkhead/analyze/internal/regex"
@@ -97,6 +98,9 @@ func (run *invocation) find(t *taskfile, name string, depth int) (*taskfile, *ma
 		return t, task, nil
 	}
 	for _, task := range t.Get("tasks").Fields() {
+		if !run.Spend(1) {
+			break
+		}
 		if slices.Contains(task.Get("aliases").Strings(), name) {
 			return t, task, nil
 		}
@@ -125,7 +129,7 @@ func (run *invocation) find(t *taskfile, name string, depth int) (*taskfile, *ma
 
 // matchWildcards returns what each * of a task's name stands for, or nil.
 func matchWildcards(pattern, name string) []string {
-	if !strings.Contains(pattern, "*") {
+	if !strings.Contains(pattern, "*") || !pick.Match(pattern, name) {
 		return nil
 	}
 	re := regex.Compile("^"+strings.ReplaceAll(regexp.QuoteMeta(pattern), `\*`, "(.*)")+"$", false)
@@ -262,6 +266,9 @@ func (s *scope) callTask(name, step *manifest.Node) {
 // forEach calls f for each item of a step's loop, or once if it has none.
 func (s *scope) forEach(step *manifest.Node, f func()) {
 	const mostItems = 100
+	if !s.Spend(1 + 4*len(s.env)) { // each step is given the whole environment
+		return
+	}
 	loop := step.Get("for")
 	if loop == nil {
 		f()

@@ -112,7 +112,7 @@ func trOutput(c *program.Call) string {
 func characterSet(set string) string {
 	const longest = 1024
 	var out []byte
-	for set = escape.Decode(set, escape.Format); set != "" && len(out) < longest; {
+	for set = escape.Decode(set[:min(len(set), longest)], escape.Format); set != "" && len(out) < longest; {
 		class, rest, closed := strings.Cut(set, ":]")
 		switch {
 		case closed && strings.HasPrefix(class, "[:"):
