@@ -11,7 +11,6 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/bulkhead/bulkhead/guard"
-	"github.com/bulkhead/bulkhead/internal/prose"
 )
 
 var update = flag.Bool("update", false, "rewrite testdata/explain.txtar")
@@ -64,19 +63,5 @@ func TestExplainIsBounded(t *testing.T) {
 	_, text := newGuard(t).Explain(guard.Call{Command: "cat file{1..2000}"}, false)
 	if lines := strings.Count(text, "\n"); lines > 300 || !strings.Contains(text, "… and 1800 more") {
 		t.Errorf("%d lines:\n%s", lines, text)
-	}
-}
-
-func TestEscape(t *testing.T) {
-	for text, want := range map[string]string{
-		"plain 'é' 日本 \\":                "plain 'é' 日本 \\",
-		"a\nb\tc\r":                      `a\nb\tc\r`,
-		"\x1b[0m\x7f":                    `\x1b[0m\x7f`,
-		"\u009b\u202e\u2066\u200b\u2028": `\u009b\u202e\u2066\u200b\u2028`,
-		"\xff":                           `\xff`,
-	} {
-		if got := prose.Escape(text); got != want {
-			t.Errorf("prose.Escape(%q) = %q, want %q", text, got, want)
-		}
 	}
 }

@@ -135,8 +135,8 @@ func TestMaskingSparesWhatIsNoSecret(t *testing.T) {
 	g := demoGuard(t, "WORDS=environment", "TOOLS=/opt/project-tools", "PATH=/srv/server/bin", "FILE=.env")
 	want := g.Check(Call{Command: "grep -r x certs .env"}).Findings
 	got := g.Check(Call{Command: "grep -r x certs .env; : $WORDS $TOOLS $PATH"}).Findings
-	if diff := cmp.Diff(want, got, cmpopts.IgnoreUnexported(Verdict{}, Finding{})); diff != "" {
-		t.Error(diff)
+	if diff := cmp.Diff(want, got, cmpopts.IgnoreUnexported(Finding{})); diff != "" || len(want) == 0 {
+		t.Errorf("%d findings, which differ by: %s", len(want), diff)
 	}
 	if v := g.Check(Call{Command: "cat $FILE"}); len(v.Alternatives) > 0 {
 		t.Errorf("an alternative names a file by a masked value: %q", v.Alternatives)

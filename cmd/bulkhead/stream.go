@@ -128,7 +128,7 @@ func (s *stream) readBatch() *batch {
 	b, waits := new(batch), !s.hasLine()
 	for len(b.lines) < batchLines && !b.pauses {
 		var line []byte
-		line, b.err = readLine(s.in)
+		line, _, b.err = textfile.AppendLine(nil, s.in, maxInput)
 		if len(line) > 0 {
 			b.lines = append(b.lines, line)
 		}
@@ -151,19 +151,6 @@ func (s *stream) readBatch() *batch {
 func (s *stream) hasLine() bool {
 	rest, _ := s.in.Peek(s.in.Buffered())
 	return bytes.IndexByte(rest, '\n') >= 0
-}
-
-// readLine returns the next line. Of one longer than maxInput it keeps only enough to show that.
-func readLine(r *bufio.Reader) (line []byte, err error) {
-	for {
-		part, err := r.ReadSlice('\n')
-		if len(line) <= maxInput {
-			line = append(line, part...)
-		}
-		if !errors.Is(err, bufio.ErrBufferFull) {
-			return line, err
-		}
-	}
 }
 
 func (s *stream) answer(line []byte, received time.Time) guard.Verdict {

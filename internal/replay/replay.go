@@ -20,7 +20,11 @@ import (
 	"github.com/bulkhead/bulkhead/guard"
 	"github.com/bulkhead/bulkhead/internal/agent"
 	"github.com/bulkhead/bulkhead/internal/pathname"
+	"github.com/bulkhead/bulkhead/internal/textfile"
 )
+
+// maxLine is the longest line that is read. A longer one is passed over.
+const maxLine = 16 << 20
 
 // Options says what to replay, and against what.
 type Options struct {
@@ -66,7 +70,8 @@ type run struct {
 	// room bounds the bytes of the lines in hand, however many cores there are.
 	room *semaphore.Weighted
 
-	reader      lineReader
+	reader      *bufio.Reader
+	buffer      []byte // of the line that was read last
 	lines       int
 	done, total int64
 }
@@ -80,7 +85,7 @@ func Run(opts Options) (*Report, error) {
 		tally:   newTally(opts.Examples, opts.Before != nil),
 		jobs:    make(chan job, 1024),
 		room:    semaphore.NewWeighted(maxLine),
-		reader:  lineReader{Reader: bufio.NewReaderSize(nil, 256<<10)},
+		reader:  bufio.NewReaderSize(nil, 256<<10),
 	}
 	files, total, err := find(opts.Paths, r.tally.problem)
 	if err != nil {
@@ -117,12 +122,15 @@ func (r *run) read(file string) (err error) {
 
 	j := job{session: r.open(file, agent.ClaudeCode, "")}
 	for {
-		line, size, err := r.reader.next()
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
+		var size int
+		r.buffer, size, err = textfile.AppendLine(r.buffer[:0], r.reader, maxLine)
+		switch {
+		case err != nil && !errors.Is(err, io.EOF):
 			return err
+		case size == 0:
+			return nil
 		}
+		line := textfile.Trim(r.buffer)
 		r.lines, j.number, r.done = r.lines+1, j.number+1, r.done+int64(size)
 		if isCompressed(file) {
 			r.total += int64(size) // its full size is not known before

@@ -38,10 +38,13 @@ func TestFind(t *testing.T) {
 
 func TestEverythingIsPrivate(t *testing.T) {
 	d := Dir(filepath.Join(t.TempDir(), "state"))
-	must(t, d.Trust("/p/.pi/rules.yaml", nil))
+	must(t, d.Trust("/p", nil))
+	must(t, d.NoteInstall(Install{}))
+	_, err := d.Ask("id", "/p", "ls")
+	must(t, err)
 	must(t, d.Grant(Grant{}))
 	must(t, d.Log(Entry{}))
-	for _, name := range []string{".", trustFile, grantsFile, logFile} {
+	for _, name := range []string{".", trustFile, grantsFile, asksFile, installsFile, logFile} {
 		info, err := os.Stat(d.path(name))
 		must(t, err)
 		if info.Mode().Perm()&0o077 != 0 {
