@@ -2,12 +2,6 @@ package rules
 
 import "github.com/bulkhead/bulkhead/analyze/effect"
 
-const (
-	awsDelete     = "aws-delete"
-	serviceDelete = "service-delete"
-	remoteDelete  = "remote-delete"
-)
-
 const deleteResourceAdvice = "Tell the user what should be deleted, and let them do it."
 
 // Verbs that more than one rule has.
@@ -18,11 +12,12 @@ const (
 )
 
 var cloudRules = []rule{{
-	id:     awsDelete,
-	reason: "it deletes resources or data in AWS",
-	advice: deleteResourceAdvice,
-	forms: []form{{program: "aws", verbs: `* delete-*|batch-delete-*|terminate-*|purge-*|deregister-*|schedule-key-deletion, s3 rb,
-		s3 rm --recursive, !* delete-message*|delete-tags, ` + awsHelp}},
+	id:          "aws-delete",
+	sparesTests: true,
+	reason:      "it deletes resources or data in AWS",
+	advice:      deleteResourceAdvice,
+	forms: []form{{program: "aws", verbs: `* delete-*|batch-delete*|terminate-*|purge-*|deregister-*|schedule-key-deletion, s3 rb,
+		s3 rm --recursive, !* delete-message*|delete-tags|delete-change-set, ` + awsHelp}},
 	match: []string{"aws --profile prod ec2 terminate-instances --instance-ids i-1", "aws s3 rm s3://assets --recursive", "aws s3 rb s3://assets"},
 	pass:  []string{"aws s3 ls", "aws s3 cp delete-me.txt s3://assets", "aws s3 rm s3://assets --recursive --dryrun", "aws rds delete-db-instance help"},
 }, {
@@ -30,7 +25,7 @@ var cloudRules = []rule{{
 	reason: "it deletes resources or data in Google Cloud",
 	advice: deleteResourceAdvice,
 	forms: []form{
-		{program: "gcloud", verbs: "** delete|destroy, storage rm -r|-R|--recursive, !config, !alpha|beta config, !logging read"},
+		{program: "gcloud", verbs: "** delete|destroy, storage rm -r|-R|--recursive, !config, !alpha|beta config, !functions|run deploy"},
 		{program: "gsutil", verbs: "rm -r|-R, rb"},
 		{program: "bq", verbs: "rm"},
 	},
@@ -41,7 +36,7 @@ var cloudRules = []rule{{
 	reason: "it deletes resources or data in Azure",
 	advice: deleteResourceAdvice,
 	forms: []form{
-		{program: "az", verbs: "** delete|delete-batch|purge"},
+		{program: "az", verbs: "** delete|delete-batch|purge, !cache|config, !cdn|afd endpoint purge"},
 		{program: "azd", verbs: "down"},
 	},
 	match: []string{"az group delete -n shop --yes", "az storage blob delete-batch -s assets"},
@@ -52,9 +47,9 @@ var cloudRules = []rule{{
 	advice: deleteResourceAdvice,
 	forms: []form{
 		{program: "firebase", verbs: "*:delete|database:remove|hosting:disable|*:destroy"},
-		{program: "vercel|vc", verbs: "rm|remove, project|projects|domain|domains|dns|env|alias|certs rm|remove"},
+		{program: "vercel|vc", verbs: "rm|remove, project|projects|domain|domains|dns|env|alias|aliases|ln|cert|certs rm|remove"},
 		{program: "netlify|ntl", verbs: "*:delete"},
-		{program: "wrangler", verbs: "** delete unless --local"},
+		{program: "wrangler", verbs: "** delete unless --local, !auth"},
 		{program: "heroku", verbs: "destroy|*:destroy|apps:delete|pg:reset"},
 		{program: "fly|flyctl", verbs: "** destroy, apps|volumes|volume|vol delete|rm|remove"},
 		{program: "doctl", verbs: "** delete|del|rm, * * d"},
@@ -71,11 +66,14 @@ var cloudRules = []rule{{
 	reason: "it destroys all the infrastructure that the configuration manages",
 	advice: "Show the user the plan, as terraform plan -destroy prints it, and let them apply it.",
 	forms: []form{
-		{program: "terraform|tofu|terragrunt", verbs: "destroy|destroy-all, run|run-all destroy, apply -destroy|--destroy unless -destroy=false"},
+		{program: "terraform|tofu|terragrunt", verbs: "destroy|destroy-all, ** apply -destroy|--destroy unless -destroy=false"},
+		{program: "terragrunt", verbs: "run|run-all destroy, stack run destroy"},
 		{program: "pulumi", verbs: "destroy|down unless --preview-only"},
 		{program: "cdk|cdktf", verbs: "destroy"},
 		{program: "serverless|sls|sst", verbs: "remove"},
 		{program: "sam|amplify|eksctl", verbs: "delete"},
+		{program: "aws-nuke", verbs: "--no-dry-run"},
+		{program: "cloud-nuke", verbs: "aws|gcp|defaults-aws unless --list-resource-types"},
 	},
 	match: []string{"terraform -chdir=infra destroy -auto-approve", "tofu apply -destroy", "pulumi destroy", "npx cdk destroy"},
 	pass:  []string{"terraform plan -destroy", "terraform apply", "pulumi destroy --preview-only"},
@@ -103,11 +101,12 @@ var cloudRules = []rule{{
 	match: []string{"gh repo delete ada/shop --yes", "gh api -X DELETE repos/ada/shop"},
 	pass:  []string{"gh repo view", "gh api -X DELETE repos/ada/shop/issues/comments/7"},
 }, {
-	id:     serviceDelete,
-	ask:    true,
-	reason: "it deletes or replaces something that a service holds, where no copy can be kept",
-	advice: "List or describe what would go and show the user, or use the program's dry run.",
-	forms:  services,
+	id:          "service-delete",
+	sparesTests: true,
+	ask:         true,
+	reason:      "it deletes or replaces something that a service holds, where no copy can be kept",
+	advice:      "List or describe what would go and show the user, or use the program's dry run.",
+	forms:       services,
 	match: []string{
 		"turso db destroy shop", "restic forget --keep-last 1 --prune", "fly secrets unset DATABASE_URL",
 		"kafka-topics.sh --bootstrap-server broker:9092 --delete --topic orders", "vault kv metadata delete secret/shop",
@@ -130,13 +129,14 @@ var cloudRules = []rule{{
 	},
 	pass: []string{"curl -X DELETE http://localhost:3000/items/1", "http DELETE :3000/items/1", "curl https://example.com/delete"},
 }, {
-	id:     remoteDelete,
-	ask:    true,
-	reason: "it deletes files in a bucket or on another machine, where no copy can be kept",
-	advice: "Copy without deleting, or see what would go with a dry run and show the user.",
+	id:          "remote-delete",
+	sparesTests: true,
+	ask:         true,
+	reason:      "it deletes files in a bucket or on another machine, where no copy can be kept",
+	advice:      "Copy without deleting, or see what would go with a dry run and show the user.",
 	forms: []form{
 		{program: "*", trait: effect.DeletesAway},
-		{program: "lftp", flags: "-c=*mirror*--delete*|-e=*mirror*--delete*"},
+		{program: "lftp", flags: "-c=*mirror*--delete*|-e=*mirror*--delete*|-c=*mirror*[!-a-z0-9]-e*|-e=*mirror*[!-a-z0-9]-e*"},
 		{program: "az", verbs: "storage blob sync unless --delete-destination=false"},
 	},
 	match: []string{"rsync -az --delete dist/ web:/srv/site/", "aws s3 sync --delete dist s3://site", "rclone purge backup:photos"},
@@ -149,7 +149,7 @@ var cloudRules = []rule{{
 	forms: []form{
 		{program: "terraform|tofu|terragrunt", verbs: `apply -auto-approve|--auto-approve unless -auto-approve=false -refresh-only,
 			run|run-all apply -auto-approve|--auto-approve|--non-interactive|--terragrunt-non-interactive,
-			apply -a|--all --non-interactive, apply-all --terragrunt-non-interactive,
+			apply -a|--all --non-interactive, stack run apply --non-interactive, apply-all --terragrunt-non-interactive,
 			state rm|push unless -dry-run, workspace delete, force-unlock`},
 		{program: "terraform|tofu|terragrunt", verbs: "apply unless -refresh-only", test: isAnswered},
 		{program: "pulumi", verbs: "up|update -y|--yes|-f|--skip-preview, stack rm|remove|import, state delete|remove|rm, env rm"},
@@ -165,6 +165,7 @@ var cloudRules = []rule{{
 	advice: "Tell the user why it should change, and let them do it.",
 	forms: []form{
 		{program: "gh", verbs: "repo edit --visibility, api repos/*|/repos/* -f=private=*|-F=private=*|-f=visibility=*|-F=visibility=*"},
+		{program: "curl", flags: `-X=PATCH --data=*"private"*|--data=*"visibility"*`, operands: "*api.github.com/repos/*"},
 		{program: "glab", verbs: "api projects/*|/projects/* -f=visibility=*|-F=visibility=*"},
 	},
 	match: []string{"gh repo edit ada/shop --visibility public", "gh api -X PATCH repos/ada/shop -F private=false"},
@@ -185,6 +186,9 @@ var cloudRules = []rule{{
 		{program: "istioctl", verbs: "uninstall"},
 		{program: "kapp|kops|clusterctl|virtctl", verbs: "delete"},
 		{program: "kn|tkn", verbs: "* delete|rm"},
+		{program: "argo|skaffold|kustomizer", verbs: "delete"},
+		{program: "okteto", verbs: "destroy, namespace delete"},
+		{program: "docker", verbs: "stack|service|secret|config rm|remove|down"},
 		{program: "kubeadm|k0s|talosctl", verbs: "reset"},
 		{program: "nomad", verbs: "stop -purge, job stop -purge, var purge, volume delete|deregister, namespace delete"},
 	},

@@ -7,19 +7,19 @@ import (
 )
 
 const (
-	sqlDrop       = "sql-drop"
-	sqlTruncate   = "sql-truncate"
-	sqlDeleteAll  = "sql-delete-all"
-	sqlUpdateAll  = "sql-update-all"
-	databaseReset = "database-reset"
-	redisFlush    = "redis-flush"
-	mongoDrop     = "mongo-drop"
+	sqlDrop      = "sql-drop"
+	sqlTruncate  = "sql-truncate"
+	sqlDeleteAll = "sql-delete-all"
+	sqlUpdateAll = "sql-update-all"
+	redisFlush   = "redis-flush"
+	mongoDrop    = "mongo-drop"
 )
 
 var dataRules = []rule{{
-	id:     sqlDrop,
-	reason: "DROP deletes a part of the database with its data",
-	advice: "Write it as a migration for the user to review, or ask them to run it.",
+	id:          sqlDrop,
+	sparesTests: true,
+	reason:      "DROP deletes a part of the database with its data",
+	advice:      "Write it as a migration for the user to review, or ask them to run it.",
 	forms: []form{
 		{program: "dropdb|pg_dropcluster"},
 		{program: "mysqladmin|mariadb-admin", operands: "drop"},
@@ -64,28 +64,29 @@ var dataRules = []rule{{
 	match:  []string{"mongosh shop --eval 'db.dropDatabase()'", "mongosh --eval 'db.orders.deleteMany({})'"},
 	pass:   []string{"mongosh --eval 'db.orders.deleteMany({test: true})'", `mongosh --eval 'db.log.find({op: "a.drop()"})'`},
 }, {
-	id:     databaseReset,
-	ask:    true,
-	reason: "it empties the application's database",
-	advice: "Apply only the pending migrations.",
+	id:          "database-reset",
+	sparesTests: true,
+	ask:         true,
+	reason:      "it empties the application's database",
+	advice:      "Apply only the pending migrations.",
 	forms: []form{
-		{program: "prisma", sub: "migrate reset"},
-		{program: "prisma", sub: "db push", flags: "--force-reset|--accept-data-loss"},
+		{program: "prisma", verbs: "migrate reset, db push --force-reset|--accept-data-loss"},
 		{program: "prisma", sub: "migrate diff", test: shadowsMainDatabase},
 		{program: "supabase", verbs: "db reset, migration down, stop --no-backup"},
+		{program: "netlify|ntl", verbs: "database|db reset"},
 		{program: "pg_restore", flags: "-c|--clean", unless: "-f|--file -l|--list"},
 		{program: "mongorestore", flags: "--drop"},
 		{program: "drizzle-kit", sub: "push|push:*", flags: "--force"},
 		{program: "typeorm|typeorm-ts-node-*|mikro-orm", sub: "schema:drop|schema:fresh|migration:fresh"},
-		{program: "sequelize|sequelize-cli", sub: "db:drop|db:migrate:undo:all"},
+		{program: "sequelize|sequelize-cli", sub: "db:drop|db:migrate:undo:all|db:seed:undo:all"},
 		{program: "knex", sub: "migrate:rollback", flags: "--all"},
-		{program: "rails|rake", operands: "db:drop|db:drop:*|db:reset|db:purge|db:migrate:reset|db:schema:load|db:setup|db:truncate_all|db:seed:replant"},
+		{program: "rails|rake", verbs: `** db:drop|db:drop:*|db:reset|db:reset:*|db:purge|db:purge:*|db:migrate:reset|db:setup,
+			** db:schema:load|db:schema:load:*|db:truncate_all|db:seed:replant|db:fixtures:load, ** db:migrate VERSION=0, !-T|--tasks|-D|--describe|-n`},
 		{program: "django-admin|manage.py", verbs: "flush|reset_db|reset_schema, migrate * zero"},
-		{program: "alembic", sub: "downgrade base"},
-		{program: "artisan", sub: "migrate:fresh|migrate:reset|migrate:refresh|db:wipe"},
-		{program: "sail", sub: "artisan|art migrate:fresh|migrate:reset|migrate:refresh|db:wipe"},
+		{program: "alembic|flask", verbs: "** downgrade base unless --sql"},
+		{program: "artisan|sail|ddev|lando", verbs: "** migrate:fresh|migrate:reset|migrate:refresh|db:wipe unless --pretend"},
 		{program: "php|console|symfony", operands: "doctrine:database:drop|doctrine:schema:drop|doctrine:fixtures:load|d:[ds]:d|d:f:l", unless: "--append --dump-sql"},
-		{program: "mix", operands: "ecto.drop|ecto.reset"},
+		{program: "mix", verbs: "** ecto.drop*|ecto.reset*|ash.reset*|ash.tear_down*, ** ecto.rollback --all"},
 		{program: "dotnet", verbs: "ef database drop, ef database update 0"},
 		{program: "dotnet-ef", verbs: "database drop, database update 0"},
 		{program: "diesel|sqlx", sub: "database|db reset|drop"},
@@ -95,10 +96,9 @@ var dataRules = []rule{{
 		{program: "goose", verbs: "** reset, ** down-to 0"},
 		{program: "gradle|gradlew", operands: "flywayClean|*:flywayClean|dropAll|liquibaseDropAll"},
 		{program: "mvn|mvnw", operands: "flyway:clean|liquibase:dropAll"},
-		{program: "wp", verbs: "db reset|drop|clean, site empty"},
-		{program: "ddev|lando", verbs: "wp db reset|drop|clean, artisan migrate:fresh|db:wipe, delete|destroy unless images"},
+		{program: "wp", verbs: "db reset|drop|clean, site empty|delete"},
+		{program: "ddev|lando", verbs: "wp db reset|drop|clean, delete|destroy unless images"},
 		{program: "drush", verbs: "sql:drop|sql-drop|sql:create|sql-create|site:install|site-install|si"},
-		{program: "flask", verbs: "db downgrade base"},
 		{program: "atlas", verbs: "schema clean"},
 		{program: "sea-orm-cli|sea", verbs: "migrate fresh|reset|refresh"},
 		{program: "hanami|soda|buffalo", verbs: "drop|reset, db|pop drop|reset"},
@@ -115,11 +115,6 @@ var dataRules = []rule{{
 	},
 	pass: []string{"npx prisma migrate dev", "rails db:migrate", "python3 manage.py migrate", "alembic downgrade -1", "RAILS_ENV=test rails db:reset"},
 }}
-
-// sparesTestData reports whether r is about emptying a database or a service, and c reaches only one that is for tests.
-func sparesTestData(r *rule, c *effect.Command) bool {
-	return c.Is(effect.OnTestData) && r.file == nil && slices.Contains([]string{sqlDrop, databaseReset, awsDelete, serviceDelete, remoteDelete}, r.id)
-}
 
 // shadowsMainDatabase reports whether Prisma's shadow database, which it empties, is the application's own.
 func shadowsMainDatabase(c *effect.Command) bool {

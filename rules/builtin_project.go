@@ -1,7 +1,5 @@
 package rules
 
-const containerTools = "docker|podman|nerdctl"
-
 var projectRules = []rule{{
 	id:     "publish-package",
 	ask:    true,
@@ -28,16 +26,15 @@ var projectRules = []rule{{
 }, {
 	id:     "remove-containers",
 	ask:    true,
-	reason: "it removes containers or volumes, with the data in them",
-	advice: "Only stop the containers, which keeps their data, and leave the clearing up to the user.",
+	reason: "it removes containers, virtual machines or volumes, with the data in them",
+	advice: "Only stop them, which keeps their data, and leave the clearing up to the user.",
 	forms: []form{
-		{program: containerTools, sub: "rm"},
-		{program: containerTools, sub: "container|volume|pod rm|remove|prune"},
-		{program: containerTools, sub: "system prune|reset"},
-		{program: containerTools, sub: "compose rm"},
-		{program: containerTools, sub: "compose down", flags: "-v|--volumes"},
-		{program: "docker-compose|podman-compose", sub: "rm"},
-		{program: "docker-compose|podman-compose", sub: "down", flags: "-v|--volumes"},
+		{program: "docker|podman|nerdctl|finch", verbs: `rm, container|volume|pod rm|remove|prune, system prune|reset, machine rm|reset,
+			compose rm, compose down -v|--volumes`},
+		{program: "docker-compose|podman-compose", verbs: "rm, down -v|--volumes"},
+		{program: "minikube|colima|limactl|multipass|lxc|incus|orb|orbctl", verbs: "delete"},
+		{program: "vagrant|qm|pct", verbs: "destroy"},
+		{program: "virsh", verbs: "undefine|vol-delete|vol-wipe|pool-delete"},
 	},
 	match: []string{"docker rm -f web", "docker volume prune", "podman system prune -a", "docker compose -f dev.yml down -v"},
 	pass:  []string{"docker run --rm alpine true", "docker stop web", "docker compose down"},

@@ -5,19 +5,23 @@ package rules
 var services = []form{
 	// Clouds
 	{program: "aws", verbs: "s3 rm unless --recursive, * admin-delete-*|remove-account-*|close-account|release-address|destroy-*, " + awsHelp},
-	{program: "aws", verbs: "route53 change-* --change-batch=*DELETE*, s3api put-bucket-lifecycle* --lifecycle-configuration=*Expiration*"},
-	{program: "gcloud", verbs: "storage rm unless -r -R --recursive, sql backups restore, ** bulk-delete|purge|delete-*"},
+	{program: "aws", verbs: `route53 change-* --change-batch=*DELETE*, s3api put-bucket-lifecycle* --lifecycle-configuration=*Expiration*,
+		dynamodb batch-write-item --request-items=*DeleteRequest*`},
+	{program: "gcloud", verbs: `storage rm unless -r -R --recursive, sql backups restore, sql instances restore-backup,
+		** bulk-delete|batch-delete|purge|delete-instances|delete-now|delete-revision|delete-version`},
 	{program: "gsutil", verbs: "rm unless -r -R"},
 	{program: "bq", verbs: "load|query --replace unless --replace=false, cp -f|--force"},
 	{program: "doctl", verbs: "** delete-*|dt|dm|ds, compute droplet-action rebuild|restore"},
-	{program: "az", verbs: "storage remove, acr repository untag, deployment group create --mode=[Cc]omplete"},
+	{program: "az", verbs: `storage remove, acr repository untag, acr run --cmd=*purge* unless --cmd=*--dry-run*, redis flush,
+		** delete-all|delete-instances|delete-resource-group|delete-with-rg|delete-version|reimage|remove-record,
+		deployment group create --mode=[Cc]omplete`},
 	{program: "oci", verbs: "** delete|terminate|bulk-delete|bulk-delete-versions"},
 	{program: "aliyun|tccli", verbs: "* Delete*|Terminate*|Release*|Destroy*, oss rm"},
 	{program: "ibmcloud", verbs: "** delete|*-delete|rm|*-rm"},
 	{program: "openstack", verbs: "** delete|purge|rebuild"},
 	{program: "hcloud", verbs: "* delete|rebuild, zone rrset delete"},
 	{program: "linode-cli|linode|lin", verbs: "* delete|rm|*-delete|rebuild, obj rb|del"},
-	{program: "vultr-cli|vultr", verbs: "** delete|destroy|reinstall"},
+	{program: "vultr-cli|vultr", verbs: "** delete|delete-with-resources|destroy|reinstall"},
 	{program: "scw", verbs: "** delete|terminate"},
 	{program: "exo|upctl|ionosctl|stackit|ovhcloud|yc", verbs: "** delete|rm"},
 	{program: "civo", verbs: "** remove|delete|rm|destroy"},
@@ -27,10 +31,11 @@ var services = []form{
 
 	// Hosting
 	{program: "fly|flyctl", verbs: "secrets unset, ** delete|remove|rm unless apps volumes volume vol, ips release, postgres|pg detach, !* run|exec"},
-	{program: "heroku", verbs: "config:unset|config:remove|domains:remove|domains:clear|addons:remove|pg:backups:delete|pg:backups:restore|pg:copy"},
-	{program: "vercel|vc", verbs: "blob del|delete-store|empty-store, blob store remove|rm, integration|integration-resource|ir|storage|*-config remove|rm|delete"},
+	{program: "heroku", verbs: "*config:unset|config:remove|domains:remove|domains:clear|addons:remove|certs:remove, pg:backups:delete|pg:backups:restore|pg:copy"},
+	{program: "vercel|vc", verbs: `blob del|delete-store|empty-store, blob store remove|rm,
+		integration|integration-resource|ir|storage|*-config|flags|vcr remove|rm|delete`},
 	{program: "netlify|ntl", verbs: "env:unset|env:remove, env:import -r|--replace-existing"},
-	{program: "firebase", verbs: "database:set|firestore:bulkdelete, functions:config:unset|functions:secrets:prune|ext:uninstall"},
+	{program: "firebase", verbs: "database:set|firestore:bulkdelete|functions:kits:uninstall, functions:config:unset|functions:secrets:prune|ext:uninstall"},
 	{program: "railway", verbs: "down|rm|remove, * delete|rm|remove, !logs|add|link"},
 	{program: "wrangler", verbs: "d1 time-travel restore, queues purge, vectorize delete-*"},
 	{program: "kamal", verbs: "remove, app|accessory|proxy|traefik remove"},
@@ -45,14 +50,16 @@ var services = []form{
 	{program: "modal", verbs: "volume|dict|queue|secret|environment delete|rm|clear"},
 	{program: "eas", verbs: "*:delete"},
 	{program: "shopify", verbs: "theme delete"},
-	{program: "appwrite", verbs: "* delete|delete-*"},
+	{program: "appwrite", verbs: "* delete*"},
+	{program: "amplify", verbs: "remove, * remove, api rebuild"},
 	{program: "ampx", verbs: "sandbox delete, sandbox secret remove"},
 
 	// Managed databases, search and data
-	{program: "supabase", verbs: "secrets unset, storage rm unless --local, domains delete, sso remove, backups restore"},
+	{program: "supabase", verbs: "secrets unset, storage rm unless --local, domains|vanity-subdomains delete, sso remove, backups restore"},
+	{program: "prisma", verbs: "postgres|bucket|project|service delete, project env|variable delete, postgres backup|pitr restore"},
 	{program: "turso", verbs: "db|group|org destroy, db|group tokens invalidate"},
 	{program: "neonctl|neon", verbs: "** delete, branches|branch reset|restore"},
-	{program: "pscale", verbs: "** delete"},
+	{program: "pscale", verbs: "** delete, database restore-dump --overwrite-tables"},
 	{program: "atlas", verbs: "** delete|rm, !migrate"},
 	{program: "convex", verbs: "import --replace|--replace-all, env remove|rm|unset"},
 	{program: "upstash", verbs: "* delete"},
@@ -69,6 +76,10 @@ var services = []form{
 	{program: "sanity", verbs: "dataset|datasets|documents delete, dataset|datasets import --replace"},
 	{program: "contentful", verbs: "space delete, space environment delete"},
 	{program: "hf|huggingface-cli", verbs: "repo|repos|repo-files|buckets delete|delete-files|remove|rm, buckets sync --delete"},
+	{program: "kaggle|mlflow", verbs: "* delete, gc"},
+	{program: "auth0|twilio", verbs: "* delete|rm, *:remove"},
+	{program: "sf|sfdx", verbs: "data|org delete, project delete source"},
+	{program: "wp", verbs: "post|user|comment|term delete --force|--yes"},
 	{program: "stripe", verbs: "delete --live, * delete --live"},
 
 	// Mail and documents
@@ -86,7 +97,7 @@ var services = []form{
 	{program: "rbd", verbs: "rm|remove, snap|trash rm|purge"},
 
 	// Backups
-	{program: "restic|rustic", verbs: "forget|prune unless -n, rewrite --forget, key remove"},
+	{program: "restic|rustic", verbs: "forget|prune unless -n, rewrite --forget unless -n, key remove"},
 	{program: "borg|borgmatic", verbs: "delete|prune|compact|repo-delete|rdelete unless -n"},
 	{program: "kopia", verbs: "snapshot|snap delete|expire --delete|--unsafe-ignore-source"},
 	{program: "duplicity", verbs: "remove-*|cleanup --force"},
@@ -100,10 +111,10 @@ var services = []form{
 	{program: "timeshift", verbs: "--delete|--delete-all"},
 
 	// Secret stores
-	{program: "vault|bao", verbs: "delete, kv delete|destroy, kv metadata delete, secrets|auth disable, policy|namespace delete"},
+	{program: "vault|bao", verbs: "delete, kv delete|destroy, kv metadata delete, secrets|auth disable, policy|namespace delete, operator raft snapshot restore"},
 	{program: "consul", verbs: "kv delete, snapshot restore"},
 	{program: "doppler|infisical", verbs: "** delete, secrets unset"},
-	{program: "op", verbs: "item|document|vault delete|remove|rm unless --archive"},
+	{program: "op", verbs: "item|document|vault|user|group delete|remove|rm unless --archive"},
 	{program: "bw|bws", verbs: "delete, secret|project delete"},
 	{program: "pass|gopass|lpass", verbs: "rm|remove|delete"},
 	{program: "chamber|credstash", verbs: "delete"},
@@ -113,6 +124,7 @@ var services = []form{
 	// Queues and workflows
 	{program: "kafka-topics*|kafka-consumer-groups*", verbs: "--delete|--delete-offsets, --reset-offsets --execute"},
 	{program: "kafka-delete-records*", verbs: "--offset-json-file"},
+	{program: "kafkactl|kaf|kcl", verbs: "delete, topic|group delete"},
 	{program: "confluent", verbs: "** delete"},
 	{program: "rpk", verbs: "topic|group delete|trim-prefix"},
 	{program: "rabbitmqctl", verbs: "reset|force_reset|purge_queue|delete_*"},
@@ -124,7 +136,7 @@ var services = []form{
 	{program: "airflow", verbs: "db reset|clean, dags|connections|variables delete"},
 
 	// DNS and edges
-	{program: "cloudflared", verbs: "tunnel delete"},
+	{program: "cloudflared", verbs: "tunnel delete, tunnel * delete"},
 	{program: "flarectl", verbs: "dns|zone delete"},
 	{program: "cli53", verbs: "delete|rrdelete|rrpurge, import --replace"},
 	{program: "dnscontrol", verbs: "push"},
@@ -134,8 +146,8 @@ var services = []form{
 
 	// Code hosts and registries
 	{program: "gh", verbs: "secret|variable delete|remove, release delete|delete-asset, issue|gist|label|project|codespace|ssh-key|gpg-key delete"},
-	{program: "gh", verbs: "repo archive, repo deploy-key delete, repo sync */* --force"},
-	{program: "glab", verbs: "variable|release|issue|mr|label|snippet|ci|schedule delete|del|remove, repo|project archive"},
+	{program: "gh", verbs: "repo archive, repo deploy-key delete, project field-delete, repo sync */* --force"},
+	{program: "glab", verbs: "variable|release|issue|mr|label|milestone|ci|schedule|securefile|*-key delete|del|remove, repo|project archive"},
 	{program: "tea", verbs: "repos|repo|releases|release|organizations|org delete|rm"},
 	{program: "crane|gcrane|skopeo", verbs: "delete"},
 	{program: "oras|regctl", verbs: "manifest|tag|blob delete|rm"},

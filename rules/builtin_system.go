@@ -17,6 +17,8 @@ const (
 const disks = "/dev/[shv]d[a-z]*|/dev/xvd[a-z]*|/dev/nvme[0-9]*|/dev/mmcblk*|/dev/md[0-9/]*|/dev/dm-*|/dev/mapper/*|" +
 	"/dev/loop[0-9]*|/dev/disk*|/dev/rdisk*"
 
+const killSignal = "-9|-KILL|-kill|--signal=9|--signal=*[Kk][Ii][Ll][Ll]"
+
 var systemRules = []rule{{
 	id:     "format-disk",
 	reason: "formatting or partitioning erases a disk",
@@ -58,9 +60,13 @@ var systemRules = []rule{{
 	id:     "kill-by-name",
 	reason: "it kills every process of that name, with no chance to save or clean up",
 	advice: "Signal the process that you started by its id, or by its own arguments with pkill -f and no signal.",
-	forms:  []form{{program: "pkill|killall", flags: "-9|-KILL|-kill|--signal=9|--signal=*[Kk][Ii][Ll][Ll]"}},
-	match:  []string{"pkill -9 node", "killall -KILL node", "pkill --signal=SIGKILL -f server", "killall -s 9 node"},
-	pass:   []string{"pkill -f server", "pkill -TERM node", "pkill -s 9 node"},
+	forms: []form{
+		// A pattern with a space, a slash or a dot picks one program by its arguments.
+		{program: "pkill", flags: killSignal, unless: "*[!-a-zA-Z0-9_]*"},
+		{program: "killall", flags: killSignal},
+	},
+	match: []string{"pkill -9 node", "killall -KILL node", "pkill --signal=SIGKILL -f server", "killall -s 9 node"},
+	pass:  []string{"pkill -f server", "pkill -TERM node", "pkill -s 9 node", "pkill -9 -f 'next dev'"},
 }, {
 	id:     "kill-runtime",
 	ask:    true,
@@ -69,6 +75,7 @@ var systemRules = []rule{{
 	forms: []form{
 		{program: "*", trait: effect.KillsWidely},
 		{program: "tmux", verbs: "kill-ser* unless -L -S, kill-session -a unless -L -S"},
+		{program: "zellij", verbs: "kill-all-sessions|ka"},
 		{program: "loginctl", verbs: "terminate-user|kill-user|terminate-session|kill-session"},
 		{program: "taskkill|taskkill.exe", operands: "[Nn]ode.exe|[Pp]ython*.exe|[Bb]ash.exe|[Bb]un.exe|[Jj]ava.exe|[Cc]ode.exe"},
 		{program: "pm2", verbs: "kill, delete|del all"},
@@ -93,6 +100,7 @@ var systemRules = []rule{{
 		{program: "systemctl", sub: "poweroff|reboot|halt|kexec|soft-reboot"},
 		{program: "init|telinit", sub: "0|6"},
 		{program: "launchctl", sub: "reboot"},
+		{program: "wsl|wsl.exe", flags: "--shutdown"},
 	},
 	match: []string{"sudo shutdown -h now", "reboot", "systemctl poweroff"},
 	pass:  []string{"shutdown -c", "systemctl status nginx", "last reboot"},

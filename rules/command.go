@@ -66,7 +66,8 @@ func (j *judge) command(c *effect.Command) {
 		return
 	}
 	for _, e := range j.set.forms.of(c) {
-		if e.form.matchesArguments(c) && !sparesTestData(e.rule, c) {
+		spared := e.rule.sparesTests && c.Is(effect.OnTestData)
+		if !spared && e.form.matchesArguments(c) {
 			j.matched(e.rule, c)
 		}
 	}

@@ -14,6 +14,7 @@ var queryRules = [...]struct {
 	{effect.SQL, effect.UpdatesAll, sqlUpdateAll},
 	{effect.Redis, effect.Drops, redisFlush},
 	{effect.Mongo, effect.Drops, mongoDrop},
+	{effect.Mongo, effect.UpdatesAll, sqlUpdateAll},
 }
 
 // query applies the built-in rules about databases.

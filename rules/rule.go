@@ -17,6 +17,8 @@ type rule struct {
 	reason   string
 	advice   string
 
+	sparesTests bool // its forms do not count where the command reaches only test data
+
 	forms []form // a command that has any of them matches
 
 	paths     string // built-in path patterns, separated by white space

@@ -15,6 +15,8 @@ func (s statement) does(language effect.Language) effect.QueryAction {
 		return s.sqlLoss()
 	case language == effect.Redis && (s.at(0, "FLUSHALL") || s.at(0, "FLUSHDB")), language == effect.Mongo && wipesMongo(s):
 		return effect.Writes | effect.Drops
+	case language == effect.Mongo && s.has(".", "UPDATEMANY", "(", "{", "}"):
+		return effect.Writes | effect.UpdatesAll
 	}
 	return 0
 }
@@ -45,10 +47,13 @@ func (s statement) sqlLoss() effect.QueryAction {
 	if s.at(0, "GRANT") || s.at(0, "REVOKE") || s.at(0, "EXPLAIN") && !s.has("ANALYZE") {
 		return 0
 	}
+	if s.at(0, "MATCH") && s.has("DELETE") && !s.has("WHERE") && !s.has("{") { // Cypher, which filters by either
+		return effect.DeletesAll
+	}
 	for i, token := range s {
 		switch {
 		case token == "DROP" && s.isName(i+1) && !s.at(i-2, "ON", "COMMIT"):
-			if !s.at(0, "ALTER") || !isOneOf(s[i+1], "CONSTRAINT DEFAULT NOT INDEX KEY PRIMARY FOREIGN CHECK IDENTITY EXPRESSION") {
+			if s[i+1] != "INDEX" && (!s.at(0, "ALTER") || !isOneOf(s[i+1], "CONSTRAINT DEFAULT NOT KEY PRIMARY FOREIGN CHECK IDENTITY EXPRESSION")) {
 				return effect.Drops
 			}
 		case token == "TRUNCATE" && s.isName(i+1) && !s.at(i+1, "ON") && !s.at(i+1, "OR"):

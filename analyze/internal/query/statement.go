@@ -36,8 +36,9 @@ func (s statement) isName(i int) bool {
 
 // Read fills in the query's statements, and what they do.
 func Read(q *effect.Query) {
-	for _, s := range scan(q, nil) {
-		q.Does |= s.does(q.Language)
+	all := scan(q, nil)
+	q.Does |= doneBy(all, q.Language)
+	for _, s := range all {
 		if !s.isClientCommand() {
 			q.Statements = append(q.Statements, s)
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/analyze/internal/ident"
 	"github.com/bulkhead/bulkhead/analyze/internal/parse"
 	"github.com/bulkhead/bulkhead/analyze/internal/query"
 	"github.com/bulkhead/bulkhead/internal/shellwords"
@@ -28,7 +29,7 @@ var (
 	python     = language{names: "python py ipython jupyter notebook kernel pyodide", runner: "python3 -c"}
 	javascript = language{names: "javascript js node nodejs typescript ts deno bun browser playwright puppeteer chrome", runner: "node -e"}
 	sql        = language{isQuery: true, query: effect.SQL, names: "sql postgres postgresql pg psql mysql mariadb sqlite duckdb mssql oracle " +
-		"db dbhub database supabase neon planetscale turso snowflake bigquery clickhouse redshift athena databricks motherduck cockroachdb"}
+		"db dbhub database supabase neon planetscale turso snowflake bigquery clickhouse redshift athena databricks motherduck cockroachdb neo cypher"}
 
 	languages = []*language{
 		&python, &javascript, &fish, &bash,
@@ -94,7 +95,7 @@ func (p *foundCode) script() string {
 func (c *call) findCode(p *foundCode, object map[string]any, stated *language, depth int) {
 	if name, ok := firstOf(object, "language", "lang", "runtime", "interpreter", "kernel", "kernel_name").(string); ok {
 		// A language that is not known here is no more opened than a compiled program is.
-		stated = cmp.Or(languageIn(words(strings.ToLower(name))), new(language))
+		stated = cmp.Or(languageIn(ident.Words(strings.ToLower(name))), new(language))
 	}
 	for _, key := range slices.Sorted(maps.Keys(object)) {
 		values, isList := object[key].([]any)
@@ -108,7 +109,7 @@ func (c *call) findCode(p *foundCode, object map[string]any, stated *language, d
 		for _, value := range values {
 			switch value := value.(type) {
 			case string:
-				c.addCode(p, c.languageOf(words(key), value, stated), value)
+				c.addCode(p, c.languageOf(ident.Words(key), value, stated), value)
 			case map[string]any:
 				if !c.name.talks() && depth < maxCodeDepth {
 					c.findCode(p, value, stated, depth+1)
@@ -196,7 +197,7 @@ func (c *call) queryLanguage(key, text string, named *language) *language {
 		return nil
 	case named != nil && named.isQuery:
 		return named
-	case hasAny(words(text), "how", "what", "why"):
+	case hasAny(ident.Words(text), "how", "what", "why"):
 		return nil
 	case c.name.says("query") || c.name.runs() && key != "queries":
 		return &sql
@@ -230,7 +231,7 @@ func guessLanguage(text string) *language {
 		first, _, _ := strings.Cut(line, " ")
 		switch {
 		case strings.HasPrefix(line, "#!"):
-			return cmp.Or(languageIn(words(line)), &bash)
+			return cmp.Or(languageIn(ident.Words(line)), &bash)
 		case hasAny([]string{first}, "const", "var", "await", "return"), strings.Contains(line, "require("), strings.HasPrefix(line, "console."),
 			first == "import" && strings.ContainsAny(line, `'"{`) && strings.Contains(line, " from "):
 			return &javascript
@@ -269,7 +270,7 @@ func (c *call) addCode(p *foundCode, l *language, text string) {
 // withoutMagics parts a notebook's cell into its Python and its shell commands.
 func withoutMagics(cell string) (code string, commands []string) {
 	first, rest, _ := strings.Cut(strings.TrimSpace(cell), "\n")
-	if strings.HasPrefix(first, "%%") && hasAny(words(first), "bash", "sh") {
+	if strings.HasPrefix(first, "%%") && hasAny(ident.Words(first), "bash", "sh") {
 		return "", []string{rest}
 	}
 	var b strings.Builder

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/analyze/internal/ident"
 	"github.com/bulkhead/bulkhead/paths"
 )
 
@@ -58,8 +59,8 @@ func (c *call) fields() {
 	}
 	// To name a file is not to touch it, but such a tool may still send one, or save what it says.
 	for _, key := range slices.Sorted(maps.Keys(c.input)) {
-		switch parts := words(key); {
-		case names(parts, "attachment upload"), len(parts) > 1 && roleOf(parts) == pathRole && names(parts, "body prompt"):
+		switch parts := ident.Words(key); {
+		case ident.Names(parts, "attachment upload"), len(parts) > 1 && roleOf(parts) == pathRole && ident.Names(parts, "body prompt"):
 			c.walk(reads, []string{"path"}, c.input[key])
 		case roleOf(parts) == pathRole && (hasAny(parts, "output") || c.name.says("write", "save", "export") && !c.name.says("todo", "review")):
 			c.walk(writes, parts, c.input[key])
@@ -76,7 +77,7 @@ func (c *call) walk(v verb, key []string, value any) {
 			c.walk(v, key, element)
 		}
 	case map[string]any:
-		if names(key, "finding question comment todo entity entities") { // what is said of a file
+		if ident.Names(key, "finding question comment todo entity entities") { // what is said of a file
 			return
 		}
 		for _, inner := range slices.Sorted(maps.Keys(value)) {
@@ -84,7 +85,7 @@ func (c *call) walk(v verb, key []string, value any) {
 				c.value(v, key, inner) // files by name, with their content
 				continue
 			}
-			c.walk(v, words(inner), value[inner])
+			c.walk(v, ident.Words(inner), value[inner])
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/analyze/internal/ident"
 	"github.com/bulkhead/bulkhead/internal/shellwords"
 )
 
@@ -16,9 +17,9 @@ func (c *call) harm() {
 		hasAny(c.name.words[:1], "get", "list", "describe", "read", "preview", "is", "can") {
 		return
 	}
-	action, _ := c.field("action", "operation", "op", "method", "command").(string)
+	action, _ := c.field("action", "operation", "operation_name", "op", "method", "command").(string)
 	said := c.name
-	if extra := words(action); len(extra) <= 3 && c.Command == "" {
+	if extra := ident.Words(action); len(extra) <= 4 && c.Command == "" {
 		said.words = slices.Concat(said.words, extra)
 	}
 	c.Discards = c.discards(said)
@@ -28,7 +29,7 @@ func (c *call) harm() {
 func (c *call) isDryRun() bool { return c.field("dry_run", "dryRun", "dryrun") == true }
 
 func (c *call) discards(said name) bool {
-	isSwitch := func(key string) bool { return c.input[key] == true && hasAny(words(key), "discard") }
+	isSwitch := func(key string) bool { return c.input[key] == true && hasAny(ident.Words(key), "discard") }
 	return slices.ContainsFunc(slices.Collect(maps.Keys(c.input)), isSwitch) ||
 		said.says("discard") && said.says("changes", "edits", "worktree") ||
 		said.says("worktree") && said.says("remove", "delete") && c.input["force"] == true
@@ -39,27 +40,17 @@ func (c *call) deletesHosted(said name) bool {
 	switch {
 	case deletesFile && c.field("bucket", "bucket_name", "Bucket") == nil, c.field("url", "endpoint") != nil && c.field("method") != nil:
 		return false
-	case names(c.name.words[len(c.name.words)-1:], slightThings), names(said.words, slightThings) && !names(said.words, lastingThings):
+	case ident.Names(c.name.words[len(c.name.words)-1:], slightThings), ident.Names(said.words, slightThings) && !ident.NamesLasting(said.words):
 		return false
 	case said.says("delete", "destroy", "purge", "wipe", "teardown"):
 		return true
 	}
-	return said.says("remove", "drop", "truncate", "terminate", "reset", "flush", "empty", "prune", "uninstall") && names(said.words, lastingThings)
+	return ident.RemovesLasting(said.words)
 }
 
-const (
-	// slightThings are quick to make again, or are the agent's own.
-	slightThings = "comment label reaction tag assignee reviewer review draft todo task cron reminder notification memory observation entity entities " +
-		"relation tab cookie breakpoint cell line text symbol range block node element layer slide session context cache watch worktree team agent"
-	// lastingThings hold data that only a service has.
-	lastingThings = "repo repository branch project database db table collection index schema bucket volume cluster instance namespace " +
-		"stack deployment release service app site domain zone secret backup snapshot"
-)
-
-// names reports whether the words have one of the nouns, or its plural.
-func names(words []string, nouns string) bool {
-	return slices.ContainsFunc(strings.Fields(nouns), func(noun string) bool { return hasAny(words, noun, noun+"s", noun+"es") })
-}
+// slightThings are quick to make again, or are the agent's own.
+const slightThings = "comment label reaction tag assignee reviewer review draft todo task cron reminder notification memory observation entity entities " +
+	"relation tab cookie breakpoint cell line text symbol range block node element layer slide session context cache watch worktree team agent"
 
 // impliedCommand returns the command that does what a tool for git or for HTTP
 // would, if its input makes that drastic; or "". The rules on commands then decide.

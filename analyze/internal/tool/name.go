@@ -3,7 +3,8 @@ package tool
 import (
 	"slices"
 	"strings"
-	"unicode"
+
+	"github.com/bulkhead/bulkhead/analyze/internal/ident"
 )
 
 // A name is the name of a tool, taken apart.
@@ -18,24 +19,10 @@ func parseName(given string) name {
 	n := name{given: given, whole: strings.ToLower(given)}
 	own := given
 	if i := strings.LastIndex(given, "__"); i >= 0 {
-		n.server, own = words(given[:i]), given[i+len("__"):]
+		n.server, own = ident.Words(given[:i]), given[i+len("__"):]
 	}
-	n.words = words(own)
+	n.words = ident.Words(own)
 	return n
-}
-
-// words splits an identifier in any naming style into lower-case words.
-func words(id string) []string {
-	var spaced strings.Builder
-	var last rune
-	for _, r := range id {
-		if unicode.IsUpper(r) && unicode.IsLower(last) {
-			spaced.WriteByte(' ')
-		}
-		spaced.WriteRune(unicode.ToLower(r))
-		last = r
-	}
-	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
 // says reports whether the tool's own name has one of the words, also run
@@ -107,7 +94,7 @@ func (n name) talks() bool {
 	if n.isAboutFiles() || n.says("read", "view", "open", "load", "upload", "download", "attach", "attachment", "import") {
 		return false
 	}
-	return names(n.words, "question todo task agent subagent finding comment issue plan message thought skill observation") ||
+	return ident.Names(n.words, "question todo task agent subagent finding comment issue plan message thought skill observation") ||
 		n.says("think", "thinking", "sequentialthinking", "todowrite", "delegate", "handoff", "notify", "reply", "report", "feedback") ||
 		n.says("ask") && len(n.words) == 1 || n.says("ask", "request") && n.says("user", "human") ||
 		n.says("structured", "submit", "attempt", "final") && n.says("output", "result", "completion", "answer") ||

@@ -22,7 +22,7 @@ var Programs = []program.Entry{
 	{
 		Names: "aws awslocal", HelperVars: "AWS_PAGER PAGER", First: noteEmulator, Run: awsFiles,
 		Options: `--region=text --profile=text --output=text --query=prose --endpoint-url=text --color=text --ca-bundle=load
-			--cli-read-timeout=text --cli-connect-timeout=text --cli-binary-format=text --body=read --dry-run|--dryrun:dry`,
+			--cli-read-timeout=text --cli-connect-timeout=text --cli-binary-format|--cli-error-format=text --body=read --dry-run|--dryrun:dry`,
 		Subs: []program.Entry{{
 			Names: "s3", Operands: "text...",
 			Options: `--exclude=text --include=text --acl|--grants|--storage-class|--source-region|--request-payer|--page-size=text
@@ -43,7 +43,7 @@ var Programs = []program.Entry{
 	{
 		Names: "gcloud", Operands: "text...",
 		Options: `--project=text --account=text --configuration=text --format=text --filter=prose --verbosity=text --region=text --zone=text
-			--impersonate-service-account=text --key-file|--cred-file|--data-file|--env-vars-file|--ssh-key-file=load --dry-run:dry
+			--impersonate-service-account|--billing-project|--flatten=text --access-token-file|--key-file|--cred-file|--data-file|--env-vars-file|--ssh-key-file=load --dry-run:dry
 			--command=away+bash --sql|--ddl=sql`,
 		Subs: []program.Entry{
 			{
@@ -99,7 +99,10 @@ var Programs = []program.Entry{
 	{
 		Names:   "netlify|ntl",
 		Options: "--auth=text -s|--site=text -m|--message=prose --filter=text",
-		Subs:    []program.Entry{{Names: "env:import", Operands: "load"}},
+		Subs: []program.Entry{
+			{Names: "env:import", Operands: "load"},
+			{Names: "database|db", Options: "-q|--query=sql", Operands: "text..."},
+		},
 	},
 	{
 		Names: "wrangler", Options: "-c|--config=read -e|--env=text --cwd=dir --env-file=envfile --dry-run:dry",
@@ -114,19 +117,28 @@ var Programs = []program.Entry{
 	},
 	{
 		Names: "fly|flyctl", Options: "-a|--app=text -c|--config=read -t|--access-token=text -o|--org=text", Operands: "text...",
-		Subs: []program.Entry{{Names: "ssh", Options: "-C|--command=away+bash", Operands: "text..."}},
+		Subs: []program.Entry{
+			{Names: "ssh console", Options: "-C|--command=away+bash", Operands: "text..."},
+			{Names: "postgres|pg mpg", Operands: "text...", Subs: []program.Entry{{Names: "connect", Run: database.RunSQLClient}}},
+		},
 	},
 	{
 		Names: "heroku", Options: "-a|--app=text -r|--remote=text", Operands: "text...",
 		Subs: []program.Entry{
 			{Names: "run", Operands: "away+line"},
-			{Names: "pg:psql psql", Options: "-c|--command=sql -f|--file=text", Run: database.QueryFiles},
+			{Names: "pg:psql psql data:pg:psql", Options: "-c|--command=sql -f|--file=text", Run: database.RunSQLClient},
+			{Names: "redis:cli", Run: func(c *program.Call) { c.Query(effect.Redis, c.InputWord()) }},
 		},
 	},
 	{
 		Names: "railway", Operands: "text...",
 		Options: "-s|--service=text -e|--environment=text",
-		Subs:    []program.Entry{{Names: "run", Operands: "command"}, {Names: "api", Operands: "text...", Run: sendGraphQL}},
+		Subs: []program.Entry{
+			{Names: "run", Operands: "command"},
+			{Names: "ssh", Operands: "away+line"},
+			{Names: "connect", Run: database.RunSQLClient},
+			{Names: "api", Operands: "text...", Run: sendGraphQL},
+		},
 	},
 	{
 		Names: "supabase", Options: "--workdir=dir --project-ref=text --db-url=text --env-file=load --dry-run:dry", Operands: "text...",
@@ -200,6 +212,7 @@ func awsCopy(c *program.Call) {
 }
 
 // runD1 knows that with --local, wrangler uses a database that it simulates.
+// That is now the default, but older versions reach the hosted one.
 func runD1(c *program.Call) {
 	database.QueryFiles(c)
 	if c.Has("--local") {

@@ -61,7 +61,7 @@ var Programs = []program.Entry{
 		Names: "kubectl oc", HelperVars: "KUBE_EDITOR KUBECTL_EXTERNAL_DIFF EDITOR", Operands: "text...",
 		Options: kubeOptions + `-s|--server=text --request-timeout=text -f|--filename=read -k|--kustomize=text -c|--container=text
 			--certificate-authority|--client-certificate|--client-key|--cert|--key=load --field-selector=text --grace-period=text --timeout=text
-			-p|--patch=text --patch-file=read --type=text --raw?=text -v|--v=text --vmodule=text --as-group=text --as-uid=text --cache-dir=text
+			-p|--patch=text --patch-file=read --type=text --raw?=text -v|--v=text --vmodule=text --as-group=text --as-uid=text --cache-dir|--kuberc=text
 			--username=text --password=text --tls-server-name=text --profile=text --profile-output=write --pod-running-timeout=text --retries=text`,
 		Subs: []program.Entry{
 			{Names: "exec rsh", Operands: "text away+command"},
@@ -77,7 +77,7 @@ var Programs = []program.Entry{
 		Names: "helm", Operands: "text...",
 		Options: kubeOptions + `-f|--values=read --set|--set-string|--set-json|--set-literal=text --output-dir=change --set-file=path --version=text
 			--ca-file|--cert-file|--key-file|--kube-ca-file|--keyring=load --kube-apiserver|--kube-token|--kube-tls-server-name=text
-			--kube-as-user|--kube-as-group=text --registry-config|--repository-config|--repository-cache=text --burst-limit|--qps=text`,
+			--kube-as-user|--kube-as-group=text --content-cache|--color|--registry-config|--repository-config|--repository-cache=text --burst-limit|--qps=text`,
 		Subs: []program.Entry{
 			{Names: "uninstall|delete|del|un", Operands: "text..."},
 			{Names: "completion", Traits: effect.SetsUpEnv, Operands: "text..."},

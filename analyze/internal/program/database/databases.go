@@ -18,7 +18,7 @@ const (
 // Programs query, dump and restore databases.
 var Programs = []program.Entry{
 	{
-		Names: "psql pgcli", HelperVars: "PSQL_PAGER PAGER", Run: runServerClient,
+		Names: "psql pgcli usql", HelperVars: "PSQL_PAGER PAGER", Run: runServerClient,
 		Options: postgresOptions + `-c|--command=sql -f|--file=text -o|--output=write -L|--log-file=change -v|--set|--variable=text
 			-F|--field-separator=text -R|--record-separator=text -P|--pset=text -T|--table-attr=text`,
 	},
@@ -38,6 +38,20 @@ var Programs = []program.Entry{
 	},
 	{Names: "clickhouse-client clickhouse", Options: "-q|--query=sql --queries-file|--file=text", Run: RunSQLClient},
 	{Names: "cockroach cqlsh trino snowsql", Options: "-e|--execute|-q|--query=sql -f|--file|--filename=text", Run: RunSQLClient},
+	{Names: "cypher-shell", Options: "-a|--address|-u|--username|-p|--password|-d|--database|--format=text -f|--file=text", Operands: "sql", Run: RunSQLClient},
+	{
+		Names: "sqlite-utils", Operands: "read sql", Run: runSQLFile,
+		Subs: []program.Entry{
+			{Names: "query", Operands: "read sql", Run: runSQLFile},
+			{Names: "insert upsert bulk transform convert extract create-table add-column rename-table drop-table vacuum", Operands: "text path...", Run: editDatabase},
+		},
+	},
+	{Names: "wp", Subs: []program.Entry{{Names: "db", Subs: []program.Entry{{Names: "query cli", Operands: "sql", Run: RunSQLClient}}}}},
+	{
+		Names: "typeorm|typeorm-ts-node-commonjs|typeorm-ts-node-esm", Options: "-d|--dataSource=read",
+		Subs: []program.Entry{{Names: "query", Operands: "sql"}},
+	},
+	{Names: "migrate goose", Style: program.SingleDash, Options: "-database=text -source|-path|-dir|-table=text", First: NoteTestEnvironment},
 	{Names: "snow", Subs: []program.Entry{{Names: "sql", Options: "-q|--query=sql -f|--file|--filename=text", Run: RunSQLClient}}},
 	{Names: "pscale", Operands: "text...", Subs: []program.Entry{{Names: "shell", Run: RunSQLClient}}},
 	{Names: "sqlcmd", Options: "-Q|-q|--query=sql -i|--file=text -o=write -S=text -U=text -P=text -d=text", Run: RunSQLClient},
@@ -64,6 +78,12 @@ var Programs = []program.Entry{
 func runServerClient(c *program.Call) {
 	RunSQLClient(c)
 	noteTestData(c)
+}
+
+func editDatabase(c *program.Call) {
+	if len(c.Operands) > 0 {
+		c.Alter(c.Operands[0], effect.Edit)
+	}
 }
 
 func runMongo(c *program.Call) {

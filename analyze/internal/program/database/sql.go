@@ -51,8 +51,8 @@ func runEmbeddedSQL(c *program.Call) {
 func runSQLFile(c *program.Call) {
 	runEmbeddedSQL(c)
 	noteScratchFile(c)
-	if len(c.Operands) > 0 && !c.Has("-readonly") && slices.ContainsFunc(c.Effects.Queries[firstQuery(c):], changesDatabase) {
-		c.Alter(c.Operands[0], effect.Edit)
+	if !c.Has("-readonly") && slices.ContainsFunc(c.Effects.Queries[firstQuery(c):], changesDatabase) {
+		editDatabase(c)
 	}
 }
 

@@ -10,6 +10,8 @@ import (
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
 	"github.com/bulkhead/bulkhead/analyze/internal/program/network"
 	"github.com/bulkhead/bulkhead/analyze/internal/query"
+	"github.com/bulkhead/bulkhead/internal/pathname"
+	"github.com/bulkhead/bulkhead/paths"
 )
 
 // A connection is the server and the database that a client is given.
@@ -51,7 +53,24 @@ func (to *connection) isLocal(c *program.Call) bool {
 	return !isAway("localhost") && !slices.ContainsFunc(to.hosts, isAway)
 }
 
-func isTestName(name string) bool { return strings.HasSuffix(strings.ToLower(name), "_test") }
+// isTestName reports whether a database is named for tests, as Rails or as Django does it.
+func isTestName(name string) bool {
+	name = strings.ToLower(name)
+	return strings.HasSuffix(name, "_test") || strings.HasPrefix(name, "test_")
+}
+
+// isScratchFile reports whether a database is in memory, in /tmp, or in a file that is named for tests.
+func isScratchFile(c *program.Call, name string) bool {
+	if name == ":memory:" || !effect.IsKnown(name) || c.Is(effect.Remote) {
+		return name == ":memory:"
+	}
+	file := c.Realpath(name)
+	dir, base := path.Split(strings.TrimPrefix(file, "/private"))
+	// A directory below /tmp may be a project, but a database that is not there yet holds nothing.
+	inTemp := dir == "/tmp/" || strings.HasPrefix(dir, "/tmp/") && !pathname.Within(file, c.Home) && !pathname.Within(file, c.Start) && c.Kind(file) == paths.Missing
+	stem := strings.TrimSuffix(base, path.Ext(base))
+	return inTemp || stem == "test" || isTestName(stem)
+}
 
 // noteTestData records whether a client of PostgreSQL, MySQL or MongoDB can
 // harm only a test database on this machine. Its queries must have been sent.
@@ -77,14 +96,9 @@ func noteTestData(c *program.Call) {
 	}
 }
 
-// noteScratchFile is noteTestData for a database that is a file. One that is
-// in memory, or directly in /tmp, is as good as one that is named for tests.
+// noteScratchFile is noteTestData for a database that is a file.
 func noteScratchFile(c *program.Call) {
-	isScratch := len(c.Operands) == 0 || c.Operands[0].Text == ":memory:"
-	if !isScratch && effect.IsKnown(c.Operands[0].Text) && !c.Is(effect.Remote) {
-		dir, name := path.Split(c.Realpath(c.Operands[0].Text))
-		isScratch = dir == "/tmp/" || dir == "/private/tmp/" || isTestName(strings.TrimSuffix(name, path.Ext(name)))
-	}
+	isScratch := len(c.Operands) == 0 || isScratchFile(c, c.Operands[0].Text)
 	opensAnother := func(q effect.Query) bool {
 		text := strings.ToUpper(q.Text)
 		return strings.Contains(text, "ATTACH") || strings.Contains(text, ".OPEN")
@@ -133,7 +147,14 @@ func NoteTestEnvironment(c *program.Call) {
 	}
 	// A URL wins over the environment's name, even one that the call has not set itself.
 	inherited, _ := c.Getenv("DATABASE_URL")
-	url := cmp.Or(c.ValueText("--url"), setting("DATABASE_URL"))
+	url := cmp.Or(c.ValueText("--url"), c.ValueText("-database"), setting("DATABASE_URL"))
+	if i := slices.IndexFunc(c.Operands, func(w effect.Word) bool { return strings.Contains(w.Text, "://") }); i >= 0 && url == "" {
+		url = c.Operands[i].Text
+	}
+	if scheme, file, _ := strings.Cut(url, ":"); scheme == "file" && isScratchFile(c, file) {
+		c.Traits |= effect.OnTestData
+		return
+	}
 	var to connection
 	to.add(cmp.Or(url, inherited))
 	var stage string

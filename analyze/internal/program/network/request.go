@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/analyze/internal/ident"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
 	"github.com/bulkhead/bulkhead/internal/ascii"
 )
@@ -31,8 +32,14 @@ func Request(c *program.Call, method, url string, bodies ...string) {
 		if strings.Contains(url, "/database/") || strings.HasSuffix(url, "/sql") {
 			sendSQL(c, body)
 		}
+		if words := strings.Fields(strings.ToUpper(body[:min(len(body), 32)])); len(words) > 2 && strings.Contains(wipingSQL, ","+words[0]+" "+words[1]+",") {
+			c.Query(effect.SQL, effect.Word{Text: body, Place: c.Place})
+		}
 	}
 }
+
+// wipingSQL lists the starts by which a body is known to be SQL, as ClickHouse and Trino take it.
+const wipingSQL = ",DROP TABLE,DROP DATABASE,DROP SCHEMA,TRUNCATE TABLE,DELETE FROM,"
 
 // buildsDelete reports whether the command is a jq that puts a deleting mutation into a body.
 func buildsDelete(from *effect.Command) bool {
@@ -114,8 +121,10 @@ func mutationDeletes(text string) bool {
 }
 
 func namesDeleting(name string) bool {
-	name = strings.NewReplacer("undelete", "", "deleted", "").Replace(strings.ToLower(name))
-	return strings.Contains(name, "delete") || strings.Contains(name, "destroy")
+	plain := strings.NewReplacer("undelete", "", "deleted", "").Replace(strings.ToLower(name))
+	words := ident.Words(name)
+	// In removeItemFromProject and purgeServiceCache, the lasting thing stays.
+	return strings.Contains(plain, "delete") || strings.Contains(plain, "destroy") || len(words) == 2 && ident.RemovesLasting(words)
 }
 
 // Bodies returns what the words send: each one's text, or that of the file after its "@".

@@ -59,7 +59,15 @@ func isParent(c *program.Call, id effect.Word) bool {
 	if source := id.Place.Source; source != nil && source.Parent.Source != nil {
 		return false // a nested shell's parent is the call's own shell
 	}
-	return strings.ContainsFunc(id.Text, func(r rune) bool { return c.Effects.Hole(r).Label == "$PPID" })
+	printsParent := func(from *effect.Command) bool {
+		format, _ := from.Value("-o")
+		return from.Program == "ps" && strings.HasPrefix(format.Text, "ppid") && slices.ContainsFunc(from.Words, func(w effect.Word) bool { return hasValueOf(c, w, "$$") })
+	}
+	return hasValueOf(c, id, "$PPID") || slices.ContainsFunc(c.Effects.Producers(id.Text), printsParent)
+}
+
+func hasValueOf(c *program.Call, w effect.Word, parameter string) bool {
+	return strings.ContainsFunc(w.Text, func(r rune) bool { return c.Effects.Hole(r).Label == parameter })
 }
 
 // listsWidely reports whether the pipeline that ends in last lists shared processes, and narrows them no further.
@@ -69,6 +77,9 @@ func listsWidely(last *effect.Command) bool {
 		switch {
 		case program.HasField("pgrep pidof", c.Program):
 			listed, named = selectsWidely(c), true
+		case c.Program == "lsof":
+			name, _ := c.Value("-c")
+			listed, named = !c.Has("-a"), program.HasField(sharedProcesses, name.Text)
 		case c.Program == "ps":
 			listed = !c.Has("-p", "--ppid")
 			if name, ok := c.Value("-C"); ok {

@@ -18,7 +18,8 @@ var SystemPrograms = []program.Entry{
 	{Names: "pgrep", Options: selectOptions + "-d|--delimiter=text", Operands: "prose..."},
 	{Names: "pidof", Operands: "prose..."},
 	{Names: "ps", Options: "-o|-O|--format=text -p|--pid=text -u|-U|--user=text -g|-G=text -C=text -t=text --sort=text", Run: runPs},
-	{Names: "top lsof fuser uptime free vmstat uname hostname whoami id groups nproc sysctl sw_vers sleep uuidgen", Operands: "text..."},
+	{Names: "lsof", Options: "-c=text -i?=text -s?=text", Operands: "text..."},
+	{Names: "top fuser uptime free vmstat uname hostname whoami id groups nproc sysctl sw_vers sleep uuidgen", Operands: "text..."},
 	{
 		Names: "systemctl", HelperVars: "SYSTEMD_PAGER SYSTEMD_EDITOR PAGER VISUAL EDITOR", Run: runSystemctl,
 		Options: "-t|--type=text -p|--property=text -n|--lines=text -o|--output=text -s|--signal=text -H|--host=text -M|--machine=text --dry-run",

@@ -5,6 +5,7 @@ import (
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
+	"github.com/bulkhead/bulkhead/internal/secret"
 	"github.com/bulkhead/bulkhead/paths"
 )
 
@@ -24,8 +25,7 @@ func runJq(c *program.Call) {
 
 // jqFilter knows the filters that show no values, and those that show the environment.
 func jqFilter(c *program.Call, filter effect.Word) {
-	last := filter.Text[strings.LastIndexByte(filter.Text, '|')+1:]
-	if program.HasField("keys keys[] length", strings.TrimSpace(last)) {
+	if secret.PicksNames(filter.Text) {
 		c.HideInput()
 		return
 	}
