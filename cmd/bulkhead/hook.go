@@ -15,7 +15,8 @@ import (
 )
 
 func newHookCommand(opts *options) *cobra.Command {
-	return &cobra.Command{
+	var failed bool
+	cmd := &cobra.Command{
 		Use:   "hook AGENT",
 		Short: "Answer an agent's hook",
 		Long: `Hook reads one of the agent's events from standard input, and answers in that
@@ -25,17 +26,31 @@ the output. "bulkhead install" registers it.`,
 		Example:   `  echo '{"tool_name": "Bash", "tool_input": {"command": "cat .env"}}' | bulkhead hook claude-code`,
 		ValidArgs: agent.Names(agent.Hooked()),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return runHook(opts, args, cmd.InOrStdin(), cmd.OutOrStdout())
+			if !failed {
+				return runHook(opts, args, cmd.InOrStdin(), cmd.OutOrStdout())
+			}
+			h, err := hookFor(opts, args)
+			if err != nil {
+				return err
+			}
+			return h.MaskFailure(os.Stdout)
 		},
 	}
+	cmd.Flags().BoolVar(&failed, hook.FailedFlag, false, "mask the file that is standard output, as the agent's shell exits")
+	cmd.Flag(hook.FailedFlag).Hidden = true
+	return cmd
+}
+
+func hookFor(opts *options, args []string) (hook.Hook, error) {
+	a, err := oneAgent(args, agent.Hooked())
+	return hook.Hook{Agent: a, Getenv: os.Getenv, Config: opts.hookConfig}, err
 }
 
 func runHook(opts *options, args []string, in io.Reader, out io.Writer) error {
-	a, err := oneAgent(args, agent.Hooked())
+	h, err := hookFor(opts, args)
 	if err != nil {
 		return err
 	}
-	h := hook.Hook{Agent: a, Getenv: os.Getenv, Config: opts.hookConfig}
 	return h.Run(in, out, func(err error) {
 		if err != nil {
 			os.Exit(int(exitUsage))

@@ -1,6 +1,9 @@
 package agent
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // A Hook is how an agent starts a process around each tool call.
 type Hook struct {
@@ -26,7 +29,15 @@ type Hook struct {
 	// field that tells its events from Claude Code's.
 	OwnField string
 
+	Preamble Preamble
 	Registry Registry
+}
+
+// A Preamble is a script that the agent's shell runs before each command, and that a hook may add to.
+type Preamble struct {
+	Event    string // comes once for each session; empty if the agent has no such script
+	Variable string // names the script, at that event
+	Output   string // matches the file in which the agent collects a command's output, and its directory
 }
 
 // Answers are the JSON that an agent takes from a hook. In each, $TEXT stands for
@@ -81,8 +92,5 @@ type Setting struct {
 
 // Events returns the names of the events that the hook answers.
 func (h *Hook) Events() []string {
-	if h.After == "" {
-		return []string{h.Before}
-	}
-	return []string{h.Before, h.After}
+	return slices.DeleteFunc([]string{h.Before, h.After, h.Preamble.Event}, func(name string) bool { return name == "" })
 }

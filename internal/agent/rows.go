@@ -49,6 +49,7 @@ var ClaudeCode = &Agent{
 		Before: "PreToolUse", After: "PostToolUse", ShellTool: "Bash", Output: "tool_response",
 		Answers:       Answers{Deny: claudeDeny, Ask: claudeAsk, Rewrite: claudeRewrite, Replace: claudeReplace},
 		StartVariable: "CLAUDE_PROJECT_DIR", CanAsk: unlessPrinting,
+		Preamble: Preamble{Event: "SessionStart", Variable: "CLAUDE_ENV_FILE", Output: "tasks/*.output"},
 		Registry: Registry{
 			TimeoutUnit: time.Second, FailClosed: Setting{"onFailure", "block"},
 			Off:         []Setting{{"disableAllHooks", true}},

@@ -58,6 +58,9 @@ func (h Hook) Run(in io.Reader, out io.Writer, exit func(error)) error {
 	defer late.Stop()
 
 	f, err := readEvent(in)
+	if err == nil && h.startsSession(f) {
+		return h.setTrap()
+	}
 	if err == nil {
 		mu.Lock()
 		h.entry, h.Agent = os.Args[0]+" "+h.Agent.Name, sender(f, h.Agent)

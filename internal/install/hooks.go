@@ -78,7 +78,7 @@ func (f HookFile) Install(flags ...string) (changed bool, replaced []Registratio
 			return false, nil, err
 		}
 	}
-	note.Empty, note.Space, note.After, note.Version = "", "", nil, false
+	note = state.Install{Path: note.Path, Dir: note.Dir}
 	for _, event := range events {
 		if err := list.add(event, f.handler(command), &note); err != nil {
 			return false, nil, fmt.Errorf("%s is left as it is: %w", f.Path, err)

@@ -104,9 +104,17 @@ func (j *jsonHooks) add(event string, h handler, note *state.Install) error {
 		return insert(list, "event", "", added)
 	}
 	if isEmpty(list) {
-		note.After = new(string(*closing(list)))
+		*j.spaceIn(note, event) = new(string(*closing(list)))
 	}
 	return insert(list, "", "", added)
+}
+
+// spaceIn returns the field of the note that is about the list of an event other than the one before a call.
+func (j *jsonHooks) spaceIn(note *state.Install, event string) **string {
+	if event == j.row.After {
+		return &note.After
+	}
+	return &note.Start
 }
 
 func (j *jsonHooks) remove(e entry) {
@@ -133,7 +141,8 @@ func (j *jsonHooks) tidy(note state.Install) (empty bool) {
 	for _, event := range slices.Backward(j.row.Events()) {
 		existed, space := note.Empty == "event", note.Space
 		if event != j.row.Before {
-			existed, space = note.After != nil, *cmp.Or(note.After, new(""))
+			noted := *j.spaceIn(&note, event)
+			existed, space = noted != nil, *cmp.Or(noted, new(""))
 		}
 		if list := member(j.hooks(), event); prune(list, existed, space) {
 			remove(j.hooks(), list)

@@ -46,7 +46,9 @@ func (f HookFile) ours(list hookList) []entry {
 
 func (f HookFile) registrations(ours []entry) (found []Registration) {
 	row := f.Agent.Hook
-	masks := row.After == "" || slices.ContainsFunc(ours, func(e entry) bool { return e.event == row.After && e.coversAll() && !e.async })
+	lacking := slices.DeleteFunc(row.Events()[1:], func(event string) bool {
+		return slices.ContainsFunc(ours, func(e entry) bool { return e.event == event && e.coversAll() && !e.async })
+	})
 	for _, e := range ours {
 		if e.event != row.Before {
 			continue
@@ -61,8 +63,8 @@ func (f HookFile) registrations(ours []entry) (found []Registration) {
 			r.Flaw = "it is async, so the agent does not wait for its answer"
 		case closed.Key != "" && !e.failsClosed:
 			r.Flaw = fmt.Sprintf("it lacks %q: %#v, so a call runs if the hook fails", closed.Key, closed.Value)
-		case !masks:
-			r.Flaw = fmt.Sprintf("not for %s, as an older bulkhead left it, so secrets in output are not masked", row.After)
+		case len(lacking) > 0:
+			r.Flaw = fmt.Sprintf("not for %s, as an older bulkhead left it, so secrets in output are not masked", lacking[0])
 		case closed.Key == "" && !strings.HasSuffix(e.command, failClosed):
 			r.Flaw = fmt.Sprintf("it does not end in %q, so a call runs if the hook fails", strings.TrimSpace(failClosed))
 		}

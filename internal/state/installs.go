@@ -15,8 +15,10 @@ type Install struct {
 	// "event". Space is the white space that it held.
 	Empty string `json:"empty,omitempty"`
 	Space string `json:"space,omitempty"`
-	// After is the white space in the list of the event after a call, if that existed but was empty.
+	// After and Start are the white space in the lists of the events after a call
+	// and at the start of a session, if those existed but were empty.
 	After *string `json:"after,omitempty"`
+	Start *string `json:"start,omitempty"`
 	// Version says that the file had no "version".
 	Version bool `json:"version,omitempty"`
 }

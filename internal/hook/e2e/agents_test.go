@@ -160,16 +160,33 @@ func TestAFailingProgramsSecretIsMasked(t *testing.T) {
 		t.play(t.sh("make-noise; exit 3"))
 		t.wantHeard(secret, false)
 		t.wantHeard("the key is [bulkhead:masked:API_KEY]", true)
-	}, "codex", "gemini", "copilot", "opencode-1", "opencode-2")
+	}, "claude-code", "codex", "gemini", "copilot", "opencode-1", "opencode-2")
 }
 
-// The docs give this as a limit. If the test fails, the event has become worth registering for.
+func TestClaudeCodesTrapChangesNothingElse(t *testing.T) {
+	for _, shell := range []string{"/bin/bash", "/bin/zsh"} {
+		guarded(t, func(t *trial) {
+			t.setenv("SHELL=" + shell)
+			t.create("project/inner/notes.txt", "")
+			t.create("project/.claude/settings.json", `{"permissions": {"deny": ["Bash(touch denied:*)"]}}`)
+			t.play(t.sh("set -eu; make-noise >&2; sleep 600 & exit 3"), t.sh("exec >log; make-noise; false"),
+				t.sh("touch denied"), t.sh("cd inner"), t.sh("touch moved"))
+			t.wantHeard(secret, false)
+			t.wantHeard(`Exit code 3\nthe key is [bulkhead:masked:API_KEY]`, true)
+			t.wantFile("log", "the key is "+secret+"\n")
+			t.wantFile("denied", "missing")
+			t.wantFile("inner/moved", "")
+		}, "claude-code")
+	}
+}
+
+// If the test fails, the event can take the place of the trap.
 func TestClaudeCodeTakesNoReplacementForAFailure(t *testing.T) {
 	guarded(t, func(t *trial) {
 		answer := object{"hookSpecificOutput": object{"hookEventName": "PostToolUseFailure", "updatedToolOutput": object{"stdout": "", "stderr": ""}}}
 		entry := object{"hooks": []object{{"type": "command", "command": "touch fired; echo '" + toJSON(answer) + "'"}}}
 		t.create("project/.claude/settings.json", toJSON(object{"hooks": object{"PostToolUseFailure": []object{entry}}}))
-		t.play(t.sh("make-noise; exit 3"))
+		t.play(t.sh("trap - EXIT; make-noise; exit 3"))
 		t.wantFile("fired", "")
 		t.wantHeard(secret, true)
 	}, "claude-code")
