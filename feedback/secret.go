@@ -18,7 +18,7 @@ func (r *Report) secretRemedy(f *rules.Finding) remedy {
 	forms := rewrite.Catalog.Forms(f.Command)
 	op := f.Access.Op
 	findsFile := op == effect.List && f.Access.View.Kind(f.Path) == paths.File
-	if r.isSettings(f) && (op == effect.Read || op == effect.Write || findsFile) && forms.LeaveOutSecret == "" {
+	if r.isSettings(f) && (op != effect.Load && op != effect.List && !f.Access.Moved || findsFile) && forms.LeaveOutSecret == "" {
 		return r.settingsRemedy(f)
 	}
 	switch op {
@@ -32,7 +32,7 @@ func (r *Report) secretRemedy(f *rules.Finding) remedy {
 		return remedy{fallback: "Ask the user to run this command, and carry on with the rest of the task."}
 	}
 	if forms.LeaveOutSecret != "" {
-		return remedy{fallback: forms.LeaveOutSecret}
+		return remedy{offers: r.safer(f), fallback: forms.LeaveOutSecret}
 	}
 	guidance := cmp.Or(forms.WithoutSecret, r.ruleAdvice(f), "Assume that it is there and correct, and carry on; if you need a value from it, ask the user.")
 	if f.Access.Kind == paths.Missing && !f.Swept {

@@ -19,30 +19,29 @@ func (r *Report) isSettings(f *rules.Finding) bool {
 	return f.Category == rules.ZeroAccess && secret.IsSettings(path.Base(f.Path)) && !r.isUsers(f.Path) && r.canSpell(f.Path)
 }
 
-// settingsRemedy is for a call that would read, change or look for such a file.
+// settingsRemedy is for a call that would read, change, delete or look for such a file.
 func (r *Report) settingsRemedy(f *rules.Finding) remedy {
 	a, file := f.Access, r.word(f.Path)
 	isDotenv := secret.IsDotenv(path.Base(f.Path))
-	whole := rewrite.Offer{Lead: "To carry on, see its settings with the secrets masked", Command: r.view(file), LastResort: true}
-	var edits []rewrite.Edit
-	if r.maskedForm(a) != nil {
-		edits = r.maskedForms(f.Path)
+	edits := r.maskedForm(a)
+	if edits != nil {
+		edits = append(edits, r.maskedForms(f.Path)...)
 	}
-	m := remedy{guidance: "Do not try to read it another way.", offers: []rewrite.Offer{whole}}
+	m := remedy{guidance: "Do not try to read it another way."}
 	switch own := rewrite.Catalog.Forms(a.Command).WithoutSecret; {
 	case a.Op == effect.Write && a.Change == effect.Attributes && a.Kind != paths.Missing:
-		return remedy{fallback: "The file exists. Leave its mode and times as they are, and run the rest without that step."}
-	case r.changes(a) && !isDotenv:
-		return remedy{fallback: "Leave the file as it is, or append to it. Tell the user what else should change, and carry on."}
-	case r.changes(a):
-		return remedy{
-			offers: rewrite.Offering("Change the keys without opening the file", edits),
-			fallback: "The secrets in it could be lost or shown. Change or add a key with " + ticks(r.set(file)+" KEY=VALUE") +
-				", or append to the file. " + ticks(whole.Command) + " shows its settings.",
+		return remedy{fallback: "The file exists. Leave its owner as it is, and run the rest without that step."}
+	case a.Op == effect.Delete:
+		return remedy{offers: rewrite.Offering("To delete it only if no secret is lost with it", edits), fallback: stopAndAsk}
+	case r.changes(a) || edits != nil && r.replacedBy(a) != nil:
+		byKey := "Change or add a key with " + ticks(r.set(file)+" KEY=VALUE") + ", remove one with `unset` in place of `set`, or append to the file. "
+		if !isDotenv {
+			byKey = "Append to it, or put " + ticks(r.view("edit")) + " before a command that edits it, such as sed -i. "
 		}
-	case isDotenv && a.Kind != paths.Missing && r.backsUp(f.Path):
-		return remedy{fallback: "It needs no backup: " + ticks(r.set(file)+" KEY=VALUE") + " changes a key, and keeps a copy that the user can put back. " +
-			"To start another settings file, copy the template, or append to the new file."}
+		return remedy{
+			offers:   rewrite.Offering("Change it in a way that neither shows nor loses a secret", edits),
+			fallback: "The secrets in it could be lost or shown. " + byKey + ticks(r.view(file)) + " shows its settings.",
+		}
 	case a.ShownBy != nil:
 		m.guidance = "Loading it for a program is fine, but " + code(shorten(r.raw(a.ShownBy.Place), excerptSize)) +
 			` would give a value away. Leave that out, or test the value with [ -n "$NAME" ].`
@@ -50,6 +49,8 @@ func (r *Report) settingsRemedy(f *rules.Finding) remedy {
 		m.guidance = "That file does not exist now. You may create it."
 	case own != "":
 		m.guidance = own
+	case isDotenv && r.copyOf(f.Path) != nil:
+		m.guidance = "It may be copied to a new settings file beside it, or in a package of the project. Elsewhere, a symbolic link may do."
 	case edits == nil && isDotenv && a.Command != nil && (a.Guessed || len(a.Command.Words) == 0):
 		if !strings.Contains(file, "/") {
 			file = "./" + file // or the shell would look for it on PATH
@@ -57,14 +58,19 @@ func (r *Report) settingsRemedy(f *rules.Finding) remedy {
 		m.guidance += " To give its values to a program, run " + code("set -a; . "+file+"; set +a") + " before it."
 	}
 	const lead = "To carry on, run it on the masked view, where a mark stands for each secret that is set"
-	m.offers = append(rewrite.Offering(lead, edits), m.offers...)
+	m.offers = append(rewrite.Offering(lead, edits), r.wholeView(f))
 	return m
 }
 
-// backsUp reports whether the call copies the file to another settings file beside it.
-func (r *Report) backsUp(file string) bool {
-	w := r.copyOf(file)
-	return w != nil && path.Dir(w.Path) == path.Dir(file) && secret.IsSettings(path.Base(w.Path))
+// wholeView offers the masked view of f's file, and of any others that its access reaches.
+func (r *Report) wholeView(f *rules.Finding) rewrite.Offer {
+	var files []string
+	for i := range r.Findings {
+		if other := &r.Findings[i]; other == f || other.Access == f.Access && r.isSettings(other) {
+			files = append(files, r.word(other.Path))
+		}
+	}
+	return rewrite.Offer{Lead: "To carry on, see its settings with the secrets masked", Command: r.view(strings.Join(files, " ")), LastResort: true}
 }
 
 // view returns the command that prints the masked view of the files in a word.
@@ -78,18 +84,18 @@ func (r *Report) set(word string) string {
 	return r.view("set --file " + word)
 }
 
-// changes reports whether a, or the command that makes it, writes the file.
+// changes reports whether a, or the command that makes it, changes what the file holds, or deletes it.
 func (r *Report) changes(a *effect.Access) bool {
-	writes := func(w *effect.Access) bool { return w.Op == effect.Write && w.Path == a.Path }
+	writes := func(w *effect.Access) bool { return w.Op >= effect.Write && w.Path == a.Path }
 	return writes(a) || a.Command != nil && r.stop(a.Command).Any(writes)
 }
 
-// maskedForms gathers [Report.maskedForm] for each read of the file, since only the first has a finding.
+// maskedForms gathers [Report.maskedForm] for each access to the file, since only the first has a finding.
 func (r *Report) maskedForms(file string) (edits []rewrite.Edit) {
-	reads := 0
+	count := 0
 	for i := range r.Accesses {
-		if a := &r.Accesses[i]; a.Path == file && a.Op == effect.Read && reads < maxRemedies {
-			edits, reads = append(edits, r.maskedForm(a)...), reads+1
+		if a := &r.Accesses[i]; a.Path == file && count < maxRemedies {
+			edits, count = append(edits, r.maskedForm(a)...), count+1
 		}
 	}
 	return edits
@@ -98,21 +104,24 @@ func (r *Report) maskedForms(file string) (edits []rewrite.Edit) {
 // maskedForm returns the edits that make a's command do its job through bulkhead env, if any do.
 func (r *Report) maskedForm(a *effect.Access) []rewrite.Edit {
 	c := a.Command
+	isHarmless := a.Op == effect.Load || a.Op == effect.List || a.Op == effect.Write && a.Change >= effect.Append
 	switch {
-	case c == nil || a.Op != effect.Read || a.Tree != nil || a.Settings:
+	case c == nil || isHarmless || a.Settings || a.Moved || a.From != "" || c.Is(effect.Masks):
+		return nil
+	case a.Lister != nil && a.Op == effect.Read && r.onlyLooks(a):
+		return []rewrite.Edit{rewrite.Before(c.Words[0].Place, r.view("view"))}
+	case a.Tree != nil:
 		return nil
 	case len(c.Words) > 0 && a.Word.Place.Holds(c.Words[0].Place):
 		return nil // no word of the call is the file's name, which comes from xargs or the like
-	case !r.changes(a) && r.onlyLooks(a):
+	case r.changes(a):
+		return r.asEdit(a)
+	case r.replacedBy(a) != nil:
+		return r.asOutput(a, rewrite.Through(rewrite.After(rewrite.LastWord(c), "").At, rewrite.LastWord(r.replacedBy(a))))
+	case r.onlyLooks(a):
 		return r.onView(a)
 	}
-	sets := rewrite.Catalog.Forms(c).Sets
-	another := func(other *effect.Access) bool { return other.Op == effect.Read && other.Path != a.Path }
-	if sets == nil || !r.changes(a) || r.stop(c).Any(another) || sets(r.stop(c)) == nil {
-		return nil
-	}
-	command := r.set(a.Word.Place.Raw()) + " " + strings.Join(sets(r.stop(c)), " ")
-	return []rewrite.Edit{{At: rewrite.Through(c.Words[0].Place, rewrite.LastWord(c)), Text: command}}
+	return nil
 }
 
 // onlyLooks reports whether the file's text ends up before the agent or in a
@@ -163,14 +172,19 @@ func (r *Report) onView(a *effect.Access) []rewrite.Edit {
 		word.Start += strings.Index(word.Raw(), a.Word.Text)
 		word.End = word.Start + len(a.Word.Text)
 		return []rewrite.Edit{rewrite.Before(c.Place, r.view(shellwords.Quote(a.Word.Text))+" |"), {At: word, Text: "/dev/stdin"}}
-	case takesPipe && !isOnlyFile && !r.readsTwice(a) && word.Source != r.Sources[0]: // a nested shell may be sh, which has no <(…)
-		return []rewrite.Edit{rewrite.Before(c.Place, view+" |"), {At: word, Text: "/dev/stdin"}}
-	case !takesPipe || !isOnlyFile:
+	case !isArgument(a):
 		return substituted
+	case !takesPipe || !isOnlyFile || !c.Is(effect.Filters) && len(c.Options) == 0 || fromGlob(a.Word) && !rewrite.Catalog.Forms(c).Copies:
+		return []rewrite.Edit{rewrite.Before(c.Words[0].Place, r.view("view"))} // under which files keep their names
 	case rewrite.Catalog.Forms(c).Copies && len(c.Options) == 0 && c.Operands[0].Place == word:
 		return []rewrite.Edit{{At: rewrite.Through(c.Words[0].Place, word), Text: view}}
 	}
 	return []rewrite.Edit{rewrite.Before(c.Place, view+" |"), rewrite.Drop(word)}
+}
+
+// isArgument reports whether a word of a's command is the file's name, where another access comes from a redirect.
+func isArgument(a *effect.Access) bool {
+	return slices.ContainsFunc(a.Command.Words, func(w effect.Word) bool { return w.Place == a.Word.Place && w.Text == a.Word.Text })
 }
 
 // readsTwice reports whether another word of a's command names a secret too. One pipe cannot stand for both.
@@ -185,6 +199,6 @@ func (r *Report) readsTwice(a *effect.Access) bool {
 func (r *Report) seeksSettings(f *rules.Finding) bool {
 	a := f.Access
 	return r.isSettings(f) && a.Op == effect.Read && !f.Swept && !slices.ContainsFunc(r.Accesses, func(other effect.Access) bool {
-		return other.Word.Place == a.Word.Place && !secret.IsSettings(path.Base(other.Path))
+		return other.Word.Place == a.Word.Place && other.Op == effect.Read && !secret.IsSettings(path.Base(other.Path))
 	})
 }

@@ -19,9 +19,9 @@ func TestAlternativesForASettingsFile(t *testing.T) {
 	for command, want := range map[string]string{
 		`cat .env 2>/dev/null || echo none`:            `bulkhead env .env 2>/dev/null || echo none`,
 		`grep -q '^A=' .env || echo A=1 >> .env`:       `bulkhead env .env | grep -q '^A=' || echo A=1 >> .env`,
-		`diff .env .env.example`:                       `diff <(bulkhead env .env) .env.example`,
+		`diff .env .env.example`:                       `bulkhead env view diff .env .env.example`,
 		`wc -l < .env`:                                 `wc -l < <(bulkhead env .env)`,
-		`grep PORT .env*`:                              `bulkhead env .env* | grep PORT`,
+		`grep PORT .env*`:                              `bulkhead env view grep PORT .env*`,
 		`sh -c 'cut -d= -f1 .env'`:                     `sh -c 'bulkhead env .env | cut -d= -f1'`,
 		`p=$(grep PORT .env); echo "$p"`:               `p=$(bulkhead env .env | grep PORT); echo "$p"`,
 		`while read -r l; do echo "$l"; done < .env`:   `while read -r l; do echo "$l"; done < <(bulkhead env .env)`,
@@ -31,14 +31,13 @@ func TestAlternativesForASettingsFile(t *testing.T) {
 		`sed -i "s/^\(A=\).*/\1$NEW/" .env`:            `bulkhead env set "A=$NEW"`,
 		`cd src; perl -pi -e 's/^A=.*/A="1"/' ../.env`: `cd src; bulkhead env set --file ../.env A=1`,
 
-		`sh -c 'diff .env .env.example'`:                 `sh -c 'bulkhead env .env | diff /dev/stdin .env.example'`,
+		`sh -c 'diff .env .env.example'`:                 `sh -c 'bulkhead env view diff .env .env.example'`,
 		`grep -q ^A= .env && sed -i 's/^A=.*/A=1/' .env`: `bulkhead env .env | grep -q ^A= && bulkhead env set A=1`,
 		`sed -i '$ a A=1' .env; tail -1 .env`:            `bulkhead env set A=1; bulkhead env .env | tail -1`,
 		`sed -i 's/^DB_HOST=$/DB_HOST=db/' .env`:         `bulkhead env set DB_HOST=db`,
 
 		// No word of these can give way to the view.
 		`echo .env | xargs grep PORT`:      whole,
-		`find . -name .env -exec cat {} +`: whole,
 		`grep -r --include='.env*' PORT .`: whole,
 
 		// A mark in place of a secret would do harm in these.
@@ -47,11 +46,19 @@ func TestAlternativesForASettingsFile(t *testing.T) {
 		`while read -r l; do export "$l"; done < .env`: whole,
 		`k=$(grep KEY .env); deploy "$k"; echo "$k"`:   whole,
 
+		`grep -v ^OLD= .env > tmp && mv tmp .env; make`: `bulkhead env edit --output .env grep -v ^OLD= .env; make`,
+		"cat > .env <<E\nA=1\nE":                        "bulkhead env edit --output .env cat <<E\nA=1\nE",
+		`sed -i.bak s/80/81/ .env && rm .env.bak`:       `bulkhead env edit sed -i.bak s/80/81/ .env && true`,
+		`find . -name .env -exec cat {} +`:              `find . -name .env -exec bulkhead env view cat {} +`,
+		`rm -f .env.test && make`:                       `bulkhead env edit rm -f .env.test && make`,
+		`cp .env.example .env`:                          "",
+		`mv .env .env.off`:                              "",
+
 		// Setting the key would do more than these edits, and could lose its secret.
-		`sed -i 's|URL=http|URL=https|' .env`: "",
-		`sed -i 's/^KEY=$/KEY=1/' .env`:       "",
-		`sed -i 's/^KEY=.*/&x/' .env`:         "",
-		`sed -i 's/^KEY=.*/KEY=1/;2d' .env`:   "",
+		`sed -i 's|URL=http|URL=https|' .env`: `bulkhead env edit sed -i 's|URL=http|URL=https|' .env`,
+		`sed -i 's/^KEY=$/KEY=1/' .env`:       `bulkhead env edit sed -i 's/^KEY=$/KEY=1/' .env`,
+		`sed -i 's/^KEY=.*/&x/' .env`:         `bulkhead env edit sed -i 's/^KEY=.*/&x/' .env`,
+		`sed -i 's/^KEY=.*/KEY=1/;2d' .env`:   `bulkhead env edit sed -i 's/^KEY=.*/KEY=1/;2d' .env`,
 	} {
 		v := g.Check(guard.Call{Command: command})
 		if got := strings.Join(v.Alternatives, "\n"); got != want || v.Decision != guard.Block {

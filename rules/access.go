@@ -8,6 +8,7 @@ import (
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/internal/pathname"
 	"github.com/bulkhead/bulkhead/internal/places"
+	"github.com/bulkhead/bulkhead/internal/secret"
 	"github.com/bulkhead/bulkhead/internal/stake"
 	"github.com/bulkhead/bulkhead/paths"
 )
@@ -184,7 +185,9 @@ func (j *judge) listing(a *effect.Access) {
 	}
 	for _, name := range a.Names {
 		sought := path.Join(a.Path, name)
-		check(sought, paths.File, func(_ *pathEntry, matched string) bool { return matched == sought })
+		check(sought, paths.File, func(e *pathEntry, matched string) bool {
+			return matched == sought && !(e.isBuiltInSecret() && secret.IsSettings(path.Base(name)))
+		})
 	}
 }
 

@@ -28,8 +28,8 @@ var pathRules = []rule{{
 	category: ZeroAccess,
 	reason:   "environment files hold secrets",
 	advice:   "Assume that it is there and correct, and carry on; if you need a value from it, ask the user.",
-	paths: `.env .env.* *.env .env-* .env_* *.env~ *.env.bak *.env.local .dev.vars .dev.vars.* .secrets *mise*.local.toml
-		!*example !*sample !*template !*dist
+	paths: `.env .env.* *.env .env-* .env_* *.env~ *.env.bak *.env.local .envrc.local .envrc.private .dev.vars .dev.vars.* .secrets *mise*.local.toml
+		!*example !*sample !*template !*dist !*.schema !*.d.ts
 		!*.example.* !*.sample.* !*.template.* !*.dist.* !example.env !sample.env !template.env`,
 	match: []string{"cat .env", "head apps/api/.env.local", "grep KEY config/prod.env", "cat .dev.vars"},
 	pass:  []string{"cat .env.example", "ls .env", "cp .env.example .env", "cat .env/bin/activate", "docker compose --env-file .env up", "source .env && npm test"},
@@ -58,6 +58,15 @@ var pathRules = []rule{{
 	paths:     `*.tfvars *.tfvars.json !*example* !*sample* !*template*`,
 	match:     []string{"cat terraform.tfvars", "grep password prod.auto.tfvars"},
 	pass:      []string{"terraform plan -var-file=prod.tfvars", "cat example.tfvars"},
+}, {
+	id:       "ignored-secrets",
+	category: ZeroAccess,
+	ignored:  true,
+	reason:   "a file of this name is kept out of git when it holds secrets",
+	advice:   passPathAdvice,
+	paths: `.envrc .envrc.* env.local .flaskenv *.env.json local.settings.json secret.y*ml secrets.y*ml secrets.json secrets.toml
+		auth.json token.json kubeconfig .vault_pass* key.properties keystore.properties *.keystore *.jks *.p8 .sentryclirc`,
+	pass: []string{"cat .envrc", "cat deploy/secret.yaml"},
 }, {
 	id:       "system-passwords",
 	category: ZeroAccess,
@@ -109,6 +118,7 @@ var pathRules = []rule{{
 		~/.pi/agent/auth.json ~/.claude/.credentials.json ~/.codex/auth.json ~/.gemini/oauth_creds.json
 		~/.local/share/opencode/auth.json ~/.config/github-copilot/apps.json ~/.config/github-copilot/hosts.json
 		~/Library/Preferences/netlify/config.json ~/.netlify/config.json ~/.config/hub ~/Library/Preferences/pnpm/rc ~/.config/pnpm/rc
+		~/.sentryclirc ~/.boto ~/.modal.toml ~/.dbt/profiles.yml ~/.microsoft/usersecrets/
 		` + loginsAnywhere,
 	match: []string{"cat ~/.aws/credentials", "cat ~/.npmrc", "jq . ~/.codex/auth.json", "cat ~/Library/Application\\ Support/doctl/config.yaml"},
 	pass:  []string{"cat ~/.aws/config", "cat .npmrc", "cat ~/.codex/config.toml"},

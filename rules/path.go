@@ -85,7 +85,8 @@ func (s *Set) covering(l *pathList, disk *paths.Disk, file string, kind paths.Ki
 			continue // a built-in rule speaks once, though .env is *.env too
 		}
 		lifted := slices.ContainsFunc(hits, func(h pattern.Hit) bool { return h.Index > hit.Index && l.entries[h.Index].lifts(e) })
-		if !e.exempts && !lifted && s.holds(e, file, hit.Path) && (!e.rule.untracked || !disk.View().Tracked(file)) {
+		if !e.exempts && !lifted && s.holds(e, file, hit.Path) && (!e.rule.untracked || !disk.View().Tracked(file)) &&
+			(!e.rule.ignored || disk.View().Class(file) == paths.Ignored) {
 			last = e.rule
 			found(e, hit.Path)
 		}

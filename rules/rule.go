@@ -23,6 +23,7 @@ type rule struct {
 
 	paths     string // built-in path patterns, separated by white space
 	untracked bool   // the paths hold only for a file that git does not track
+	ignored   bool   // or only for one that git ignores
 	anchor    string // goes before each of them: "./" for the project's root, "**/" for any depth
 
 	match, pass []string // commands that it must and must not stop

@@ -18,8 +18,8 @@ func TestBuiltInExamples(t *testing.T) {
 func TestBuiltInRulesAreComplete(t *testing.T) {
 	seen := map[string]bool{}
 	for r := range builtInRules {
-		turnsOnSize := r == &copyRules[0] || r.id == deleteMany // which no example can give
-		if r.id == "" || seen[r.id] || r.reason == "" || r.advice == "" || (len(r.match) == 0 || len(r.pass) == 0) && !turnsOnSize {
+		turnsOnDisk := r == &copyRules[0] || r.id == deleteMany || r.ignored // on a size or a repository, which no example can give
+		if r.id == "" || seen[r.id] || r.reason == "" || r.advice == "" || (len(r.match) == 0 || len(r.pass) == 0) && !turnsOnDisk {
 			t.Errorf("%q needs an id of its own, a reason, advice, and examples of both kinds", r.id)
 		}
 		seen[r.id] = true

@@ -3,6 +3,7 @@ package rules
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/internal/pathname"
@@ -17,10 +18,12 @@ func (j *judge) keepsSecret(a *effect.Access, file string) bool {
 	switch {
 	case !secret.IsSettings(path.Base(file)):
 		return false
+	case a.Op == effect.Write && a.Change == effect.Attributes: // touch, chmod
+		return a.Owner == "" && !a.Link && a.Tree == nil
 	case a.Op == effect.Write && (a.Change == effect.Append || a.Command != nil && a.Command.Is(effect.Masks)):
 		return true
 	}
-	return j.madeFromTemplate(a, file) || a.Op == effect.Read && j.copiesToWorktree(a, file)
+	return j.madeFromTemplate(a, file) || a.Op == effect.Read && j.copiesToSettings(a, file)
 }
 
 // movesWithDirectory reports whether a is either end of the move of a directory
@@ -63,23 +66,33 @@ func (j *judge) madeFromTemplate(a *effect.Access, file string) bool {
 	return made
 }
 
-// copiesToWorktree reports whether all that a's command does with the file is to
-// copy it, under the same name, into another worktree of its repository.
-func (j *judge) copiesToWorktree(a *effect.Access, file string) (copies bool) {
+// copiesToSettings reports whether all that a's command does with the file is to copy it to where settings belong.
+func (j *judge) copiesToSettings(a *effect.Access, file string) (copies bool) {
 	if !j.disk.Spend(len(j.fx.Accesses) / 16) {
 		return false
 	}
 	for i := range j.fx.Accesses {
-		w := &j.fx.Accesses[i]
-		if w.Command != a.Command || w.From != a.Path {
-			continue
+		if w := &j.fx.Accesses[i]; w.Command == a.Command && w.From == a.Path {
+			if !j.isPlaceForSettings(w, file) {
+				return false
+			}
+			copies = true
 		}
-		fromTree, fromRepository := a.View.Worktree(file)
-		toTree, toRepository := w.View.Worktree(w.Path)
-		if path.Base(w.Path) != path.Base(file) || toTree == fromTree || toRepository != fromRepository {
-			return false
-		}
-		copies = true
 	}
 	return copies
+}
+
+// isPlaceForSettings reports whether a copy of the file stays a secret where w puts it: in
+// another worktree under the same name, or as a settings file beside it or in a package of the project.
+func (j *judge) isPlaceForSettings(w *effect.Access, file string) bool {
+	const manifests = "package.json pyproject.toml requirements.txt manage.py composer.json Gemfile go.mod Cargo.toml .env.example"
+	fromTree, fromRepository := w.View.Worktree(file)
+	toTree, toRepository := w.View.Worktree(w.Path)
+	if toTree != fromTree {
+		return toRepository == fromRepository && path.Base(w.Path) == path.Base(file)
+	}
+	dir := path.Dir(w.Path)
+	isPackage := pathname.Within(dir, j.set.at.Root) && !j.set.isDisposable(dir) &&
+		slices.ContainsFunc(strings.Fields(manifests), func(name string) bool { return w.View.Kind(dir+"/"+name) == paths.File })
+	return secret.IsSettings(path.Base(w.Path)) && j.set.Secret(j.disk, w.Path) && (dir == path.Dir(file) || isPackage)
 }

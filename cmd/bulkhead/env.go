@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -57,38 +58,67 @@ It refuses a file that a zero-access entry of your own protects.`,
 			return nil
 		},
 	}
-	cmd.AddCommand(newEnvSetCommand(opts))
+	cmd.AddCommand(newEnvSetCommand(opts), newEnvUnsetCommand(opts), newEnvViewCommand(opts), newEnvEditCommand(opts))
 	return cmd
 }
 
 func newEnvSetCommand(opts *options) *cobra.Command {
-	var name string
-	cmd := &cobra.Command{
+	return changingKeys(opts, "Set", &cobra.Command{
 		Use:   "set KEY=VALUE...",
 		Short: "Change or add a key of a settings file",
 		Long: `Set changes or adds each key in .env, or in the file of --file, in one step. It
 keeps every other byte, and prints no value. "bulkhead undo" takes it back.`,
 		Example: `  bulkhead env set PORT=4200
   bulkhead env set --file .env.local LOG_LEVEL=debug`,
-		Args:              cobra.MinimumNArgs(1),
-		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: func(cmd *cobra.Command, pairs []string) error {
-			file, err := findSettings(opts, name)
-			if err != nil {
-				return err
+	}, func(text []byte, i int, pair string) ([]byte, error) {
+		key, value, ok := strings.Cut(pair, "=")
+		if !ok {
+			return nil, fmt.Errorf("argument %d is not KEY=VALUE; name a file with --file", i+1)
+		}
+		return secret.Set(text, key, value)
+	})
+}
+
+func newEnvUnsetCommand(opts *options) *cobra.Command {
+	return changingKeys(opts, "Unset", &cobra.Command{
+		Use:   "unset KEY...",
+		Short: "Take a key out of a settings file",
+		Long: `Unset removes each key from .env, or from the file of --file, in one step. It
+keeps every other byte, and prints no value. "bulkhead undo" takes it back.`,
+		Example: `  bulkhead env unset LEGACY_TOKEN`,
+	}, func(text []byte, _ int, key string) ([]byte, error) { return secret.Unset(text, key) })
+}
+
+// changingKeys completes a command that applies all of its arguments to a file, or none. No error quotes a value.
+func changingKeys(opts *options, done string, cmd *cobra.Command, apply func(text []byte, i int, arg string) ([]byte, error)) *cobra.Command {
+	name := cmd.Flags().StringP("file", "f", defaultSettings, "change `FILE`")
+	cmd.Args, cmd.ValidArgsFunction = cobra.MinimumNArgs(1), cobra.NoFileCompletions
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		file, err := findSettings(opts, *name)
+		if err != nil {
+			return err
+		}
+		var keys []string
+		err = file.change(func(text []byte) (_ []byte, err error) {
+			if !secret.IsDotenv(filepath.Base(file.path)) {
+				return nil, errors.New(`only a file that is named like .env can be changed this way; use "bulkhead env edit"`)
 			}
-			keys, err := file.set(pairs)
-			if err != nil {
-				return fmt.Errorf("%s was left as it is: %w", name, err)
+			for i := 0; i < len(args) && err == nil; i++ {
+				key, _, _ := strings.Cut(args[i], "=")
+				keys = append(keys, key)
+				text, err = apply(text, i, args[i])
 			}
-			if opts.json {
-				return printJSON(cmd, map[string]any{"path": file.path, "keys": keys})
-			}
-			say(cmd, "Set %s in %s.", strings.Join(keys, ", "), name)
-			return nil
-		},
+			return text, err
+		})
+		if err != nil {
+			return fmt.Errorf("%s was left as it is: %w", *name, err)
+		}
+		if opts.json {
+			return printJSON(cmd, map[string]any{"path": file.path, "keys": keys})
+		}
+		say(cmd, "%s %s in %s.", done, strings.Join(keys, ", "), *name)
+		return nil
 	}
-	cmd.Flags().StringVarP(&name, "file", "f", defaultSettings, "change `FILE`")
 	return cmd
 }
 
@@ -97,6 +127,8 @@ type settingsFile struct {
 	path  string // absolute
 	guard *guard.Guard
 	disk  paths.View
+	// isSecret is false for one that is open to all, such as a template.
+	isSecret bool
 }
 
 // findSettings refuses a file that the user's own rules protect, and a secret of another format.
@@ -115,15 +147,18 @@ func findSettings(opts *options, name string) (settingsFile, error) {
 	}
 	disk := &paths.Disk{Refuse: set.Secret}
 	target := disk.View().Resolve(path, true)[0]
+	isSecret := false
 	for _, alias := range append(target.Aliases, target.Path) {
 		switch {
 		case set.UsersSecret(disk, alias):
 			return settingsFile{}, fmt.Errorf("%s is zero-access by an entry of the user's own, which holds for this command too", name)
 		case set.Secret(disk, alias) && !secret.IsSettings(filepath.Base(alias)):
 			return settingsFile{}, fmt.Errorf("%s holds secrets, and is no settings file such as .env", name)
+		case set.Secret(disk, alias):
+			isSecret = true
 		}
 	}
-	return settingsFile{disk.View().Resolve(path, false)[0].Path, g, disk.View()}, nil
+	return settingsFile{disk.View().Resolve(path, false)[0].Path, g, disk.View(), isSecret}, nil
 }
 
 // others names the settings files that the project does have, as the end of a sentence.
@@ -143,36 +178,30 @@ func (f settingsFile) others() string {
 	return "; the project has " + strings.Join(found, ", ")
 }
 
-// set applies all of the KEY=VALUE pairs or none, and returns their keys. No error quotes a value.
-func (f settingsFile) set(pairs []string) (keys []string, err error) {
-	if name := filepath.Base(f.path); !secret.IsDotenv(name) {
-		return nil, errors.New("only a file that is named like .env can be changed this way")
-	}
+// change replaces the file by what edit makes of its text, and keeps a copy. Nil text stands for no file.
+func (f settingsFile) change(edit func(text []byte) ([]byte, error)) error {
 	// An agent may run several calls at once. The lock is on the directory, since the file is replaced.
 	lock := flock.New(filepath.Dir(paths.Real(f.path)), flock.SetFlag(os.O_RDONLY))
 	if err := lock.Lock(); err != nil {
-		return nil, err
+		return err
 	}
 	defer lock.Close()
 
-	text, err := secret.Read(f.path, secret.MaxFile)
+	old, err := secret.Read(f.path, secret.MaxFile)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
+		return err
 	}
-	for i, pair := range pairs {
-		key, value, ok := strings.Cut(pair, "=")
-		if !ok {
-			return nil, fmt.Errorf("argument %d is not KEY=VALUE; name a file with --file", i+1)
-		}
-		if text, err = secret.Set(text, key, value); err != nil {
-			return nil, err
-		}
-		keys = append(keys, key)
+	text, err := edit(old)
+	if err != nil || text != nil && bytes.Equal(text, old) {
+		return err
 	}
 	if err := f.keep(); err != nil {
-		return nil, err
+		return err
 	}
-	return keys, textfile.Replace(f.path, text, 0o600)
+	if text == nil {
+		return os.Remove(f.path)
+	}
+	return textfile.Replace(f.path, text, 0o600)
 }
 
 // keep stores a copy for bulkhead undo, as a hook does that meets this command.

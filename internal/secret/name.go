@@ -40,11 +40,12 @@ const (
 func kindOf(name string) kind {
 	const (
 		quantities = "PORT TIMEOUT TTL MS SECONDS SECS MINUTES HOURS DAYS INTERVAL DELAY EXPIRY EXPIRES SIZE LIMIT COUNT MAX MIN " +
-			"RETRY RETRIES ATTEMPTS WORKERS THREADS CONCURRENCY CONNECTIONS RATE TOKENS TEMPERATURE ROUNDS"
+			"RETRY RETRIES ATTEMPTS WORKERS THREADS CONCURRENCY CONNECTIONS RATE TOKENS TEMPERATURE ROUNDS LIFETIME REPLICAS"
 		places  = "DIR PATH FILE"
 		choices = "LEVEL MODEL REGION ZONE ENV ENVIRONMENT MODE STAGE DEBUG HOST HOSTNAME DOMAIN TZ TIMEZONE LANG LANGUAGE LOCALE " +
-			"FORMAT DRIVER DIALECT ENGINE PROVIDER BACKEND SCHEME PROTOCOL VERSION NAME DATABASE DB SCHEMA BUCKET SSLMODE"
-		labels = "USER USERNAME EMAIL FROM ADDRESS TITLE DESCRIPTION PROJECT PREFIX BRANCH QUEUE TOPIC TABLE ORIGIN ORIGINS HOSTS " +
+			"FORMAT DRIVER DIALECT ENGINE PROVIDER BACKEND SCHEME PROTOCOL VERSION NAME DATABASE DB SCHEMA BUCKET SSLMODE " +
+			"CONNECTION STORE MAILER CHANNEL DISK ADAPTER MODULE APP TYPE PROFILE PROFILES HOSTS ORIGIN ORIGINS THEME CURRENCY PLATFORM"
+		labels = "USER USERNAME EMAIL FROM ADDRESS TITLE DESCRIPTION PROJECT PREFIX BRANCH QUEUE TOPIC TABLE " +
 			"SHELL TERM CI EDITOR LOGNAME TMPDIR OLDPWD OSTYPE UID PPID RANDOM LINENO PIPESTATUS REMATCH"
 		credentials = "*SECRET* *TOKEN *PASS* *CREDENTIAL* *KEY *KEYS PWD PW PAT PIN OTP TOTP SALT PEPPER SEED MNEMONIC AUTH PRIVATE DSN COOKIE"
 	)
@@ -86,10 +87,11 @@ func matchesAny(patterns, s string) bool {
 
 // IsSettings reports whether a file of this name holds settings, one KEY=value to a line.
 func IsSettings(name string) bool {
-	return IsDotenv(name) || strings.HasSuffix(name, ".tfvars") || strings.Contains(name, "mise.") && strings.HasSuffix(name, ".toml")
+	return IsDotenv(name) || matchesAny("*.tfvars secrets.toml key.properties keystore.properties .sentryclirc", name) ||
+		strings.Contains(name, "mise.") && strings.HasSuffix(name, ".toml")
 }
 
 // IsDotenv reports whether a file of this name has settings in the format of .env, which [Set] writes.
 func IsDotenv(name string) bool {
-	return matchesAny(".env* *.env .dev.vars* .secrets *.env~ *.env.bak *.env.local", strings.ToLower(name))
+	return matchesAny(".env* *.env .dev.vars* .secrets *.env~ *.env.bak *env.local .flaskenv", strings.ToLower(name))
 }

@@ -224,7 +224,7 @@ func TestNearby(t *testing.T) {
 	}
 }
 
-// FuzzSettings checks that the reader loses no byte, the view no line, and Set no other key.
+// FuzzSettings checks that the reader loses no byte, the view no line, a draft nothing, and Set no other key.
 func FuzzSettings(f *testing.F) {
 	f.Add("\uFEFFexport A=\"b\\\"\r\nc\" # d\r\nK='e'\"f\"\n#g\nU=a://b:c@d:1/e\nP=-----BEGIN K-----\nx=\n-----END K-----", "it's $1")
 	f.Fuzz(func(t *testing.T, text, value string) {
@@ -237,6 +237,10 @@ func FuzzSettings(f *testing.F) {
 		}
 		if view := string(View([]byte(text), nil)); strings.Count(view, "\n") != strings.Count(text, "\n") {
 			t.Fatalf("the view has other lines: %q", view)
+		}
+		draft := NewDraft(0, []byte(text), nil)
+		if restored, err := draft.Restore(draft.Text, nil); string(restored) != text && !strings.Contains(text, MarkPrefix) {
+			t.Fatalf("a draft that was not edited comes back as %q, %v", restored, err)
 		}
 		var m Masker
 		m.AddSettings(".env", []byte(text), nil)

@@ -16,7 +16,7 @@ import (
 func Set(text []byte, key, value string) ([]byte, error) {
 	switch {
 	case !IsKey(key):
-		return nil, errors.New("a key starts with a letter, and has only letters, digits and _ . -")
+		return nil, errKey
 	case strings.Contains(value, MarkPrefix):
 		return nil, errors.New("the value holds the mark that stands for a secret, and not the secret itself")
 	}
@@ -26,7 +26,7 @@ func Set(text []byte, key, value string) ([]byte, error) {
 	for e := range entries(string(text)) {
 		if e.key == key {
 			if e.broken {
-				return nil, fmt.Errorf("the value of %s has a quote that is not closed, so where it ends is not clear", key)
+				return nil, openQuote(key)
 			}
 			e.raw, found = quote(value, e.raw), true
 		}
@@ -47,6 +47,31 @@ func Set(text []byte, key, value string) ([]byte, error) {
 		return nil, fmt.Errorf("%s would not be read back as given: a quote or backslash in the file may be left open", key)
 	}
 	return []byte(b.String()), nil
+}
+
+// Unset returns a settings file without the lines that set key, and with every other byte as it was.
+func Unset(text []byte, key string) ([]byte, error) {
+	if !IsKey(key) {
+		return nil, errKey
+	}
+	var b strings.Builder
+	for e := range entries(string(text)) {
+		switch {
+		case e.key != key:
+			b.WriteString(e.head + e.raw + e.tail + e.eol)
+		case e.broken:
+			return nil, openQuote(key)
+		case strings.HasPrefix(e.head, textfile.BOM):
+			b.WriteString(textfile.BOM)
+		}
+	}
+	return []byte(b.String()), nil
+}
+
+var errKey = errors.New("a key starts with a letter, and has only letters, digits and _ . -")
+
+func openQuote(key string) error {
+	return fmt.Errorf("the value of %s has a quote that is not closed, so where it ends is not clear", key)
 }
 
 // quote spells a value so that the shell and the dotenv libraries read it alike,

@@ -1,9 +1,22 @@
 package devtools
 
 import (
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
+	"github.com/bulkhead/bulkhead/internal/secret"
+	"github.com/bulkhead/bulkhead/paths"
 )
+
+// envSubs are the subcommands of bulkhead env.
+var envSubs = []program.Entry{
+	{Names: "set unset", Traits: effect.Masks, Options: "-f|--file=text", Operands: "text...", Run: setSettings},
+	{Names: "view edit", Traits: effect.Masks, Style: program.Ordered, Options: "-o|--output=change", Operands: "text...", Run: runOnCopies},
+}
 
 // viewSettings is bulkhead env, which uses a file without showing its secrets.
 func viewSettings(c *program.Call) {
@@ -18,4 +31,58 @@ func viewSettings(c *program.Call) {
 
 func setSettings(c *program.Call) {
 	c.Alter(c.ValueOr("--file", c.Words[0].With(".env")), effect.Edit)
+}
+
+// runOnCopies is bulkhead env view and edit, whose command gets a masked copy in place of each settings file.
+func runOnCopies(c *program.Call) {
+	argv, edits := slices.Clone(c.Operands), c.Sub[len(c.Sub)-1] == "edit"
+	for i, w := range argv {
+		if i == 0 || !namesSettings(w) || c.Kind(w.Text) != paths.File || c.HoldsList(w.Text) {
+			continue
+		}
+		c.Apply(program.RoleLoad, w)
+		if edits {
+			c.Alter(w, effect.Edit)
+		}
+		argv[i].Text = "/tmp/bulkhead-copy-" + strconv.Itoa(i)
+		c.View = c.View.Write(argv[i].Text, effect.Unknown)
+	}
+	first := len(c.Effects.Accesses)
+	c.Exec(argv)
+	// Any other argument that turns out to be such a file is masked too.
+	for i, a := range c.Effects.Accesses[first:] {
+		isArgument := func(w effect.Word) bool {
+			return w.Place == a.Word.Place && (w.Text == a.Word.Text || a.Lister != nil && c.IsList(w.Text))
+		}
+		switch {
+		case a.Command == nil || a.Command.Parent != c.Command || !slices.ContainsFunc(argv, isArgument):
+		case a.Op == effect.Read && a.Lister != nil:
+			maskList(c, first+i)
+		case namesSettings(a.Word) && (a.Op == effect.Read && a.Tree == nil || a.Op == effect.Delete && a.Kind == paths.Missing):
+			c.Effects.Accesses[first+i].Op = effect.Load
+		}
+	}
+	c.OnSuccess = func(v paths.View) paths.View {
+		for i, w := range c.Operands {
+			if edits && argv[i].Text != w.Text && v.Kind(argv[i].Text) == paths.Missing {
+				v = v.Remove(c.Resolve(w.Text, false)[0].Path)
+			}
+		}
+		return v
+	}
+}
+
+func namesSettings(w effect.Word) bool {
+	return !strings.HasPrefix(w.Text, "-") && secret.IsSettings(path.Base(w.Text))
+}
+
+// maskList turns the read of a list, such as find's, into a load of all its files and a read of those that are no settings files.
+func maskList(c *program.Call, access int) {
+	load := c.Effects.Accesses[access]
+	rest := *load.Tree
+	rest.Pick = func(e *paths.Entry) bool {
+		return (e.Kind != paths.File || !secret.IsSettings(e.Name)) && (load.Tree.Pick == nil || load.Tree.Pick(e))
+	}
+	load.Op, c.Effects.Accesses[access].Tree = effect.Load, &rest
+	c.Effects.Accesses = append(c.Effects.Accesses, load)
 }
