@@ -9,6 +9,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/analyze/internal/draft"
 	"github.com/bulkhead/bulkhead/analyze/internal/parse"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
 	"github.com/bulkhead/bulkhead/analyze/internal/truth"
@@ -83,7 +84,7 @@ func (in *interp) arithmText(w effect.Word) number {
 		return number{}
 	}
 	source := in.source
-	in.source = w.Place.Code(s)
+	in.source = draft.Code(w.Place, s)
 	defer func() { in.source = source }()
 	expr, err := parse.Arithm(s)
 	if bad, ok := errors.AsType[*parse.Error](err); ok && bad.Limit {

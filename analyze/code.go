@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/analyze/internal/draft"
 	"github.com/bulkhead/bulkhead/analyze/internal/parse"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
 )
@@ -112,6 +113,6 @@ func (in *interp) sourceFile(c *program.Call) outcome {
 func (in *interp) evaluate(w effect.Word) {
 	if strings.Contains(w.Text, "$(") || strings.Contains(w.Text, "`") {
 		const end = "BULKHEAD_END"
-		in.run(w.Place.Code(": <<" + end + "\n" + w.Text + "\n" + end))
+		in.run(draft.Code(w.Place, ": <<"+end+"\n"+w.Text+"\n"+end))
 	}
 }

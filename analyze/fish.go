@@ -24,9 +24,9 @@ func (in *interp) fromFish(code *effect.Source) *effect.Source {
 	case err == nil && bash == code.Text:
 		return code
 	case err == nil && code.File == "":
-		return code.Parent.Code(bash)
+		return draft.Code(code.Parent, bash)
 	case err == nil:
-		return whole.Code(bash)
+		return draft.Code(whole, bash)
 	case parse.Bash(code.Text).Err == nil:
 		return code // a newer fish may well take it
 	default:

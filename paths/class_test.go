@@ -108,14 +108,14 @@ func TestLoss(t *testing.T) {
 		{"", Tree{Root: "pushed"}, Edited, Loss{}},
 		{"mv pushed x", Tree{Root: "x"}, Edited, Loss{}},
 		{"cp ahead x", Tree{Root: "x"}, Edited, Loss{}},
-		{"", Tree{Root: "ahead"}, Edited, Loss{Untracked: 1, Names: fields("ahead/.git")}},
-		{"mv ahead x", Tree{Root: "x"}, Edited, Loss{Untracked: 1, Names: fields("x/.git")}},
-		{"", Tree{Root: "node_modules"}, Edited, Loss{Untracked: 1, Names: fields("node_modules/fork/mine")}},
-		{"mv notes dist/n", Tree{Root: "dist"}, Edited, Loss{Untracked: 1, Names: fields("dist/n/plan")}},
-		{"", Tree{Root: "build"}, Edited, Loss{Untracked: 1, Ignored: 1, Names: fields("build/a.key build/new")}},
-		{"", Tree{Index: true}, Edited, Loss{Edited: 2, Names: fields("src/both src/edited")}},
-		{"", Tree{Root: "src", Index: true}, Staged, Loss{Staged: 2, Edited: 2, Names: fields("src/added src/both src/edited src/staged")}},
-		{"stage notes", Tree{Root: "notes", Index: true}, Staged, Loss{Staged: 1, Names: fields("notes/plan")}},
+		{"", Tree{Root: "ahead"}, Edited, Loss{Count: counts{Untracked: 1}, Names: fields("ahead/.git")}},
+		{"mv ahead x", Tree{Root: "x"}, Edited, Loss{Count: counts{Untracked: 1}, Names: fields("x/.git")}},
+		{"", Tree{Root: "node_modules"}, Edited, Loss{Count: counts{Untracked: 1}, Names: fields("node_modules/fork/mine")}},
+		{"mv notes dist/n", Tree{Root: "dist"}, Edited, Loss{Count: counts{Untracked: 1}, Names: fields("dist/n/plan")}},
+		{"", Tree{Root: "build"}, Edited, Loss{Count: counts{Untracked: 1, Ignored: 1}, Names: fields("build/a.key build/new")}},
+		{"", Tree{Index: true}, Edited, Loss{Count: counts{Edited: 2}, Names: fields("src/both src/edited")}},
+		{"", Tree{Root: "src", Index: true}, Staged, Loss{Count: counts{Staged: 2, Edited: 2}, Names: fields("src/added src/both src/edited src/staged")}},
+		{"stage notes", Tree{Root: "notes", Index: true}, Staged, Loss{Count: counts{Staged: 1}, Names: fields("notes/plan")}},
 		{"stage; commit", Tree{Index: true}, Staged, Loss{}},
 	} {
 		v := f.view()
@@ -152,7 +152,7 @@ func TestManyFilesAgainstGit(t *testing.T) {
 		"stage d0; commit": 0, "stage d1; commit": 4, "commit; stage d0": 4, "stage d0; ?commit": 4, "stage d0; commit; unstage": 4,
 	} {
 		loss := f.play(f.view(), strings.Split(steps, "; ")...).Loss(&Tree{Root: f.path("d0"), Index: true}, Staged)
-		check(t, steps, loss.Edited+loss.Staged, want)
+		check(t, steps, loss.Count[Edited]+loss.Count[Staged], want)
 	}
 }
 
@@ -191,3 +191,5 @@ func TestLineEndsThatGitAdded(t *testing.T) {
 		check(t, name, f.view().Class(f.path(name)), want)
 	}
 }
+
+type counts = [Ignored + 1]int

@@ -19,7 +19,7 @@ func (v View) Files(t *Tree, least Class) iter.Seq[string] {
 
 // A Loss sums up the unsaved files of a tree.
 type Loss struct {
-	Staged, Edited, Untracked, Ignored int
+	Count [Ignored + 1]int // by [Class], from Staged on
 
 	Names []string // the paths of the first few; none if nothing would be lost
 	More  bool     // counting stopped early, so there may be more
@@ -46,14 +46,13 @@ const (
 func (v View) Loss(t *Tree, least Class) Loss {
 	s := survey{classifier: classifier{v.attached(), least}, wholeGitDirs: true}
 	loss := Loss{Rebuildable: !v.HasChanges()}
-	counts := [...]*int{Staged: &loss.Staged, Edited: &loss.Edited, Untracked: &loss.Untracked, Ignored: &loss.Ignored}
 	files, allCommitted := 0, true
 	s.run(t, func(file string, class Class) bool {
 		files++
 		loss.Rebuildable = loss.Rebuildable && class == Rebuildable
 		allCommitted = allCommitted && class == Committed
 		if class >= max(least, Staged) && !s.isBackedUp(file, t) {
-			*counts[class]++
+			loss.Count[class]++
 			if len(loss.Names) < maxLossNames {
 				loss.Names = append(loss.Names, file)
 			}

@@ -180,7 +180,7 @@ func (j *judge) lossOf(a *effect.Access, tree *paths.Tree) paths.Loss {
 	}
 	l := a.View.Loss(tree, least)
 	// The project's own scripts may clear out the committed or ignored files that they name.
-	if (l.Committed || l.Ignored > 0 && l.Staged+l.Edited+l.Untracked == 0) && j.owns(a.Word.Place) {
+	if (l.Committed || l.Count[paths.Ignored] > 0 && l.Count[paths.Ignored] == filesIn(l)) && j.owns(a.Word.Place) {
 		return paths.Loss{}
 	}
 	return l

@@ -18,12 +18,20 @@ type loss struct {
 }
 
 func (l *loss) add(more paths.Loss) {
-	l.Staged, l.Edited = l.Staged+more.Staged, l.Edited+more.Edited
-	l.Untracked, l.Ignored = l.Untracked+more.Untracked, l.Ignored+more.Ignored
+	for class, n := range more.Count {
+		l.Count[class] += n
+	}
 	l.Names, l.More = append(l.Names, more.Names...), l.More || more.More
 }
 
-func (l *loss) files() int { return l.Staged + l.Edited + l.Untracked + l.Ignored }
+func (l *loss) files() int { return filesIn(l.Loss) }
+
+func filesIn(l paths.Loss) (files int) {
+	for _, n := range l.Count {
+		files += n
+	}
+	return files
+}
 
 func (l *loss) isEmpty() bool { return l.files() == 0 && l.commits == 0 }
 
@@ -48,7 +56,7 @@ func countFiles(l *loss) string {
 	for _, kind := range [...]struct {
 		count int
 		name  string
-	}{{l.Edited, "edited"}, {l.Staged, "staged"}, {l.Untracked, "untracked"}, {l.Ignored, "ignored"}} {
+	}{{l.Count[paths.Edited], "edited"}, {l.Count[paths.Staged], "staged"}, {l.Count[paths.Untracked], "untracked"}, {l.Count[paths.Ignored], "ignored"}} {
 		switch {
 		case kind.count == 0:
 		case parts == nil:

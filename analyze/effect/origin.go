@@ -19,9 +19,6 @@ type Input struct {
 	Unknown bool // the text holds a hole
 }
 
-// Code returns the source for code that the words at p hold.
-func (p Place) Code(text string) *Source { return &Source{Text: text, Parent: p, Origin: p.Origin()} }
-
 // Origin returns the innermost file or fragment that p belongs to, or nil if the call spells it out.
 func (p Place) Origin() *Origin {
 	if p.Source == nil {

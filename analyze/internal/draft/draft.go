@@ -34,3 +34,8 @@ func New(text, dir, home string) *Effects {
 	e.Show, e.Live = e.show, e.live
 	return e
 }
+
+// Code returns the source for code that the words at p hold.
+func Code(p effect.Place, text string) *effect.Source {
+	return &effect.Source{Text: text, Parent: p, Origin: p.Origin()}
+}

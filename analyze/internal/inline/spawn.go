@@ -2,6 +2,7 @@ package inline
 
 import (
 	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/analyze/internal/draft"
 	"github.com/bulkhead/bulkhead/internal/shellwords"
 )
 
@@ -57,7 +58,7 @@ func eval(c *call) value {
 	for _, text := range code.strings() {
 		text = c.Force(text)
 		if c.affords(16 * len(text)) {
-			last = c.run(c.place(code.span).Code(text))
+			last = c.run(draft.Code(c.place(code.span), text))
 		}
 	}
 	return last

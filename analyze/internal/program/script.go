@@ -29,7 +29,7 @@ func (c *Call) BashFile(file Word, args ...Word) {
 }
 
 // Code returns the source for code that a word holds.
-func (c *Call) Code(w Word) *effect.Source { return w.Place.Code(c.Effects.Force(w.Text)) }
+func (c *Call) Code(w Word) *effect.Source { return draft.Code(w.Place, c.Effects.Force(w.Text)) }
 
 // Scripts records that a file is read as code, and returns each text that it
 // may hold. There is none if it is missing, or is an installed program.

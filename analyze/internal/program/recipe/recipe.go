@@ -109,7 +109,7 @@ func (s *Script) start(c *program.Call, run func(*effect.Source)) {
 	dir, env := c.Dir, c.Env
 	c.Dir, c.Env = cmp.Or(s.Dir, dir), slices.Concat(env, s.Env)
 	if at := (effect.Place{Source: s.File, Span: s.Span}); s.File.File == "" { // the call itself spells it out
-		run(at.Code(s.Code))
+		run(draft.Code(at, s.Code))
 	} else {
 		run(draft.NewFragment(at, s.Name, s.Code, s.Inputs))
 	}
