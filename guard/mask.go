@@ -32,7 +32,8 @@ func (g *Guard) Mask(call Call, output json.RawMessage, copies ...string) (maske
 		return nil
 	}
 	files := g.filesNear(call)
-	if len(copies) == 0 && len(g.rules.Files()) == 0 && !g.mayHoldSecret(output, files) {
+	const worthTwoPasses = 128 << 10 // a longer output takes more time than the rules do
+	if len(copies) == 0 && len(g.rules.Files()) == 0 && len(output) <= worthTwoPasses && !g.mayHoldSecret(output, files) {
 		return nil
 	}
 	m, err := g.masker(call, files)

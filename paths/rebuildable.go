@@ -78,12 +78,20 @@ func (p *dirContext) holds() contents {
 	case p.contents == installed:
 	case places.IsDependency(name) && (p.inProject || p.isIgnoredItself()):
 		p.contents = installed
-	case p.contents == ownWork && p.isIgnoredItself() && (places.IsBuildOutput(name) || p.isMarkedAsOutput(name)):
+	case p.contents == ownWork && p.isBuildOutput(name):
 		p.contents = built
 	case p.contents == ownWork && isNestedOutput(p.dir) && p.followsIgnoreFiles() && p.isExcluded():
 		p.contents = built
 	}
 	return p.contents
+}
+
+// isBuildOutput reports whether the directory is ignored, and has the name or the marks of a tool's output.
+func (p *dirContext) isBuildOutput(name string) bool {
+	if p.parent.folder.ignores != nil && !p.isIgnoredItself() { // once the ignore files are read, this is the quicker test
+		return false
+	}
+	return (places.IsBuildOutput(name) || p.isMarkedAsOutput(name)) && p.isIgnoredItself()
 }
 
 // isNestedOutput reports whether dir is where a tool puts its output, in a directory that holds other things too.

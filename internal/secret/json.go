@@ -2,12 +2,13 @@ package secret
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"strconv"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 var errNotJSON = errors.New("the output is not valid JSON")
@@ -35,7 +36,10 @@ func replaceStrings(value []byte, with func(before, text []byte) []byte) (replac
 		}
 		text = with(value[:start], text)
 		if text != nil {
-			replaced = append(append(replaced, value[done:start]...), jsonString(text)...)
+			if replaced == nil {
+				replaced = make([]byte, 0, len(value)+len(value)/16)
+			}
+			replaced = appendString(append(replaced, value[done:start]...), text)
 			done = at
 		}
 	}
@@ -64,7 +68,7 @@ func decodeString(data []byte) (text []byte, length int) {
 	return text, length
 }
 
-// unescapeJSON resolves the escapes of a JSON string, several times as fast as encoding/json. One that is not valid stays.
+// unescapeJSON resolves the escapes of a JSON string. One that is not valid stays, and the rest is still searched.
 func unescapeJSON(text []byte) []byte {
 	const letters, meanings = `"\/bfnrt`, "\"\\/\b\f\n\r\t"
 	decoded := make([]byte, 0, len(text))
@@ -96,7 +100,9 @@ func cutCodeUnit(text []byte) (unit rune, rest []byte, ok bool) {
 	return rune(n), text[length:], err == nil
 }
 
-func jsonString(text []byte) []byte {
-	encoded, _ := json.Marshal(string(text)) // any string can be encoded
-	return encoded
+func appendString(value, text []byte) []byte {
+	value, _ = jsontext.AppendQuote(value, text) // it replaces bad UTF-8, and reports that
+	return value
 }
+
+func jsonString(text []byte) []byte { return appendString(nil, text) }

@@ -94,7 +94,8 @@ func (m *Masker) Text(text []byte) []byte {
 		return nil
 	}
 	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Or(a.start-b.start, b.end-a.end) })
-	masked, done := make([]byte, 0, len(text)), 0
+	const roomForMarks = 1 << 10
+	masked, done := make([]byte, 0, len(text)+roomForMarks), 0
 	for _, found := range matches {
 		if found.start >= done {
 			masked = append(masked, text[done:found.start]...)

@@ -47,13 +47,17 @@ func (s *Store) Check() (sum Summary, err error) {
 
 	sum.Size = l.size
 	for _, b := range l.batches {
-		calls, damaged, err := s.journal(b)
+		lines, err := s.journal(b)
 		if err != nil {
 			return sum, err
 		}
-		sum.Calls += len(calls)
-		sum.Damaged += damaged
-		for _, c := range calls {
+		for _, line := range lines {
+			c, ok := decode(line)
+			if !ok {
+				sum.Damaged++
+				continue
+			}
+			sum.Calls++
 			for _, f := range c.Files {
 				if f.Kind == Regular && s.find(&f, []batch{b}) == "" && s.find(&f, l.batches) == "" {
 					sum.Damaged++

@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"os"
 	"syscall"
+
+	"github.com/bulkhead/bulkhead/internal/sys"
 )
 
 // A Kind is what is at a path.
@@ -87,9 +89,18 @@ func (f *File) read(path string, w io.Writer) error {
 	}
 	defer content.Close()
 	sum := sha256.New()
-	f.Size, err = io.Copy(io.MultiWriter(sum, w), io.LimitReader(content, f.Size))
+	buffer := make([]byte, min(f.Size+1, largeFile))
+	f.Size, err = io.CopyBuffer(io.MultiWriter(sum, w), io.LimitReader(content, f.Size), buffer)
 	f.Sum = hex.EncodeToString(sum.Sum(nil))
 	return err
+}
+
+// load is [File.read] for a small file, whose content it returns.
+func (f *File) load() ([]byte, error) {
+	content, err := sys.ReadStart(f.Path, int(f.Size))
+	sum := sha256.Sum256(content)
+	f.Size, f.Sum = int64(len(content)), hex.EncodeToString(sum[:])
+	return content, err
 }
 
 // cause strips the path from a system error. It is either known, or a temporary file's.

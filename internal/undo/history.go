@@ -49,12 +49,12 @@ func (s *Store) calls(yield func(Call, error) bool) {
 		return
 	}
 	for _, b := range slices.Backward(batches) {
-		calls, _, err := s.journal(b)
+		lines, err := s.journal(b)
 		if err != nil && !yield(Call{}, err) {
 			return
 		}
-		for _, c := range slices.Backward(calls) {
-			if s.now().Sub(c.Time) <= MaxAge && !yield(c, nil) {
+		for _, line := range lines {
+			if c, ok := decode(line); ok && s.now().Sub(c.Time) <= MaxAge && !yield(c, nil) {
 				return
 			}
 		}

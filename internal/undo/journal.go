@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strconv"
 	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 const journalFile = "calls.jsonl"
@@ -37,15 +39,52 @@ func (c *Call) names() []*string {
 	return names
 }
 
-// encode returns the call's line. The line break comes first, so that a line
+// encode returns the line of a call that has files. The line break comes first, so that a line
 // which a full disk cut short does not spoil the next.
-func (c Call) encode() ([]byte, error) {
+//
+// It spells out what encoding/json would, whose first use takes as long as to keep a file.
+func (c Call) encode() []byte {
 	c.Files = slices.Clone(c.Files)
 	for _, name := range c.names() {
 		*name = (&url.URL{Path: *name}).EscapedPath()
 	}
-	line, err := json.Marshal(&c)
-	return append([]byte{'\n'}, line...), err
+	line := object("\n{").text("id", c.ID).text("time", c.Time.Format(time.RFC3339Nano)).
+		text("agent", c.Agent).text("project", c.Project).text("call", c.Text).name("files")
+	separator := "["
+	for _, f := range c.Files {
+		line = append(line, separator+"{"...).text("path", f.Path).text("kind", string(f.Kind)).
+			number("mode", uint64(f.Mode)).number("uid", uint64(f.UID)).number("gid", uint64(f.GID)).
+			number("size", uint64(f.Size)).text("sha256", f.Sum).text("target", f.Target).number("inode", f.Inode)
+		if f.Secret {
+			line = append(line.name("secret"), "true"...)
+		}
+		line, separator = append(line, '}'), ","
+	}
+	return append(line, "]}"...)
+}
+
+// An object is JSON that ends within an object. Its methods add a member, unless that is empty.
+type object []byte
+
+func (o object) name(name string) object {
+	if o[len(o)-1] != '{' {
+		o = append(o, ',')
+	}
+	return append(o, `"`+name+`":`...)
+}
+
+func (o object) text(name, value string) object {
+	if value != "" {
+		o, _ = jsontext.AppendQuote(o.name(name), value) // it replaces bad UTF-8, and reports that
+	}
+	return o
+}
+
+func (o object) number(name string, value uint64) object {
+	if value != 0 {
+		o = strconv.AppendUint(o.name(name), value, 10)
+	}
+	return o
 }
 
 // decode reads a line, and reports whether it is whole and safe to act on.
@@ -77,15 +116,11 @@ func isMalformed(f File) bool {
 func (l *ledger) record(c Call) (id string, err error) {
 	l.lastID++
 	c.ID, c.Time = strconv.FormatUint(l.lastID, 10), l.now().UTC().Truncate(time.Millisecond)
-	line, err := c.encode()
-	if err != nil {
-		return "", err
-	}
 	journal, err := create(l.path(string(l.newest()), journalFile), os.O_APPEND)
 	if err != nil {
 		return "", err
 	}
-	n, err := journal.Write(line)
+	n, err := journal.Write(c.encode())
 	if end, err := journal.Seek(0, io.SeekCurrent); err == nil && n > 0 {
 		l.grow(Room(end))
 		if before := end - int64(n); before > 0 {
@@ -95,18 +130,14 @@ func (l *ledger) record(c Call) (id string, err error) {
 	return c.ID, errors.Join(err, journal.Close())
 }
 
-// journal returns a batch's calls, oldest first, and how many lines are damaged.
-func (s *Store) journal(b batch) (calls []Call, damaged int, err error) {
+// journal returns the lines of a batch's journal, newest first. They are left to
+// [decode], as there may be thousands, and an undo seldom needs more than one.
+func (s *Store) journal(b batch) (lines [][]byte, err error) {
 	data, err := os.ReadFile(s.path(string(b), journalFile))
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, 0, nil
+		return nil, nil
 	}
-	for line := range bytes.Lines(bytes.TrimSpace(data)) {
-		if c, ok := decode(line); ok {
-			calls = append(calls, c)
-		} else {
-			damaged++
-		}
-	}
-	return calls, damaged, err
+	lines = slices.Collect(bytes.Lines(bytes.TrimSpace(data)))
+	slices.Reverse(lines)
+	return lines, err
 }

@@ -10,15 +10,19 @@ import (
 	"slices"
 	"strconv"
 	"time"
+
+	"github.com/bulkhead/bulkhead/internal/sys"
 )
 
 const (
-	// stagingDir holds copies while they are written, so that a batch has only whole ones.
+	// stagingDir holds copies while they are written, so that the store is not locked meanwhile.
 	stagingDir = "staging"
 	turnFile   = "turn"
 
 	// largeFile is the size from which a file is worth a try at a clone, and a search of every batch.
 	largeFile = 256 << 10
+	// maxInMemory bounds the smaller files that go from memory straight into a batch, which takes half as long as staging.
+	maxInMemory = 8 << 20
 )
 
 // Why a file was not kept, apart from the system's own errors.
@@ -53,7 +57,9 @@ type Miss struct {
 type pending struct {
 	File
 	keepFirst bool
-	staged    string // its new copy, if the store had none
+	inMemory  bool
+	content   []byte // if it is in memory
+	staged    string // or else its new copy, if the store had none
 	err       error
 }
 
@@ -72,11 +78,7 @@ func (s *Store) keep(call Call, sources []Source, maxSize int64) (id string, mis
 	if len(files) == 0 {
 		return "", nil
 	}
-	for i := range files {
-		if f := &files[i]; f.err == nil && f.Kind == Regular {
-			f.err = f.read(f.Path, deadlineWriter(deadline))
-		}
-	}
+	readAll(files, deadline)
 	if s.dir != "" && slices.ContainsFunc(files, s.isLargeAndNew) {
 		defer s.takeTurn()()
 	}
@@ -135,6 +137,29 @@ func fitInRoom(sources []Source, room int64) []pending {
 	return files
 }
 
+// readAll takes the sum of each file, and holds the first small ones in memory.
+func readAll(files []pending, deadline time.Time) {
+	room := int64(maxInMemory)
+	for i := range files {
+		if f := &files[i]; f.Size < largeFile && Room(f.Size) <= room {
+			f.inMemory, room = true, room-Room(f.Size)
+		}
+	}
+	sys.InParallel(len(files), func(i int) {
+		switch f := &files[i]; {
+		case f.err != nil || f.Kind != Regular:
+		case time.Now().After(deadline):
+			f.err = errTooSlow
+		case f.inMemory:
+			f.content, f.err = f.load()
+		default:
+			f.err = f.read(f.Path, deadlineWriter(deadline))
+		}
+	})
+}
+
+func (f pending) needsStaging() bool { return f.err == nil && f.Kind == Regular && !f.inMemory }
+
 func (s *Store) isLargeAndNew(f pending) bool {
 	if f.err != nil || f.Size < largeFile {
 		return false
@@ -160,6 +185,9 @@ func (s *Store) stageAll(files []pending, deadline time.Time) error {
 	if s.dir == "" {
 		return errNoStore
 	}
+	if !slices.ContainsFunc(files, pending.needsStaging) {
+		return nil
+	}
 	batches, err := s.batches()
 	if err != nil {
 		return err
@@ -167,7 +195,7 @@ func (s *Store) stageAll(files []pending, deadline time.Time) error {
 	staged := make(map[string]bool)
 	for i := range files {
 		f := &files[i]
-		if f.err == nil && f.Kind == Regular && !staged[f.Sum] && s.find(&f.File, searched(f, batches)) == "" {
+		if f.needsStaging() && !staged[f.Sum] && s.find(&f.File, searched(f, batches)) == "" {
 			f.err = s.stage(f, deadline)
 			staged[f.Sum] = f.err == nil
 		}
@@ -268,6 +296,9 @@ func (l *ledger) place(f *pending, deadline time.Time) error {
 	default:
 		return os.Rename(l.path(string(holder), f.Sum), to)
 	}
+	if f.inMemory {
+		return l.write(f.content, to)
+	}
 	if f.staged == "" { // the copy that was there has just been trimmed
 		if err := l.stage(f, deadline); err != nil {
 			return err
@@ -278,5 +309,20 @@ func (l *ledger) place(f *pending, deadline time.Time) error {
 	}
 	f.staged = ""
 	l.grow(Room(f.Size))
+	return nil
+}
+
+// write puts a copy into the newest batch. If the process is killed meanwhile, the copy is short, and so is never found.
+func (l *ledger) write(content []byte, path string) error {
+	to, err := create(path, os.O_TRUNC)
+	if err != nil {
+		return err
+	}
+	_, err = to.Write(content)
+	if err := errors.Join(err, to.Close()); err != nil {
+		_ = os.Remove(path) // on a full disk, the next file needs the room
+		return err
+	}
+	l.grow(Room(int64(len(content))))
 	return nil
 }

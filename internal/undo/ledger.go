@@ -107,10 +107,12 @@ func (l *ledger) count() {
 		l.size += l.fresh
 	}
 	for i := len(l.batches) - 1; i >= 0 && l.lastID == 0; i-- {
-		calls, _, _ := l.journal(l.batches[i])
-		for _, c := range calls {
-			id, _ := strconv.ParseUint(c.ID, 10, 64)
-			l.lastID = max(l.lastID, id)
+		lines, _ := l.journal(l.batches[i])
+		for _, line := range lines {
+			if c, ok := decode(line); ok {
+				id, _ := strconv.ParseUint(c.ID, 10, 64)
+				l.lastID = max(l.lastID, id)
+			}
 		}
 	}
 }

@@ -28,6 +28,8 @@ type Restoration struct {
 	Back    []string // the files that are as they were, or the directories if there were only those
 	Renamed []Rename
 	Missed  []Miss // the files that were left as they are
+
+	checkedDir string // the directory that was last seen to be reached through no link
 }
 
 // A Rename moved something out of the way that could not be replaced without deleting it.
@@ -91,7 +93,7 @@ func (s *Store) putBack(f *File, unkept bool, r *Restoration) error {
 		return err
 	}
 	ready := filepath.Join(filepath.Dir(f.Path), ".bulkhead-"+strconv.FormatUint(rand.Uint64(), 36))
-	defer os.Remove(ready)
+	defer unix.Unlink(ready) //nolint:errcheck // it is gone, unless something failed
 	if err := s.write(f, ready); err != nil {
 		return err
 	}
@@ -115,7 +117,7 @@ func (s *Store) write(f *File, path string) error {
 		defer f.giveBack(path)
 		return os.Symlink(f.Target, path)
 	}
-	to, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC|unix.O_NOFOLLOW, 0o600)
+	to, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC|unix.O_NOFOLLOW|unix.O_NONBLOCK, 0o600)
 	if err != nil {
 		return err
 	}
@@ -146,7 +148,11 @@ func (s *Store) copyTo(w io.Writer, f *File) error {
 // makeDir makes sure that path is a directory, reached through no link: one that
 // has since been put on the way would lead the files somewhere else.
 func (r *Restoration) makeDir(path string, perm os.FileMode) error {
+	if path == r.checkedDir {
+		return nil
+	}
 	if resolved, err := filepath.EvalSymlinks(path + "/"); err == nil && resolved == path {
+		r.checkedDir = path
 		return nil
 	}
 	if err := r.makeDir(filepath.Dir(path), 0o777); err != nil {
@@ -176,6 +182,6 @@ func (r *Restoration) moveAside(path string) error {
 	if err := os.Rename(path, to); err != nil {
 		return err
 	}
-	r.Renamed = append(r.Renamed, Rename{path, to})
+	r.Renamed, r.checkedDir = append(r.Renamed, Rename{path, to}), ""
 	return nil
 }

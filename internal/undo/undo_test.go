@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"math"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -451,9 +452,12 @@ func FuzzJournal(f *testing.F) {
 				}
 			}
 		}
-		want := Call{ID: "1", Project: name, Files: []File{{Path: filepath.Clean("/" + name), Kind: Link, Target: name + "x"}}}
-		line, err := want.encode()
-		if got, ok := decode(line); err != nil || !ok || !cmp.Equal(want, got) || bytes.Count(line, []byte("\n")) != 1 {
+		want := Call{ID: "1", Time: time.UnixMilli(1500).UTC(), Agent: "a", Project: name, Text: strings.ToValidUTF8(name, ""), Files: []File{
+			{Path: filepath.Clean("/" + name), Kind: Link, Target: name + "x"},
+			{"/b", Regular, 0o644, 1, 2, 3, strings.Repeat("ab", 32), "", math.MaxUint64, true}, // every field
+		}}
+		line = want.encode()
+		if got, ok := decode(line); !ok || !cmp.Equal(want, got) || bytes.Count(line, []byte("\n")) != 1 {
 			t.Errorf("%+v came back as %+v", want, got)
 		}
 	})
