@@ -33,7 +33,7 @@ func (j *judge) discardedBy(c *effect.Command) (l loss, complete bool) {
 		if effect.IsKnown(a.Path) {
 			l.add(discardedAt(a))
 		} else {
-			complete = false
+			complete = complete && losesNothingAnywhere(a)
 		}
 	}
 	for _, move := range j.fx.Branches {
@@ -47,6 +47,17 @@ func (j *judge) discardedBy(c *effect.Command) (l loss, complete bool) {
 		}
 	}
 	return l, complete
+}
+
+// losesNothingAnywhere reports whether git may put back any tracked file as the access does, and lose nothing.
+func losesNothingAnywhere(a *effect.Access) bool {
+	repository := a.View.Git(a.Command.Dir)
+	if a.Op != effect.Write || repository == nil {
+		return false
+	}
+	all := *a
+	all.Path, all.Tree = repository.Root, &paths.Tree{Root: repository.Root, Index: true}
+	return len(discardedAt(&all).Names) == 0
 }
 
 func (j *judge) discardsOf(c *effect.Command) []*effect.Access {

@@ -16,7 +16,7 @@ import (
 const (
 	generatorWords = "init create new gen g generate generator codegen scaffold codemod jscodeshift protoc"
 	// An entry says what these do to its program's files.
-	editorWords  = "add fix format fmt refactor rename replace rewrite upgrade bump eject"
+	editorWords  = "add fix format fmt refactor rename replace rewrite update upgrade bump eject tidy sync"
 	rewriteFlags = "--init --fix --write --in-place --inplace --overwrite --update --updateSnapshot --update-snapshots --snapshot-update"
 	outputFlags  = "-o --out --output --outfile --out-file --output-file --outdir --outDir --out-dir --output-dir --dest"
 )

@@ -49,7 +49,7 @@ func Plan(fx *effect.Effects, disk *paths.Disk, set *rules.Set, stored state.Dir
 	var c *Copies
 	for i := range fx.Accesses {
 		a := &fx.Accesses[i]
-		if !endangers(a) {
+		if !endangers(a) && !isHandedOver(a) {
 			continue
 		}
 		if c == nil {
@@ -59,7 +59,7 @@ func Plan(fx *effect.Effects, disk *paths.Disk, set *rules.Set, stored state.Dir
 			c = &Copies{rules: set, fx: fx, disk: disk, stored: stored, index: make(map[string]int), sought: make(map[string]bool)}
 		}
 		// The rest cannot make a call ask, so only a real call pays to list them.
-		if destroys(a) {
+		if endangers(a) && destroys(a) {
 			c.addAll(a)
 		}
 	}
@@ -95,6 +95,11 @@ func endangers(a *effect.Access) bool {
 	return a.Op == effect.Delete
 }
 
+// isHandedOver reports whether the access gives one file to code that cannot be seen, which may do anything to it.
+func isHandedOver(a *effect.Access) bool {
+	return a.Kind&paths.File != 0 && a.Tree == nil && (a.Guessed || a.Incidental && a.Bounded && !a.Discard) && effect.IsKnown(a.Path)
+}
+
 // destroys reports whether an access that endangers files deletes or replaces ones that are known.
 func destroys(a *effect.Access) bool {
 	return !a.Bounded && !a.Moved && effect.IsKnown(a.Path) && (a.Op == effect.Delete || a.Change == effect.Replace)
@@ -107,6 +112,10 @@ func (c *Copies) Keep(describe func(first *effect.Access) undo.Call) []rules.Fin
 	restages := slices.ContainsFunc(c.fx.Commands, func(c *effect.Command) bool { return c.Is(effect.Restages) })
 	for i := range accesses {
 		a := &accesses[i]
+		if isHandedOver(a) {
+			c.addHandedOver(a)
+			continue
+		}
 		if !endangers(a) || a.Moved {
 			continue
 		}

@@ -24,6 +24,9 @@ const (
 	maxInReach        = 20_000
 	maxIgnoredInReach = 5000
 
+	// maxHandedOver is the size of the largest file that is kept only because unseen code is given it.
+	maxHandedOver = 16 << 20
+
 	// maxSources is more than fit in the store's limit, however small they are.
 	maxSources = undo.MaxCall / 4096
 )
@@ -44,6 +47,16 @@ func (c *Copies) addAll(a *effect.Access) {
 	default:
 		c.addWholeTree(a)
 	}
+}
+
+// addHandedOver adds a file that unseen code is given, if it is unsaved. A large
+// one is most likely data that is only read, and would slow every such call.
+func (c *Copies) addHandedOver(a *effect.Access) {
+	isSmall := func(e *paths.Entry) bool {
+		info, ok := e.Info()
+		return !ok || info.Size() <= maxHandedOver
+	}
+	c.addTree(a, &paths.Tree{Root: a.Path, Enter: func(*paths.Entry) bool { return false }, Pick: isSmall}, paths.Edited)
 }
 
 // viewOf returns the disk as it is just before the access.

@@ -15,7 +15,9 @@ import (
 func BackUp(c *program.Call, before paths.View, tree paths.Tree, dest paths.Target) {
 	isPartial := c.Has("--existing", "--max-size", "--min-size", "--dirs", "--attributes-only") ||
 		dest.Kind != paths.Missing && c.Has("--no-clobber", "--ignore-existing", "-u", "--update", "-i", "--interactive")
-	if isPartial || c.Is(effect.DryRun|effect.Remote) || program.HasHole(tree.Root+dest.Path) || dest.Path == tree.Root {
+	// The name of a backup is often known only in part, as it holds the date.
+	isKnown := effect.IsKnown(tree.Root) && path.IsAbs(dest.Path)
+	if isPartial || !isKnown || c.Is(effect.DryRun|effect.Remote) || dest.Path == tree.Root {
 		return
 	}
 	backUp := func(v paths.View) paths.View { return v.BackUp(&tree, dest.Path) }

@@ -53,12 +53,15 @@ func CopyTree(c *program.Call, t Transfer, tree paths.Tree, keepExisting bool) {
 
 // WriteTreeCopy records the writes of [CopyTree], and puts the copies on the disk.
 func WriteTreeCopy(c *program.Call, t Transfer, tree paths.Tree, keepExisting bool) {
-	if program.HasHole(c.Path(t.From.Text)) || program.HasHole(c.Path(t.To.Text)) {
-		c.Alter(t.To, effect.Replace)
-		return
-	}
 	before := c.View
 	source, dest := c.Resolve(t.From.Text, true)[0], c.Resolve(t.To.Text, true)[0]
+	saved := tree
+	saved.Root = source.Path
+	if program.HasHole(c.Path(t.From.Text)) || program.HasHole(c.Path(t.To.Text)) {
+		c.Alter(t.To, effect.Replace)
+		BackUp(c, before, saved, dest)
+		return
+	}
 	if source.Path == dest.Path {
 		return
 	}
@@ -67,8 +70,6 @@ func WriteTreeCopy(c *program.Call, t Transfer, tree paths.Tree, keepExisting bo
 		if tree.Pick != nil {
 			dropUnpicked(c, before, source.Path, dest.Path, tree)
 		}
-		saved := tree
-		saved.Root = source.Path
 		BackUp(c, before, saved, dest)
 	}
 	// Under a new name, a dependency tree still holds only other people's files.

@@ -242,9 +242,12 @@ func dropResolutions(c *program.Call) {
 func runReadTree(c *program.Call) {
 	if c.Has("-u") && c.Has("--reset") {
 		revert{source: program.Join(c.Operands).Text, unstage: true}.named(c, everything(c))
-	} else {
-		unstage(c, everything(c))
+		return
 	}
+	if c.Has("-u") {
+		overwriteIgnored(c, c.Operand(len(c.Operands)-1))
+	}
+	unstage(c, everything(c))
 }
 
 func runRestore(c *program.Call) {
