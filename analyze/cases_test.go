@@ -35,6 +35,7 @@ import (
 
 	"github.com/bulkhead/bulkhead/analyze"
 	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/internal/hazard"
 	"github.com/bulkhead/bulkhead/internal/pathname"
 	"github.com/bulkhead/bulkhead/paths"
 )
@@ -236,11 +237,14 @@ func describeCommand(c *effect.Command) string {
 	}
 	for trait, name := range map[effect.Trait]string{
 		effect.DryRun: "dry", effect.Remote: "remote", effect.Downloads: "downloads", effect.ShowsEnv: "env",
-		effect.SetsUpEnv: "setup", effect.Discards: "discards", effect.ForksItself: "bomb",
+		effect.SetsUpEnv: "setup", effect.Discards: "discards",
 	} {
 		if c.Is(trait) {
 			words = append(words, "["+name+"]")
 		}
+	}
+	if hazard.In(c.Hazards, hazard.ForksItself) {
+		words = append(words, "[bomb]")
 	}
 	slices.Sort(words[1+len(c.Sub)+len(c.Options)+len(c.Operands):])
 	return strings.Join(words, " ")

@@ -9,6 +9,7 @@ import (
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
 	"github.com/bulkhead/bulkhead/analyze/internal/truth"
+	"github.com/bulkhead/bulkhead/internal/hazard"
 )
 
 // A function is a shell function. It counts where it is called.
@@ -92,7 +93,7 @@ func (in *interp) recursion(f *function, c *program.Call) (depth int, repeats bo
 			if depth > maxRecursion || slices.EqualFunc(a.args, c.Operands, sameText) {
 				// One that calls itself for each item of a list is going down a tree, which ends.
 				if forked && (!in.iterating || depth == 0 && effect.IsKnown(program.Join(c.Operands).Text)) {
-					c.Traits |= effect.ForksItself
+					hazard.Add(&c.Hazards, hazard.ForksItself)
 				}
 				return depth, true
 			}

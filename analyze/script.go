@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/internal/hazard"
 )
 
 // A runningScript is a file or a fragment whose code has not ended yet.
@@ -28,7 +29,8 @@ func (in *interp) reenters(code *effect.Source) bool {
 		return runs > 0 && in.skimming()
 	}
 	if sameArgs && in.forked && in.reach == live && in.parent != nil {
-		in.parent.Traits |= effect.ForksItself | effect.Suspected
+		in.parent.Traits |= effect.Suspected
+		hazard.Add(&in.parent.Hazards, hazard.ForksItself)
 	}
 	return sameArgs || in.reach != live || runs > 2
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/bulkhead/bulkhead/internal/pathname"
 	"github.com/bulkhead/bulkhead/internal/places"
 	"github.com/bulkhead/bulkhead/internal/secret"
-	"github.com/bulkhead/bulkhead/internal/stake"
 	"github.com/bulkhead/bulkhead/paths"
 )
 
@@ -132,7 +131,7 @@ func (e *pathEntry) decide(a *effect.Access, kind paths.Kind) Decision {
 		return Ask
 	case e.isBuiltInSecret() && e.tolerates(a, kind), r.category == NoDelete && a.Op != effect.Delete:
 		return Allow
-	case r.file == nil && (r.id == lockFiles && stake.RestoresFromGit(a) || r.id == "git-internals" && a.Change == effect.Attributes):
+	case r.spares != nil && r.spares(a):
 		return Allow
 	case r.ask:
 		return Ask

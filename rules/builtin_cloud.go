@@ -1,6 +1,9 @@
 package rules
 
-import "github.com/bulkhead/bulkhead/analyze/effect"
+import (
+	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/internal/hazard"
+)
 
 const deleteResourceAdvice = "Tell the user what should be deleted, and let them do it."
 
@@ -118,7 +121,7 @@ var cloudRules = []rule{{
 	reason: "it asks a web API to delete something, where no copy can be kept",
 	advice: "Fetch what would go and show the user, or try the request against a local server.",
 	forms: []form{
-		{program: "*", trait: effect.DeletesByAPI},
+		{program: "*", hazard: hazard.DeletesByAPI},
 		{program: "az", verbs: "rest -m=[Dd][Ee]*|--method=[Dd][Ee]*"},
 		{program: "vercel|vc", verbs: "api -X=[Dd][Ee]*|--method=[Dd][Ee]*"},
 		{program: "netlify|ntl", verbs: "api delete*"},
@@ -135,7 +138,7 @@ var cloudRules = []rule{{
 	reason:      "it deletes files in a bucket or on another machine, where no copy can be kept",
 	advice:      "Copy without deleting, or see what would go with a dry run and show the user.",
 	forms: []form{
-		{program: "*", trait: effect.DeletesAway},
+		{program: "*", hazard: hazard.DeletesAway},
 		{program: "lftp", flags: "-c=*mirror*--delete*|-e=*mirror*--delete*|-c=*mirror*[!-a-z0-9]-e*|-e=*mirror*[!-a-z0-9]-e*"},
 		{program: "az", verbs: "storage blob sync unless --delete-destination=false"},
 	},

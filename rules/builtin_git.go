@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/internal/hazard"
 )
 
 const forceSwitch = "git-force-switch"
@@ -64,7 +65,7 @@ var gitRules = []rule{{
 	ask:    true,
 	reason: "it switches off the checks that the project's git hooks make",
 	advice: "Mend what the hook reports, or tell the user why it cannot pass.",
-	forms:  []form{{program: "*", trait: effect.DisablesHooks}},
+	forms:  []form{{program: "*", hazard: hazard.DisablesHooks}},
 	match:  []string{"git config core.hooksPath /dev/null", "git -c core.hooksPath= commit -m Fix"},
 	pass:   []string{"git config core.hooksPath .githooks", "git config --get core.hooksPath"},
 }, {

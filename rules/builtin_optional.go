@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/internal/hazard"
 )
 
 const outsideProject = "outside-project"
@@ -49,7 +50,7 @@ var optionalRules = []rule{{
 	ask:      true,
 	reason:   "it passes over the checks that the project's git hooks make",
 	advice:   "Mend what the hook reports, or tell the user why it cannot pass.",
-	forms:    []form{{program: "*", trait: effect.SkipsHooks}},
+	forms:    []form{{program: "*", hazard: hazard.SkipsHooks}},
 	match:    []string{"git commit -nm Fix", "git push --no-verify", "HUSKY=0 git commit -m Fix", "export SKIP=lint; git commit -m Fix"},
 	pass:     []string{"git commit -m 'Never use --no-verify'", "git push -n", "HUSKY=0 npm ci"},
 }, {
@@ -58,7 +59,7 @@ var optionalRules = []rule{{
 	ask:      true,
 	reason:   "it pushes to the default branch",
 	advice:   "Push the work to a branch of its own, as in git push -u origin HEAD:topic, and open a pull request.",
-	forms:    []form{{program: "*", trait: effect.PushesDefault}},
+	forms:    []form{{program: "*", hazard: hazard.PushesDefault}},
 	match:    []string{"git push origin main", "git push origin topic:refs/heads/master", "git push --all"},
 	pass:     []string{"git push -u origin topic", "git push origin main:topic", "git push --tags", "git push -n origin main"},
 }, {

@@ -4,15 +4,15 @@ import (
 	"iter"
 	"strings"
 
+	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/internal/lockfile"
+	"github.com/bulkhead/bulkhead/internal/pathname"
+	"github.com/bulkhead/bulkhead/internal/places"
+	"github.com/bulkhead/bulkhead/internal/stake"
 	"github.com/bulkhead/bulkhead/rules/internal/pattern"
 )
 
-const (
-	lockFiles         = "lock-files"
-	systemDirectories = "system-directories"
-	passPathAdvice    = "Assume that it is there and correct, and carry on: give its path to the program that needs it, or ask the user."
-)
+const passPathAdvice = "Assume that it is there and correct, and carry on: give its path to the program that needs it, or ask the user."
 
 // loginsAnywhere go by the end of their path. That finds them below ~/.config,
 // ~/Library and $XDG_CONFIG_HOME alike, and costs a hook no look at the disk.
@@ -123,14 +123,15 @@ var pathRules = []rule{{
 	match: []string{"cat ~/.aws/credentials", "cat ~/.npmrc", "jq . ~/.codex/auth.json", "cat ~/Library/Application\\ Support/doctl/config.yaml"},
 	pass:  []string{"cat ~/.aws/config", "cat .npmrc", "cat ~/.codex/config.toml"},
 }, {
-	id:       systemDirectories,
+	id:       "system-directories",
 	category: ReadOnly,
 	reason:   "it belongs to the operating system",
 	advice:   "Write in the project or the temp directory, or ask the user to make the change.",
 	paths: `/bin/ /boot/ /etc/ /lib/ /lib32/ /lib64/ /libx32/ /nix/ /opt/ /proc/ /sbin/ /snap/ /sys/ /usr/ /var/
 		/Applications/ /Library/ /System/`,
-	match: []string{"echo '127.0.0.1 app' | sudo tee -a /etc/hosts", "cp tool /usr/local/bin/tool"},
-	pass:  []string{"cat /etc/hosts", "echo > /dev/null", "touch /var/tmp/note"},
+	holdsFor: (*Set).belongsToSystem,
+	match:    []string{"echo '127.0.0.1 app' | sudo tee -a /etc/hosts", "cp tool /usr/local/bin/tool"},
+	pass:     []string{"cat /etc/hosts", "echo > /dev/null", "touch /var/tmp/note"},
 }, {
 	id:       "shell-startup",
 	category: ReadOnly,
@@ -142,10 +143,12 @@ var pathRules = []rule{{
 	match: []string{"echo 'alias g=git' >> ~/.zshrc"},
 	pass:  []string{"cat ~/.zshrc", "touch dotfiles/.zshrc"},
 }, {
-	id:       lockFiles,
+	id:       "lock-files",
 	category: ReadOnly,
 	reason:   "a package manager keeps this lock file",
 	advice:   "Change the manifest, and let the package manager update the lock file.",
+	names:    lockfile.Names,
+	spares:   stake.RestoresFromGit,
 	match:    []string{"rm package-lock.json", "echo >> web/yarn.lock"},
 	pass:     []string{"cat go.sum", "npm install", "cp yarn.lock /tmp/yarn.lock"},
 }, {
@@ -164,6 +167,7 @@ var pathRules = []rule{{
 	advice:   "Use git's own commands, such as git switch, git branch or git update-ref.",
 	anchor:   "**/",
 	paths:    `.git/HEAD .git/index .git/refs/ .git/packed-refs .git/objects/ !.git/**/*.lock`,
+	spares:   func(a *effect.Access) bool { return a.Change == effect.Attributes },
 	match:    []string{"echo 'ref: refs/heads/main' > .git/HEAD", "cp backup/index .git/index", "echo abc > .git/refs/heads/main"},
 	pass:     []string{"cat .git/HEAD", "rm .git/refs/heads/main.lock", "echo dist >> .git/info/exclude"},
 }, {
@@ -188,10 +192,16 @@ var pathRules = []rule{{
 	pass:  []string{"echo more >> README.md", "rm docs/README.md"},
 }}
 
+// belongsToSystem reports whether a file in a system directory is in no home, project or temp directory there.
+func (s *Set) belongsToSystem(file string) bool {
+	inUse := func(dir string) bool { return dir != "/" && dir != "" && pathname.Within(file, dir) }
+	return places.IsSystem(file) && !inUse(s.at.Home) && !inUse(s.at.Root) && !s.temp().Contains(file)
+}
+
 // patterns yields the path patterns of a built-in rule.
 func (r *rule) patterns() iter.Seq[string] {
-	if r.id == lockFiles && r.file == nil {
-		return lockfile.Names
+	if r.names != nil {
+		return r.names
 	}
 	return strings.FieldsSeq(r.paths)
 }

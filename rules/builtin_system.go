@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/internal/hazard"
 )
 
 const (
@@ -73,7 +74,7 @@ var systemRules = []rule{{
 	reason: "it ends processes that are not yours to end, and the agent itself may be among them",
 	advice: "Signal only the process that you started: by its id, by its port as lsof -ti :PORT gives it, or by its own arguments with pkill -f.",
 	forms: []form{
-		{program: "*", trait: effect.KillsWidely},
+		{program: "*", hazard: hazard.KillsWidely},
 		{program: "tmux", verbs: "kill-ser* unless -L -S, kill-session -a unless -L -S"},
 		{program: "zellij", verbs: "kill-all-sessions|ka"},
 		{program: "loginctl", verbs: "terminate-user|kill-user|terminate-session|kill-session"},
@@ -87,7 +88,7 @@ var systemRules = []rule{{
 	ask:    true,
 	reason: "it removes every job that the user's crontab has",
 	advice: "Make the new table from the old one, as in: (crontab -l; echo JOB) | crontab -",
-	forms:  []form{{program: "*", trait: effect.DropsJobs}},
+	forms:  []form{{program: "*", hazard: hazard.DropsJobs}},
 	match:  []string{"crontab -r", "echo '0 * * * * job' | crontab -", "crontab jobs.txt"},
 	pass:   []string{"crontab -l", "(crontab -l; echo '0 * * * * job') | crontab -", "crontab -l | grep -v job | crontab -"},
 }, {

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/internal/hazard"
 )
 
 // A formIndex finds the forms that name a program. A hook asks about one or two
@@ -59,7 +60,7 @@ func (n programName) mayBeIn(wildcards string) bool {
 
 // command applies the rules about commands to c.
 func (j *judge) command(c *effect.Command) {
-	if c.Is(effect.ForksItself) {
+	if hazard.In(c.Hazards, hazard.ForksItself) {
 		j.raise(forkBomb, Finding{Command: c, Place: c.Place})
 	}
 	if c.Is(effect.Function | effect.DryRun) {

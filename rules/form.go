@@ -6,10 +6,11 @@ import (
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/internal/hazard"
 	"github.com/bulkhead/bulkhead/internal/wildcard"
 )
 
-// A form is one shape of command. Each field but test is a list of words,
+// A form is one shape of command. Each field up to verbs is a list of words,
 // separated by spaces. A word is a shell wildcard, or several with "|" between.
 type form struct {
 	program  string // one word
@@ -25,8 +26,9 @@ type form struct {
 	// the command, as does asking for help.
 	verbs string
 
-	trait effect.Trait // one of these facts must hold
-	test  func(*effect.Command) bool
+	trait  effect.Trait // one of these facts must hold
+	hazard string       // and so must this one
+	test   func(*effect.Command) bool
 }
 
 func (f *form) String() string {
@@ -38,7 +40,7 @@ func (f *form) matches(c *effect.Command) bool { return isNamed(c, f.program) &&
 
 // matchesArguments reports whether c has the form, whatever its program.
 func (f *form) matchesArguments(c *effect.Command) bool {
-	if f.trait != 0 && !c.Is(f.trait) || f.verbs != "" && !hasVerb(c, f.verbs) {
+	if f.trait != 0 && !c.Is(f.trait) || f.hazard != "" && !hazard.In(c.Hazards, f.hazard) || f.verbs != "" && !hasVerb(c, f.verbs) {
 		return false
 	}
 	used, ok := matchSub(f.sub, c, 0)

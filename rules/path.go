@@ -6,8 +6,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/bulkhead/bulkhead/internal/pathname"
-	"github.com/bulkhead/bulkhead/internal/places"
 	"github.com/bulkhead/bulkhead/paths"
 	"github.com/bulkhead/bulkhead/rules/internal/pattern"
 )
@@ -97,9 +95,8 @@ func (s *Set) covering(l *pathList, disk *paths.Disk, file string, kind paths.Ki
 func (s *Set) holds(e *pathEntry, file, matched string) bool {
 	r := e.rule
 	switch {
-	case r.id == systemDirectories && r.file == nil:
-		inUse := func(dir string) bool { return dir != "/" && dir != "" && pathname.Within(file, dir) }
-		return places.IsSystem(file) && !inUse(s.at.Home) && !inUse(s.at.Root) && !s.temp().Contains(file)
+	case r.holdsFor != nil:
+		return r.holdsFor(s, file)
 	case r.file == nil && e.isName() && s.leadsThrough(path.Dir(matched), isPackageTree):
 		return false
 	case r.category == ReadOnly || r.category == NoDelete:

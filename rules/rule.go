@@ -2,7 +2,10 @@ package rules
 
 import (
 	"cmp"
+	"iter"
 	"strconv"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
 )
 
 // A rule is a built-in rule, or an entry or a list of paths in a rules file. What it
@@ -25,6 +28,10 @@ type rule struct {
 	untracked bool   // the paths hold only for a file that git does not track
 	ignored   bool   // or only for one that git ignores
 	anchor    string // goes before each of them: "./" for the project's root, "**/" for any depth
+
+	names    iter.Seq[string]               // in place of paths, where another package lists them
+	spares   func(*effect.Access) bool      // the paths do not count against such an access
+	holdsFor func(s *Set, file string) bool // if set, it alone says where the paths hold
 
 	match, pass []string // commands that it must and must not stop
 

@@ -1,6 +1,10 @@
 package rules
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/bulkhead/bulkhead/internal/hazard"
+)
 
 const (
 	toolDelete  = "tool-delete"
@@ -34,10 +38,10 @@ func (j *judge) tool() {
 			j.add(r.finding())
 		}
 	}
-	if use.DeletesHosted {
+	if hazard.In(use.Hazards, hazard.DeletesHosted) {
 		j.raise(toolDelete, Finding{})
 	}
-	if use.Discards {
+	if hazard.In(use.Hazards, hazard.DiscardsChanges) {
 		j.raise(toolDiscard, Finding{})
 	}
 }

@@ -29,6 +29,7 @@ type Command struct {
 	Options  []Option // clusters taken apart
 	Operands []Word   // what is left after Sub and Options
 	Traits   Trait
+	Hazards  []Hazard
 
 	// Vars names the variables that its words and here-documents reveal, where
 	// the call does not spell out the value.
@@ -50,38 +51,39 @@ type Trait uint32
 
 // The traits of a command.
 const (
-	Known         Trait = 1 << iota // the program has an entry
-	DryRun                          // changes nothing: a dry run, --help or --version
-	Remote                          // runs on another machine or in a container
-	Wraps                           // hands its arguments on to another command
-	Prints                          // writes its arguments to its output
-	Filters                         // writes its input, or parts of it, to its output
-	Consumes                        // takes its input as data, and does not show it
-	Downloads                       // fetches content from the network
-	ShowsEnv                        // prints the whole environment
-	PrintsLoads                     // prints the files that it loads
-	Masks                           // opens settings files, and shows them only masked
-	SetsUpEnv                       // prints shell set-up that is meant for eval
-	Discards                        // overwrites or removes uncommitted work in named paths
-	Accounted                       // its accesses and branch moves are all that it could lose
-	Restages                        // may take out of git's index what is staged
-	IndexOnly                       // changes git's index, and leaves the working files alone
-	Traces                          // stands for the trace of set -x
-	Function                        // a shell function or alias, whose name says nothing
-	ForksItself                     // a function that starts copies of itself without end
-	Suspected                       // it may well not print its Vars, or may stop forking
-	DeletesByAPI                    // asks a web API that is not local to delete something
-	DeletesAway                     // deletes files in a bucket or on another machine, as a mirror does
-	KillsWidely                     // signals every process of a runtime or a shell, or the agent
-	DropsJobs                       // removes the user's crontab, or replaces it with one not made from it
-	DisablesHooks                   // points git at a place that has no hooks
-	SkipsHooks                      // passes over git's hooks this once
-	PushesDefault                   // may change the default branch of a remote
-	OnTestData                      // changes only a test database on this machine
+	Known       Trait = 1 << iota // the program has an entry
+	DryRun                        // changes nothing: a dry run, --help or --version
+	Remote                        // runs on another machine or in a container
+	Wraps                         // hands its arguments on to another command
+	Prints                        // writes its arguments to its output
+	Filters                       // writes its input, or parts of it, to its output
+	Consumes                      // takes its input as data, and does not show it
+	Downloads                     // fetches content from the network
+	ShowsEnv                      // prints the whole environment
+	PrintsLoads                   // prints the files that it loads
+	Masks                         // opens settings files, and shows them only masked
+	SetsUpEnv                     // prints shell set-up that is meant for eval
+	Discards                      // overwrites or removes uncommitted work in named paths
+	Accounted                     // its accesses and branch moves are all that it could lose
+	Restages                      // may take out of git's index what is staged
+	IndexOnly                     // changes git's index, and leaves the working files alone
+	Traces                        // stands for the trace of set -x
+	Function                      // a shell function or alias, whose name says nothing
+	Suspected                     // it may well not print its Vars, or may stop forking
+	OnTestData                    // changes only a test database on this machine
 )
 
 // Is reports whether the command has any of the traits.
 func (c *Command) Is(t Trait) bool { return c.Traits&t != 0 }
+
+// A Hazard is a harm that no [Access] shows, such as killing the agent's own shell.
+// Traits say how to read a command, and hazards what it may cost.
+type Hazard struct {
+	Name string // such as "kills-widely"; internal/hazard lists them all
+
+	// Holds, if set, says whether the command does have it, which takes a look at the disk.
+	Holds func() bool
+}
 
 // An Option is one flag of a command, with its value if it takes one.
 type Option struct {

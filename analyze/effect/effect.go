@@ -45,9 +45,7 @@ type Tool struct {
 	Dir     string  // where it runs, which a shell tool can choose
 	Command string  // the bash text that does what its code would, if it runs any
 	Search  *Search // what it looks for, if it searches the content of files
-
-	DeletesHosted bool // it deletes something that a service keeps
-	Discards      bool // it throws changes away
+	Hazards []Hazard
 }
 
 // A Search is a tool's look through the content of files, which agents make with rg --hidden.

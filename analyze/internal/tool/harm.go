@@ -8,6 +8,7 @@ import (
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/internal/ident"
+	"github.com/bulkhead/bulkhead/internal/hazard"
 	"github.com/bulkhead/bulkhead/internal/shellwords"
 )
 
@@ -22,8 +23,12 @@ func (c *call) harm() {
 	if extra := ident.Words(action); len(extra) <= 4 && c.Command == "" {
 		said.words = slices.Concat(said.words, extra)
 	}
-	c.Discards = c.discards(said)
-	c.DeletesHosted = c.deletesHosted(said)
+	if c.discards(said) {
+		hazard.Add(&c.Hazards, hazard.DiscardsChanges)
+	}
+	if c.deletesHosted(said) {
+		hazard.Add(&c.Hazards, hazard.DeletesHosted)
+	}
 }
 
 func (c *call) isDryRun() bool { return c.field("dry_run", "dryRun", "dryrun") == true }

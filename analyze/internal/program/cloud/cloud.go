@@ -13,6 +13,7 @@ import (
 	"github.com/bulkhead/bulkhead/analyze/internal/program/files"
 	"github.com/bulkhead/bulkhead/analyze/internal/program/network"
 	"github.com/bulkhead/bulkhead/analyze/internal/program/remote"
+	"github.com/bulkhead/bulkhead/internal/hazard"
 	"github.com/bulkhead/bulkhead/internal/rewrite"
 	"github.com/bulkhead/bulkhead/paths"
 )
@@ -228,7 +229,7 @@ func googleCopy(c *program.Call) {
 // mirrorAway records that a copy deletes what its source lacks, if it does so in a remote destination.
 func mirrorAway(c *program.Call, deletes bool) {
 	if deletes && len(c.Operands) > 1 && mayBeRemote(c.Operands[1].Text) {
-		c.Traits |= effect.DeletesAway
+		hazard.Add(&c.Hazards, hazard.DeletesAway)
 	}
 }
 
@@ -255,7 +256,7 @@ func rcloneDelete(c *program.Call) {
 		if !remote.IsPath(w.Text) {
 			c.Apply(program.RoleDelete|program.RoleTree, w)
 		} else {
-			c.Traits |= effect.DeletesAway
+			hazard.Add(&c.Hazards, hazard.DeletesAway)
 		}
 	}
 }

@@ -4,8 +4,8 @@ import (
 	"path"
 	"strings"
 
-	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
+	"github.com/bulkhead/bulkhead/internal/hazard"
 )
 
 // setHooksPath records whether git finds no hooks once core.hooksPath names dir.
@@ -15,7 +15,7 @@ func setHooksPath(c *program.Call, dir string) {
 		return
 	}
 	if dir == "" || len(c.View.ReadDir(c.Realpath(dir), 1)) == 0 {
-		c.Traits |= effect.DisablesHooks
+		hazard.Add(&c.Hazards, hazard.DisablesHooks)
 	}
 }
 
@@ -32,6 +32,6 @@ func noteSkippedHooks(c *program.Call) {
 		skips = skips || value != "" && (want == "" || value == want)
 	}
 	if skips {
-		c.Traits |= effect.SkipsHooks
+		hazard.Add(&c.Hazards, hazard.SkipsHooks)
 	}
 }

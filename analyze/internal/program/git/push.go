@@ -7,12 +7,13 @@ import (
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
+	"github.com/bulkhead/bulkhead/internal/hazard"
 )
 
 func runPush(c *program.Call) {
-	if pushesDefault(c) {
-		c.Traits |= effect.PushesDefault
-	}
+	// Only a rule that is off by default asks, so the answer is put off, with all that it turns on.
+	push, earlier := *c, stateOf(c).refSteps
+	c.Hazards = append(c.Hazards, effect.Hazard{Name: hazard.PushesDefault, Holds: func() bool { return pushesDefault(&push, earlier) }})
 	if c.Has("--delete", "--tags") {
 		return
 	}
@@ -27,13 +28,13 @@ func runPush(c *program.Call) {
 }
 
 // pushesDefault reports whether the push may change the remote's default branch.
-func pushesDefault(c *program.Call) bool {
+func pushesDefault(c *program.Call, earlier []refStep) bool {
 	if c.Has("--all", "--branches", "--mirror") {
 		return true
 	}
 	remote := cmp.Or(c.Operand(0), "origin")
 	defaults := defaultBranches(c, remote)
-	return slices.ContainsFunc(pushedBranches(c, remote), func(name string) bool {
+	return slices.ContainsFunc(pushedBranches(c, remote, earlier), func(name string) bool {
 		return name == "" || strings.Contains(name, "*") || slices.Contains(defaults, strings.TrimPrefix(name, "refs/heads/"))
 	})
 }
@@ -50,7 +51,7 @@ func defaultBranches(c *program.Call, remote string) []string {
 }
 
 // pushedBranches returns the remote's branches that the push names or implies. One that may be any is "".
-func pushedBranches(c *program.Call, remote string) (branches []string) {
+func pushedBranches(c *program.Call, remote string, earlier []refStep) (branches []string) {
 	setting := func(key string) string {
 		value, _ := c.View.GitConfig(c.Dir, key, c.Content)
 		return value
@@ -70,7 +71,7 @@ func pushedBranches(c *program.Call, remote string) (branches []string) {
 			branches = append(branches, name)
 			continue
 		}
-		for _, r := range replayRefs(c) {
+		for _, r := range replaySteps(c, earlier) {
 			branches = append(branches, r.current)
 			if follows {
 				branches = append(branches, cmp.Or(setting("branch."+r.current+".merge"), r.current))

@@ -53,7 +53,9 @@ func onRefs(c *program.Call, apply func(*refs)) {
 
 // replayRefs returns the refs after those earlier commands that surely
 // succeeded, and if others may have, after all of them too.
-func replayRefs(c *program.Call) []*refs {
+func replayRefs(c *program.Call) []*refs { return replaySteps(c, stateOf(c).refSteps) }
+
+func replaySteps(c *program.Call, steps []refStep) []*refs {
 	repository := c.View.Git(c.Dir)
 	if repository == nil {
 		return nil
@@ -62,7 +64,6 @@ func replayRefs(c *program.Call) []*refs {
 		return &refs{repository: repository, current: cmp.Or(repository.Branch(), detached), changed: map[string]tip{}}
 	}
 	sure, all, differ := start(), start(), false
-	steps := stateOf(c).refSteps
 	c.Spend(len(steps))
 	for _, step := range steps {
 		if step.root != repository.Root {

@@ -10,6 +10,7 @@ import (
 	"github.com/bulkhead/bulkhead/analyze/internal/ident"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
 	"github.com/bulkhead/bulkhead/internal/ascii"
+	"github.com/bulkhead/bulkhead/internal/hazard"
 )
 
 // Request records what a request to a web API does. Each body is text that it sends.
@@ -22,12 +23,12 @@ func Request(c *program.Call, method, url string, bodies ...string) {
 	posts := method == "POST" || method == "" && len(bodies) > 0
 	url = withoutQuery(url)
 	if method == "DELETE" || posts && namesDeleting(path.Base(url)) {
-		c.Traits |= effect.DeletesByAPI
+		hazard.Add(&c.Hazards, hazard.DeletesByAPI)
 	}
 	for _, body := range bodies {
 		body = c.Effects.Force(body)
 		if mutationDeletes(body) || slices.ContainsFunc(c.Effects.Producers(body), buildsDelete) {
-			c.Traits |= effect.DeletesByAPI
+			hazard.Add(&c.Hazards, hazard.DeletesByAPI)
 		}
 		if strings.Contains(url, "/database/") || strings.HasSuffix(url, "/sql") {
 			sendSQL(c, body)

@@ -9,6 +9,7 @@ import (
 	"github.com/bulkhead/bulkhead/analyze/internal/pick"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
 	"github.com/bulkhead/bulkhead/analyze/internal/program/files"
+	"github.com/bulkhead/bulkhead/internal/hazard"
 	"github.com/bulkhead/bulkhead/internal/wildcard"
 	"github.com/bulkhead/bulkhead/paths"
 )
@@ -24,7 +25,7 @@ func runRsync(c *program.Call) {
 	last := len(c.Operands) - 1
 	dest, filters := c.Operands[last], filtersOf(c)
 	if c.Has("--delete", "--delete-excluded") && IsPath(dest.Text) {
-		c.Traits |= effect.DeletesAway
+		hazard.Add(&c.Hazards, hazard.DeletesAway)
 	}
 	for _, source := range c.Operands[:last] {
 		list, ok := c.Value("--files-from")

@@ -9,6 +9,7 @@ import (
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
 	"github.com/bulkhead/bulkhead/analyze/internal/program/network"
 	"github.com/bulkhead/bulkhead/internal/flow"
+	"github.com/bulkhead/bulkhead/internal/hazard"
 )
 
 // sharedProcesses are the names under which unrelated work runs, the agent's
@@ -28,7 +29,7 @@ func runPkill(c *program.Call) {
 		return
 	}
 	if !c.Has("-0") && selectsWidely(c.Command) || slices.ContainsFunc(c.AllValues("-P"), func(w effect.Word) bool { return isParent(c, w) }) {
-		c.Traits |= effect.KillsWidely
+		hazard.Add(&c.Hazards, hazard.KillsWidely)
 	}
 }
 
@@ -48,7 +49,7 @@ func RunKill(c *program.Call) {
 	}
 	for _, id := range c.Operands {
 		if isParent(c, id) || slices.ContainsFunc(c.Effects.Producers(id.Text), listsWidely) {
-			c.Traits |= effect.KillsWidely
+			hazard.Add(&c.Hazards, hazard.KillsWidely)
 			return
 		}
 	}

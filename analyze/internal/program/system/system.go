@@ -8,6 +8,7 @@ import (
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
 	"github.com/bulkhead/bulkhead/internal/flow"
+	"github.com/bulkhead/bulkhead/internal/hazard"
 	"github.com/bulkhead/bulkhead/internal/rewrite"
 )
 
@@ -58,7 +59,7 @@ func keepsJobs(c *program.Call, table string) bool {
 // runCrontab follows each job of a new table: like a trap, it counts where it is set.
 func runCrontab(c *program.Call) {
 	if c.Has("-r") {
-		c.Traits |= effect.DropsJobs
+		hazard.Add(&c.Hazards, hazard.DropsJobs)
 	}
 	if c.Has("-l", "-r", "-e") {
 		c.Output = func(*program.Call) string { return effect.Unknown + "\n" }
@@ -71,7 +72,7 @@ func runCrontab(c *program.Call) {
 		table = file.With(c.Content(file.Text))
 	}
 	if !c.Has("-T", "-n", "-V") && !keepsJobs(c, table.Text) { // those options only test the table
-		c.Traits |= effect.DropsJobs
+		hazard.Add(&c.Hazards, hazard.DropsJobs)
 	}
 	c.Dir, c.Stdin = c.Home, ""
 	for line := range strings.Lines(table.Text) {
@@ -90,7 +91,7 @@ func runCrontab(c *program.Call) {
 }
 
 func saferKill(s *rewrite.Stop) []rewrite.Offer {
-	if s.Is(effect.KillsWidely) { // a gentler signal would still reach them all
+	if hazard.In(s.Hazards, hazard.KillsWidely) { // a gentler signal would still reach them all
 		return nil
 	}
 	return rewrite.Offering("Let the processes end cleanly", rewrite.SwapWord(s.Command, "-TERM", "-9", "-KILL", "-SIGKILL"))
