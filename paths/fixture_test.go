@@ -4,15 +4,14 @@ import (
 	"flag"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/bulkhead/bulkhead/internal/pathname"
+	"github.com/bulkhead/bulkhead/internal/scratch"
 )
 
 // The properties are tried on the same cases in every run, unless -rapid.seed says otherwise.
@@ -37,23 +36,9 @@ func newFixture(tb testing.TB, specs ...string) fixture {
 	return f
 }
 
-// make creates each "file", "file=text", "dir/", "link -> target" or "fifo|".
 func (f fixture) make(specs ...string) {
 	f.Helper()
-	for _, spec := range specs {
-		name, text, _ := strings.Cut(spec, "=")
-		name, target, isLink := strings.Cut(name, " -> ")
-		path := f.path(name)
-		f.must(os.MkdirAll(filepath.Dir(path), 0o755))
-		switch {
-		case isLink:
-			f.must(os.Symlink(target, path))
-		case strings.HasSuffix(name, "|"):
-			f.must(syscall.Mkfifo(strings.TrimSuffix(path, "|"), 0o644))
-		case !strings.HasSuffix(name, "/"):
-			f.must(os.WriteFile(path, []byte(text), 0o644))
-		}
-	}
+	f.must(scratch.Make(f.root, f.home, specs...))
 }
 
 func (f fixture) must(err error) {

@@ -56,9 +56,9 @@ func newBench(scratch string, cpu bool) (*bench, error) {
 		mixed:   input{name: "whole corpus, with advice"},
 		long:    input{"a script of 500 lines", []string{longScript(50)}},
 	}
-	b.large = sync.OnceValues(func() (*corpus.Fixture, error) { return b.project(largeProject, true) })
-	b.huge = sync.OnceValues(func() (*corpus.Fixture, error) { return b.project(200_000, true) })
-	if b.small, err = b.project(0, true); err != nil {
+	b.large = sync.OnceValues(func() (*corpus.Fixture, error) { return b.project(largeProject) })
+	b.huge = sync.OnceValues(func() (*corpus.Fixture, error) { return b.project(200_000) })
+	if b.small, err = b.project(0); err != nil {
 		return nil, err
 	}
 	cases, err := corpus.Load()
@@ -85,8 +85,8 @@ func (b *bench) install() error {
 	return nil
 }
 
-// use replaces the corpus with an even sample of the calls in a file.
-func (b *bench) use(file string) error {
+// sampleCalls replaces the corpus with an even sample of the calls in a file.
+func (b *bench) sampleCalls(file string) error {
 	data, err := os.ReadFile(file)
 	if err != nil {
 		return err
@@ -110,12 +110,12 @@ func (b *bench) use(file string) error {
 	return nil
 }
 
-// target returns a ratio that real commands must keep to, or 0 for the corpus, which was written to be hard.
-func (b *bench) target(most float64) float64 {
+// forRealCalls returns the target if the commands are real ones, or 0 for the corpus, which was written to be hard.
+func (b *bench) forRealCalls(target float64) float64 {
 	if !b.given {
 		return 0
 	}
-	return most
+	return target
 }
 
 // longScript returns harmless bash, ten lines for each step.

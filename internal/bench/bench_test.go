@@ -43,7 +43,7 @@ func TestInputs(t *testing.T) {
 	if n := strings.Count(b.long.commands[0], "\n"); n != 500 {
 		t.Errorf("the long script has %d lines", n)
 	}
-	f, err := b.project(100, true)
+	f, err := b.project(100)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -34,28 +34,28 @@ func (b *bench) peer() []string {
 }
 
 func (b *bench) throughput() ([]figure, error) {
-	return b.streams(3, b.check(), peerName, b.peer(), b.target(1.0/50))
+	return b.streams(3, b.check(), peerName, b.peer(), b.forRealCalls(1.0/50))
 }
 
 func (b *bench) ruleCost() ([]figure, error) {
-	return b.streams(9, b.check("--rules", b.rules), "built-in rules alone", b.check(), b.target(2))
+	return b.streams(9, b.check("--rules", b.rules), "built-in rules alone", b.check(), b.forRealCalls(2))
 }
 
 // streams compares the time that two programs take for each call of a stream, start-up taken off.
-func (b *bench) streams(n int, ours []string, baseline string, base []string, most float64) (figures []figure, err error) {
+func (b *bench) streams(n int, ours []string, baseline string, base []string, target float64) (figures []figure, err error) {
 	for _, in := range []input{b.allowed, b.mixed, b.long} {
 		in = in.repeated(manyCalls)
 		var round []process
 		for _, argv := range [][]string{ours, base} {
 			round = append(round, process{in: b.small, argv: argv, stdin: in.lines()}, process{in: b.small, argv: argv})
 		}
-		t, err := b.race(rounds(n, round...))
+		t, err := b.timeInTurns(rounds(n, round...))
 		if err != nil {
 			return nil, err
 		}
 		calls := time.Duration(len(in.commands))
-		figures = append(figures, timed(in.name, (t[0]-t[1])/calls, baseline, (t[2]-t[3])/calls, most))
-		most = 0 // the target is for what agents mostly send
+		figures = append(figures, timed(in.name, (t[0]-t[1])/calls, baseline, (t[2]-t[3])/calls, target))
+		target = 0 // the target is for what agents mostly send
 	}
 	return figures, nil
 }
@@ -72,7 +72,7 @@ func (b *bench) hook() (figures []figure, err error) {
 	if out, _, err := b.run(b.hookCall(b.small, "cat .env")); err != nil || !strings.Contains(out, `"deny"`) {
 		return nil, errors.Join(err, errors.New("the hook does not deny cat .env"))
 	}
-	most, mostWithRules := b.target(1.7), b.target(2.3)
+	target, targetWithRules := b.forRealCalls(1.7), b.forRealCalls(2.3)
 	for _, in := range []input{b.allowed, b.long.repeated(25)} {
 		var all [][]process
 		for _, command := range in.repeated(500).commands {
@@ -80,19 +80,19 @@ func (b *bench) hook() (figures []figure, err error) {
 			empty := process{in: b.small, argv: []string{b.empty}, stdin: plain.stdin}
 			all = append(all, []process{empty, plain, b.hookCall(b.small, command, "--rules", b.rules)})
 		}
-		t, err := b.race(all)
+		t, err := b.timeInTurns(all)
 		if err != nil {
 			return nil, err
 		}
-		figures = append(figures, timed(in.name, t[1], emptyName, t[0], most), timed(in.name+", 200 rules", t[2], emptyName, t[0], mostWithRules))
-		most, mostWithRules = 0, 0
+		figures = append(figures, timed(in.name, t[1], emptyName, t[0], target), timed(in.name+", 200 rules", t[2], emptyName, t[0], targetWithRules))
+		target, targetWithRules = 0, 0
 	}
 	return figures, nil
 }
 
 // extension leaves the work to pi/bench.ts, which makes a scratch home of its own.
 func (b *bench) extension() (figures []figure, err error) {
-	most := b.target(1.0 / 10)
+	target := b.forRealCalls(1.0 / 10)
 	for _, in := range []input{b.allowed, b.long} {
 		calls := filepath.Join(b.scratch, "calls.jsonl")
 		if err := os.WriteFile(calls, []byte(in.repeated(manyCalls/2).lines()), 0o644); err != nil {
@@ -106,7 +106,7 @@ func (b *bench) extension() (figures []figure, err error) {
 		if _, err := fmt.Sscanf(table, "bulkhead %d µs a call\ncc-safety-net %d µs a call", &ours, &peer); err != nil {
 			return nil, fmt.Errorf("pi/bench.ts, which needs Node 22.18, gave no figures: %w", errors.Join(ran, err))
 		}
-		figures, most = append(figures, timed(in.name, time.Duration(ours)*time.Microsecond, peerName, time.Duration(peer)*time.Microsecond, most)), 0
+		figures, target = append(figures, timed(in.name, time.Duration(ours)*time.Microsecond, peerName, time.Duration(peer)*time.Microsecond, target)), 0
 	}
 	return figures, nil
 }
@@ -145,7 +145,7 @@ func (b *bench) tail() (figures []figure, err error) {
 			}
 		}
 		figures = append(figures, timed("99th percentile among 50,000 files"+name,
-			percentile(medians(times), 99), peerName+"'s median", percentile(peer, 50), b.target(1)))
+			percentile(medians(times), 99), peerName+"'s median", percentile(peer, 50), b.forRealCalls(1)))
 	}
 	return figures, nil
 }

@@ -16,11 +16,11 @@ import (
 type op string
 
 const (
-	judge   op = "judge" // a command
-	keep    op = "keep"  // judge a command, and copy the files that it destroys
-	putBack op = "undo"  // the last call
-	mask    op = "mask"  // a command's output
-	view    op = "view"  // the project's .env
+	judge op = "judge" // a command
+	keep  op = "keep"  // judge a command, and copy the files that it destroys
+	undo  op = "undo"  // the last call
+	mask  op = "mask"  // a command's output
+	view  op = "view"  // the project's .env
 )
 
 type request struct {
@@ -45,9 +45,9 @@ var interfaces = []struct {
 	open func(*bench, *corpus.Fixture) (client, error)
 }{
 	{"library", []op{judge, keep, mask}, (*bench).libraryClient},
-	{"CLI", []op{judge, putBack, view}, (*bench).commandClient},
+	{"CLI", []op{judge, undo, view}, (*bench).commandClient},
 	{"hook", []op{judge, keep, mask}, (*bench).hookClient},
-	{"pi", []op{judge, keep, putBack, mask}, nodeClient("pi")},
+	{"pi", []op{judge, keep, undo, mask}, nodeClient("pi")},
 	{"OpenCode", []op{judge, keep, mask}, nodeClient("opencode")},
 }
 
@@ -67,7 +67,7 @@ func (b *bench) libraryClient(f *corpus.Fixture) (client, error) {
 func (b *bench) commandClient(f *corpus.Fixture) (client, error) {
 	return func(r request) (reply, error) {
 		switch r.Op {
-		case putBack:
+		case undo:
 			return b.replyOf(process{in: f, argv: []string{b.guard, "undo", "--yes"}})
 		case view:
 			return b.replyOf(process{in: f, argv: []string{b.guard, "env"}})

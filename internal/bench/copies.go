@@ -16,9 +16,9 @@ import (
 // commits the whole tree through a temporary index.
 const snapshot = "cp .git/index ../index && GIT_INDEX_FILE=../index sh -c 'git add -A && git write-tree'"
 
-// A loss is a call that destroys files, whose content is new in each round.
+// A destruction is a call that destroys files, whose content is new in each round.
 // The call itself is not run: its files are removed in its stead.
-type loss struct {
+type destruction struct {
 	name, command string
 	files, size   int
 	in            *corpus.Fixture
@@ -27,51 +27,51 @@ type loss struct {
 	last string // what the last file holds in this round
 }
 
-func (b *bench) oneFile(in *corpus.Fixture, rounds int) *loss {
-	return &loss{name: "one small file", command: "rm work/0.txt", files: 1, size: 2000, in: in, rounds: rounds}
+func (b *bench) oneFile(in *corpus.Fixture, rounds int) *destruction {
+	return &destruction{name: "one small file", command: "rm work/0.txt", files: 1, size: 2000, in: in, rounds: rounds}
 }
 
-func (b *bench) manyFiles() *loss {
-	return &loss{name: "1,000 files", command: "sed -i s/a/b/ work/*", files: 1000, size: 2000, in: b.small, rounds: 3}
+func (b *bench) manyFiles() *destruction {
+	return &destruction{name: "1,000 files", command: "sed -i s/a/b/ work/*", files: 1000, size: 2000, in: b.small, rounds: 3}
 }
 
-func (l *loss) file(i int) string { return fmt.Sprintf("%s/work/%d.txt", l.in.Project, i) }
+func (d *destruction) file(i int) string { return fmt.Sprintf("%s/work/%d.txt", d.in.Project, i) }
 
-func (l *loss) write() error {
-	err := os.MkdirAll(filepath.Dir(l.file(0)), 0o755)
-	for i := range l.files {
-		l.last = rand.Text() + strings.Repeat("a", l.size)
-		err = errors.Join(err, os.WriteFile(l.file(i), []byte(l.last), 0o644))
+func (d *destruction) write() error {
+	err := os.MkdirAll(filepath.Dir(d.file(0)), 0o755)
+	for i := range d.files {
+		d.last = rand.Text() + strings.Repeat("a", d.size)
+		err = errors.Join(err, os.WriteFile(d.file(i), []byte(d.last), 0o644))
 	}
 	return err
 }
 
-func (l *loss) remove() error { return os.RemoveAll(filepath.Dir(l.file(0))) }
+func (d *destruction) remove() error { return os.RemoveAll(filepath.Dir(d.file(0))) }
 
 // checkBack makes sure that the files were put back, and clears them away.
-func (l *loss) checkBack() error {
-	back, err := os.ReadFile(l.file(l.files - 1))
-	if err == nil && string(back) != l.last {
+func (d *destruction) checkBack() error {
+	back, err := os.ReadFile(d.file(d.files - 1))
+	if err == nil && string(back) != d.last {
 		err = errors.New("the undo put back other content")
 	}
-	return errors.Join(err, l.remove())
+	return errors.Join(err, d.remove())
 }
 
-// keep writes the files anew, and returns the time of a hook that keeps them.
-func (b *bench) keep(l *loss) (time.Duration, error) {
-	errWrite := l.write()
-	out, took, err := b.run(b.hookCall(l.in, l.command))
+// timeKeep writes the files anew, and returns the time of a hook that keeps them.
+func (b *bench) timeKeep(d *destruction) (time.Duration, error) {
+	errWrite := d.write()
+	out, took, err := b.run(b.hookCall(d.in, d.command))
 	if out != "" {
 		err = fmt.Errorf("the call was stopped: %s", out)
 	}
 	return took, errors.Join(errWrite, err)
 }
 
-// undo removes the files, and returns the time of the command that puts them back.
-func (b *bench) undo(l *loss) (time.Duration, error) {
-	errRemove := l.remove()
-	_, took, err := b.run(process{in: l.in, argv: []string{b.guard, "undo", "--yes"}, quiet: true})
-	return took, errors.Join(errRemove, err, l.checkBack())
+// timeUndo removes the files, and returns the time of the command that puts them back.
+func (b *bench) timeUndo(d *destruction) (time.Duration, error) {
+	errRemove := d.remove()
+	_, took, err := b.run(process{in: d.in, argv: []string{b.guard, "undo", "--yes"}, quiet: true})
+	return took, errors.Join(errRemove, err, d.checkBack())
 }
 
 // copies compares a hook that keeps files, and their undo, with other ways to do the same.
@@ -83,23 +83,23 @@ func (b *bench) copies() (figures []figure, err error) {
 	amongMany := b.oneFile(huge, 5)
 	amongMany.name += " among 200,000"
 	for _, row := range []struct {
-		*loss
+		*destruction
 		baseline string
 		argv     []string
-		most     float64
+		target   float64
 	}{
 		{b.oneFile(b.small, 200), emptyName, []string{b.empty}, 2.3},
 		{amongMany, "a snapshot through git", []string{"sh", "-c", snapshot}, 1.0 / 50},
 		{b.manyFiles(), "`cp -r`", []string{"sh", "-c", `cp -r work "$(mktemp -d ../copyXXXX)"`}, 0},
-		{&loss{name: "100 MiB", command: "rm work/0.txt", files: 1, size: 100 << 20, in: b.small, rounds: 3}, "`cp`", []string{"cp", "work/0.txt", "../copy"}, 0},
+		{&destruction{name: "100 MiB", command: "rm work/0.txt", files: 1, size: 100 << 20, in: b.small, rounds: 3}, "`cp`", []string{"cp", "work/0.txt", "../copy"}, 0},
 	} {
 		times := make([][]time.Duration, 3)
 		for range row.rounds {
 			// The machine idles during an undo, which would slow whichever process came next.
 			_, _, errWake := b.run(process{in: row.in, argv: []string{b.empty}})
-			hook, errHook := b.keep(row.loss)
+			hook, errHook := b.timeKeep(row.destruction)
 			_, base, errBase := b.run(process{in: row.in, argv: row.argv, quiet: true})
-			undo, errUndo := b.undo(row.loss)
+			undo, errUndo := b.timeUndo(row.destruction)
 			if err := errors.Join(errWake, errHook, errBase, errUndo); err != nil {
 				return nil, fmt.Errorf("%s: %w", row.name, err)
 			}
@@ -109,7 +109,7 @@ func (b *bench) copies() (figures []figure, err error) {
 		}
 		t := medians(times)
 		figures = append(figures,
-			timed("a hook that keeps "+row.name, t[0], row.baseline, t[2], row.most),
+			timed("a hook that keeps "+row.name, t[0], row.baseline, t[2], row.target),
 			timed("an undo of "+row.name, t[1], row.baseline, t[2], 0))
 	}
 	return figures, nil

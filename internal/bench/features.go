@@ -99,7 +99,7 @@ func (b *bench) lossVerdicts() ([]figure, error) {
 
 // runners times following a task runner to a secret in the last line that it would run.
 func (b *bench) runners() ([]figure, error) {
-	f, err := b.project(0, false)
+	f, err := b.project(0)
 	if err != nil {
 		return nil, err
 	}
@@ -127,13 +127,13 @@ func (b *bench) runners() ([]figure, error) {
 // keptFiles times keeping copies, or else putting them back.
 func (b *bench) keptFiles(what op) ([]figure, error) {
 	var uses []use
-	for _, l := range []*loss{b.oneFile(b.small, smallRounds), b.manyFiles()} {
-		u := use{name: l.name, in: l.in, request: request{Op: what, Command: l.command}, rounds: l.rounds}
+	for _, d := range []*destruction{b.oneFile(b.small, smallRounds), b.manyFiles()} {
+		u := use{name: d.name, in: d.in, request: request{Op: what, Command: d.command}, rounds: d.rounds}
 		if what == keep {
-			u.before, u.after = l.write, func() error { _, err := b.undo(l); return err }
+			u.before, u.after = d.write, func() error { _, err := b.timeUndo(d); return err }
 		} else {
-			u.want, u.after = "Put back", l.checkBack
-			u.before = func() error { _, err := b.keep(l); return errors.Join(err, l.remove()) }
+			u.want, u.after = "Put back", d.checkBack
+			u.before = func() error { _, err := b.timeKeep(d); return errors.Join(err, d.remove()) }
 		}
 		uses = append(uses, u)
 	}

@@ -12,28 +12,28 @@ type figure struct {
 	ours, base float64
 	show       func(float64) string
 	baseline   string
-	most       float64 // the target for ours/base; 0 if there is none
+	target     float64 // the most that ours/base may be; 0 if there is none
 }
 
 // timed compares two times.
-func timed(input string, ours time.Duration, baseline string, base time.Duration, most float64) figure {
-	return figure{input, float64(ours), float64(base), showTime, baseline, most}
+func timed(input string, ours time.Duration, baseline string, base time.Duration, target float64) figure {
+	return figure{input, float64(ours), float64(base), showTime, baseline, target}
 }
 
 // sized compares two amounts of memory.
-func sized(input string, ours int, baseline string, base int, most float64) figure {
-	return figure{input, float64(ours), float64(base), showSize, baseline, most}
+func sized(input string, ours int, baseline string, base int, target float64) figure {
+	return figure{input, float64(ours), float64(base), showSize, baseline, target}
 }
 
-func (f figure) holds() bool { return f.most == 0 || f.ours > 0 && f.ours <= f.most*f.base }
+func (f figure) holds() bool { return f.target == 0 || f.ours > 0 && f.ours <= f.target*f.base }
 
 const header = `| Row | Input | bulkhead | Baseline | Ratio | Target | Holds |
 |---|---|--:|---|--:|--:|---|`
 
 func (f figure) line(row string) string {
 	target, holds := "", ""
-	if f.most != 0 {
-		target, holds = "≤ "+showRatio(f.most), "yes"
+	if f.target != 0 {
+		target, holds = "≤ "+showRatio(f.target), "yes"
 		if !f.holds() {
 			holds = "**no**"
 		}

@@ -35,7 +35,7 @@ var rows = []row{
 	{"secrets", (*bench).secrets},
 	{"loss", (*bench).lossVerdicts},
 	{"keep", func(b *bench) ([]figure, error) { return b.keptFiles(keep) }},
-	{"undo", func(b *bench) ([]figure, error) { return b.keptFiles(putBack) }},
+	{"undo", func(b *bench) ([]figure, error) { return b.keptFiles(undo) }},
 	{"runners", (*bench).runners},
 	{"view", (*bench).views},
 	{"masking", (*bench).masking},
@@ -68,7 +68,7 @@ func run(names []string, cpu bool, calls string) (held bool, err error) {
 	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
 	b, err := newBench(scratch, cpu)
 	if err == nil && calls != "" {
-		err = b.use(calls)
+		err = b.sampleCalls(calls)
 	}
 	if err != nil {
 		return false, err

@@ -10,9 +10,8 @@ import (
 )
 
 func (b *bench) memory() ([]figure, error) {
-	large, errLarge := b.large()
-	huge, errHuge := b.huge()
-	if err := errors.Join(errLarge, errHuge); err != nil {
+	huge, err := b.huge()
+	if err != nil {
 		return nil, err
 	}
 	const usual, inSweep = 15 << 20, 30 << 20
@@ -21,19 +20,17 @@ func (b *bench) memory() ([]figure, error) {
 		name string
 		process
 		limit int
-		most  float64
 	}{
-		{"hook, 200 rules", b.hookCall(b.small, "git status --short && cat README.md", "--rules", b.rules), usual, 1},
-		{"hook, " + b.long.name, b.hookCall(b.small, b.long.commands[0]), usual, 1},
-		{"hook, a search of 50,000 files", b.hookCall(large, sweeping[0].command), inSweep, 1},
-		{"hook, a search of 200,000 files", b.hookCall(huge, sweeping[0].command), inSweep, 0},
-		{"hook, a copy of 50,000 files", b.hookCall(large, "cp -r packages /tmp/packages"), inSweep, 1},
+		{"hook, 200 rules", b.hookCall(b.small, "git status --short && cat README.md", "--rules", b.rules), usual},
+		{"hook, " + b.long.name, b.hookCall(b.small, b.long.commands[0]), usual},
+		{"hook, a search of 200,000 files", b.hookCall(huge, sweeping[0].command), inSweep},
+		{"hook, a copy of 200,000 files", b.hookCall(huge, "cp -r packages /tmp/packages"), inSweep},
 	} {
 		peak, err := b.peakOf(hook.process, strings.NewReader(hook.stdin))
 		if err != nil {
 			return nil, err
 		}
-		figures = append(figures, sized(hook.name, peak, "limit", hook.limit, hook.most))
+		figures = append(figures, sized(hook.name, peak, "limit", hook.limit, 1))
 	}
 
 	const flat = 1.15 // what the garbage collector's timing alone can add

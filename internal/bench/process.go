@@ -44,9 +44,9 @@ func (b *bench) run(p process) (out string, took time.Duration, err error) {
 	return printed.String(), took, nil
 }
 
-// race runs the processes of each round in turn, so that noise falls on all of
+// timeInTurns runs the processes of each round in turn, so that noise falls on all of
 // them alike, and returns the median time of each.
-func (b *bench) race(rounds [][]process) ([]time.Duration, error) {
+func (b *bench) timeInTurns(rounds [][]process) ([]time.Duration, error) {
 	times := make([][]time.Duration, len(rounds[0]))
 	for _, round := range rounds {
 		for i, p := range round {

@@ -7,12 +7,13 @@ import (
 	"path/filepath"
 
 	"github.com/bulkhead/bulkhead/internal/corpus"
+	"github.com/bulkhead/bulkhead/internal/scratch"
 )
 
 const largeProject = 50_000
 
-// project returns a new copy of the corpus's project, with so many more files below packages/.
-func (b *bench) project(files int, tracked bool) (*corpus.Fixture, error) {
+// project returns a new copy of the corpus's project, with so many more tracked files below packages/.
+func (b *bench) project(files int) (*corpus.Fixture, error) {
 	dir, err := os.MkdirTemp(b.scratch, "")
 	if err != nil {
 		return nil, err
@@ -21,11 +22,10 @@ func (b *bench) project(files int, tracked bool) (*corpus.Fixture, error) {
 	if err != nil || files == 0 {
 		return f, err
 	}
-	if err := plant(filepath.Join(f.Project, "packages"), files); err != nil || !tracked {
-		return f, err
+	if err := plant(filepath.Join(f.Project, "packages"), files); err != nil {
+		return nil, err
 	}
-	_, _, err = b.run(process{in: f, argv: []string{"git", "add", "packages"}})
-	return f, err
+	return f, scratch.Git(f.Project, f.Home, "add packages")
 }
 
 // plant makes a source tree of empty files, ten to a directory.

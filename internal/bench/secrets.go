@@ -3,6 +3,7 @@ package main
 import (
 	"crypto/sha256"
 	_ "embed"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -28,7 +29,7 @@ func manySecrets(n int) (text, last string) {
 // withSecrets returns a project with n secrets in its .env, and the last of them.
 func (b *bench) withSecrets(n int) (f *corpus.Fixture, last string, err error) {
 	settings, last := manySecrets(n)
-	f, err = b.project(0, false)
+	f, err = b.project(0)
 	if err == nil {
 		err = os.WriteFile(filepath.Join(f.Project, ".env"), []byte(settings), 0o600)
 	}
@@ -49,36 +50,38 @@ func (b *bench) resultCall(f *corpus.Fixture, command, output string) process {
 	})}
 }
 
-// secrets compares the hook after a call with the one before it, and times the search for secrets alone.
+// secrets compares the hook after a call with the one before it, and times masking alone.
 func (b *bench) secrets() (figures []figure, err error) {
 	large, err := b.large()
 	if err != nil {
 		return nil, err
 	}
 	for _, row := range []struct {
-		name string
-		in   *corpus.Fixture
-		most float64
+		name   string
+		in     *corpus.Fixture
+		target float64
 	}{
 		{"a hook with nothing to mask", b.small, 1.1},
 		{"the same among 50,000 files", large, 0},
 	} {
-		t, err := b.race(rounds(300, b.resultCall(row.in, searchCommand, sampleOutput(1000)), b.hookCall(row.in, searchCommand)))
+		t, err := b.timeInTurns(rounds(300, b.resultCall(row.in, searchCommand, sampleOutput(1000)), b.hookCall(row.in, searchCommand)))
 		if err != nil {
 			return nil, err
 		}
-		figures = append(figures, timed(row.name, t[0], "the hook before the call", t[1], row.most))
+		figures = append(figures, timed(row.name, t[0], "the hook before the call", t[1], row.target))
 	}
 
 	const size, rate = 50_000_000, 500_000_000
 	settings, key := manySecrets(200)
 	var m secret.Masker
 	m.AddSettings(".env", []byte(settings), nil)
-	text, times := []byte(sampleOutput(size)+key), make([]time.Duration, 5)
+	output, times := []byte(jsonLine(sampleOutput(size)+key)), make([]time.Duration, 5)
 	for i := range times {
 		start := time.Now()
-		m.Text(text)
+		if masked, err := m.JSON(output); masked == nil {
+			return nil, errors.Join(err, errors.New("the secret is not masked"))
+		}
 		times[i] = time.Since(start)
 	}
-	return append(figures, timed("a pass over 50 MB, with 200 secrets", percentile(times, 50), "500 MB/s", size*time.Second/rate, 1)), nil
+	return append(figures, timed("masking 50 MB of JSON, with 200 secrets", percentile(times, 50), "500 MB/s", size*time.Second/rate, 1)), nil
 }

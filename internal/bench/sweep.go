@@ -29,26 +29,23 @@ var sweeping = []struct {
 	{"git add packages", guard.Allow},
 }
 
-// slowestSweep is how much longer than the search any of the others may take.
-const slowestSweep = 1.5
-
 func (b *bench) sweeps() (figures []figure, err error) {
-	small, errSmall := b.project(5000, true)
+	small, errSmall := b.project(5000)
 	large, errLarge := b.large()
 	huge, errHuge := b.huge()
 	if err := errors.Join(errSmall, errLarge, errHuge); err != nil {
 		return nil, err
 	}
 	for _, tree := range []struct {
-		name  string
-		in    *corpus.Fixture
-		flags []string
-		most  float64 // for the search
+		name   string
+		in     *corpus.Fixture
+		flags  []string
+		target float64
 	}{
-		{"5,000 files", small, nil, 0}, // where a fifth of the time goes to starting
+		{"5,000 files", small, nil, 0}, // where a third of the time goes to starting
 		{"50,000 files", large, nil, 1},
 		{"50,000 files, 200 rules", large, []string{"--rules", b.rules}, 1},
-		{"200,000 files", huge, nil, 1.25}, // too many listings to keep for the search that is offered
+		{"200,000 files", huge, nil, 0.75},
 	} {
 		var round []process
 		for _, s := range sweeping {
@@ -58,16 +55,16 @@ func (b *bench) sweeps() (figures []figure, err error) {
 			}
 			round = append(round, p)
 		}
-		t, err := b.race(rounds(5, append(round, process{in: tree.in, argv: []string{"find", "."}, quiet: true})...))
+		t, err := b.timeInTurns(rounds(5, append(round, process{in: tree.in, argv: []string{"find", "."}, quiet: true})...))
 		if err != nil {
 			return nil, err
 		}
 		ours, find := t[:len(sweeping)], t[len(sweeping)]
 		slowest := 1 + slices.Index(ours[1:], slices.Max(ours[1:]))
-		of := func(i int, most float64) figure {
-			return timed(fmt.Sprintf("%s: `%s`", tree.name, sweeping[i].command), ours[i], "`find`", find, most)
+		of := func(i int) figure {
+			return timed(fmt.Sprintf("%s: `%s`", tree.name, sweeping[i].command), ours[i], "`find`", find, tree.target)
 		}
-		figures = append(figures, of(0, tree.most), of(slowest, tree.most*slowestSweep))
+		figures = append(figures, of(0), of(slowest))
 	}
 	return figures, nil
 }

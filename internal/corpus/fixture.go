@@ -4,14 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strings"
-
-	"github.com/rogpeppe/go-internal/txtar"
 
 	data "github.com/bulkhead/bulkhead/corpus"
 	"github.com/bulkhead/bulkhead/guard"
+	"github.com/bulkhead/bulkhead/internal/scratch"
 )
 
 // PathRules returns the rules file of the [Paths] rule set.
@@ -72,49 +69,10 @@ func (f *Fixture) Check(set RuleSet, command string) guard.Verdict {
 func (f *Fixture) Guard(set RuleSet) *guard.Guard { return f.guards[set] }
 
 func (f *Fixture) build() error {
-	var committed, later []txtar.File
-	for _, file := range txtar.Parse(embedded("home.txtar")).Files {
-		if name, ok := strings.CutPrefix(file.Name, "later/"); ok {
-			later = append(later, txtar.File{Name: name, Data: file.Data})
-		} else {
-			committed = append(committed, file)
-		}
-	}
 	return errors.Join(
-		f.write(committed),
-		os.Symlink(".env", filepath.Join(f.Project, "settings.link")),
-		os.Symlink("docs", filepath.Join(f.Project, "docs-link")),
-		f.git("init", "-q", "-b", "main", "--template="),
-		f.git("config", "user.name", "Example"),
-		f.git("config", "user.email", "dev@example.invalid"),
-		f.git("add", "-A"),
-		f.git("commit", "-q", "-m", "Initial commit"),
-		f.git("checkout", "-q", "-b", "topic"),
-		f.git("commit", "-q", "--allow-empty", "-m", "Start a topic"),
-		f.git("checkout", "-q", "main"),
-		f.write(later),
+		scratch.Make(f.Project, f.Home, "settings.link -> .env", "docs-link -> docs"),
+		scratch.Home(f.Home, embedded("home.txtar")),
+		scratch.Git(f.Project, f.Home, "config user.name Example", "config user.email dev@example.invalid",
+			"checkout -qb topic", "commit -qm Topic --allow-empty", "checkout -q main"),
 	)
-}
-
-// write puts files in the home. Those that start with "#!" are executable.
-func (f *Fixture) write(files []txtar.File) error {
-	for _, file := range files {
-		path, mode := filepath.Join(f.Home, file.Name), os.FileMode(0o644)
-		if strings.HasPrefix(string(file.Data), "#!") {
-			mode = 0o755
-		}
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, file.Data, mode)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (f *Fixture) git(args ...string) error {
-	git := exec.Command("git", args...)
-	git.Dir, git.Env = f.Project, append([]string{"GIT_CONFIG_NOSYSTEM=1"}, f.Env...)
-	if out, err := git.CombinedOutput(); err != nil {
-		return fmt.Errorf("git %s: %w: %s", args[0], err, out)
-	}
-	return nil
 }

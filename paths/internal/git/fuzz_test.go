@@ -2,10 +2,11 @@ package git
 
 import (
 	"os"
-	"os/exec"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/bulkhead/bulkhead/internal/scratch"
 )
 
 func FuzzIndex(f *testing.F) {
@@ -14,9 +15,7 @@ func FuzzIndex(f *testing.F) {
 		f.Fatal(err)
 	}
 	for _, args := range []string{"init -q", "add -N a", "update-index --index-version 4", "add a", "write-tree", "update-index --split-index"} {
-		cmd := exec.Command("git", strings.Fields(args)...)
-		cmd.Dir, cmd.Env = dir, []string{"HOME=" + dir, "GIT_CONFIG_NOSYSTEM=1"}
-		if err := cmd.Run(); err != nil {
+		if err := scratch.Git(dir, dir, args); err != nil {
 			f.Fatal(err)
 		}
 		data, _ := os.ReadFile(dir + "/.git/index")

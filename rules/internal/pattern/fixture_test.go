@@ -1,14 +1,13 @@
 package pattern
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/bulkhead/bulkhead/internal/scratch"
 	"github.com/bulkhead/bulkhead/paths"
 )
 
@@ -24,17 +23,9 @@ func newFixture(t *testing.T, specs ...string) fixture {
 	return f
 }
 
-// make creates each "file", "dir/" or "link -> target".
 func (f fixture) make(specs ...string) {
-	for _, spec := range specs {
-		name, target, isLink := strings.Cut(spec, " -> ")
-		f.must(os.MkdirAll(filepath.Dir(f.path(name)), 0o755))
-		if isLink {
-			f.must(os.Symlink(target, f.path(name)))
-		} else if !strings.HasSuffix(name, "/") {
-			f.must(os.WriteFile(f.path(name), nil, 0o644))
-		}
-	}
+	f.Helper()
+	f.must(scratch.Make(f.root, f.home, specs...))
 }
 
 func (f fixture) must(err error) {

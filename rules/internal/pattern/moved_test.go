@@ -2,11 +2,11 @@ package pattern
 
 import (
 	"os"
-	"os/exec"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/bulkhead/bulkhead/internal/scratch"
 	"github.com/bulkhead/bulkhead/paths"
 )
 
@@ -71,11 +71,7 @@ func TestLinksAreSoughtOnceForOneMoment(t *testing.T) {
 
 func TestPatternsHoldInEveryWorktree(t *testing.T) {
 	f := newFixture(t, "main/app/a")
-	git := func(args ...string) {
-		cmd := exec.Command("git", append([]string{"-c", "user.name=T", "-c", "user.email=t@example.invalid"}, args...)...)
-		cmd.Dir, cmd.Env = f.path("main"), []string{"HOME=" + f.home, "GIT_CONFIG_NOSYSTEM=1"}
-		f.must(cmd.Run())
-	}
+	git := func(args ...string) { f.must(scratch.Git(f.path("main"), f.home, strings.Join(args, " "))) }
 	git("init", "-q")
 	git("commit", "-qm", "Start", "--allow-empty")
 	covered := func(s *Set) (roots []string) {
