@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/rules/internal/form"
 )
 
 const (
@@ -20,9 +21,9 @@ var dataRules = []rule{{
 	sparesTests: true,
 	reason:      "DROP deletes a part of the database with its data",
 	advice:      "Write it as a migration for the user to review, or ask them to run it.",
-	forms: []form{
-		{program: "dropdb|pg_dropcluster"},
-		{program: "mysqladmin|mariadb-admin", operands: "drop"},
+	forms: []form.Form{
+		{Program: "dropdb|pg_dropcluster"},
+		{Program: "mysqladmin|mariadb-admin", Operands: "drop"},
 	},
 	match: []string{
 		"psql -c 'drop table orders'", "echo 'SELECT 1; DROP DATABASE shop' | mysql",
@@ -69,45 +70,45 @@ var dataRules = []rule{{
 	ask:         true,
 	reason:      "it empties the application's database",
 	advice:      "Apply only the pending migrations.",
-	forms: []form{
-		{program: "prisma", verbs: "migrate reset, db push --force-reset|--accept-data-loss"},
-		{program: "prisma", sub: "migrate diff", test: shadowsMainDatabase},
-		{program: "supabase", verbs: "db reset, migration down, stop --no-backup"},
-		{program: "netlify|ntl", verbs: "database|db reset"},
-		{program: "pg_restore", flags: "-c|--clean", unless: "-f|--file -l|--list"},
-		{program: "mongorestore", flags: "--drop"},
-		{program: "drizzle-kit", sub: "push|push:*", flags: "--force"},
-		{program: "typeorm|typeorm-ts-node-*|mikro-orm", sub: "schema:drop|schema:fresh|migration:fresh"},
-		{program: "sequelize|sequelize-cli", sub: "db:drop|db:migrate:undo:all|db:seed:undo:all"},
-		{program: "knex", sub: "migrate:rollback", flags: "--all"},
-		{program: "rails|rake", verbs: `** db:drop|db:drop:*|db:reset|db:reset:*|db:purge|db:purge:*|db:migrate:reset|db:setup,
+	forms: []form.Form{
+		{Program: "prisma", Verbs: "migrate reset, db push --force-reset|--accept-data-loss"},
+		{Program: "prisma", Sub: "migrate diff", Test: shadowsMainDatabase},
+		{Program: "supabase", Verbs: "db reset, migration down, stop --no-backup"},
+		{Program: "netlify|ntl", Verbs: "database|db reset"},
+		{Program: "pg_restore", Flags: "-c|--clean", Unless: "-f|--file -l|--list"},
+		{Program: "mongorestore", Flags: "--drop"},
+		{Program: "drizzle-kit", Sub: "push|push:*", Flags: "--force"},
+		{Program: "typeorm|typeorm-ts-node-*|mikro-orm", Sub: "schema:drop|schema:fresh|migration:fresh"},
+		{Program: "sequelize|sequelize-cli", Sub: "db:drop|db:migrate:undo:all|db:seed:undo:all"},
+		{Program: "knex", Sub: "migrate:rollback", Flags: "--all"},
+		{Program: "rails|rake", Verbs: `** db:drop|db:drop:*|db:reset|db:reset:*|db:purge|db:purge:*|db:migrate:reset|db:setup,
 			** db:schema:load|db:schema:load:*|db:truncate_all|db:seed:replant|db:fixtures:load, ** db:migrate VERSION=0, !-T|--tasks|-D|--describe|-n`},
-		{program: "django-admin|manage.py", verbs: "flush|reset_db|reset_schema, migrate * zero"},
-		{program: "alembic|flask", verbs: "** downgrade base unless --sql"},
-		{program: "artisan|sail|ddev|lando", verbs: "** migrate:fresh|migrate:reset|migrate:refresh|db:wipe unless --pretend"},
-		{program: "php|console|symfony", operands: "doctrine:database:drop|doctrine:schema:drop|doctrine:fixtures:load|d:[ds]:d|d:f:l", unless: "--append --dump-sql"},
-		{program: "mix", verbs: "** ecto.drop*|ecto.reset*|ash.reset*|ash.tear_down*, ** ecto.rollback --all"},
-		{program: "dotnet", verbs: "ef database drop, ef database update 0"},
-		{program: "dotnet-ef", verbs: "database drop, database update 0"},
-		{program: "diesel|sqlx", sub: "database|db reset|drop"},
-		{program: "flyway", operands: "clean"},
-		{program: "liquibase", operands: "dropAll|drop-all"},
-		{program: "dbmate|migrate", verbs: "drop, down -all"},
-		{program: "goose", verbs: "** reset, ** down-to 0"},
-		{program: "gradle|gradlew", operands: "flywayClean|*:flywayClean|dropAll|liquibaseDropAll"},
-		{program: "mvn|mvnw", operands: "flyway:clean|liquibase:dropAll"},
-		{program: "wp", verbs: "db reset|drop|clean, site empty|delete"},
-		{program: "ddev|lando", verbs: "wp db reset|drop|clean, delete|destroy unless images"},
-		{program: "drush", verbs: "sql:drop|sql-drop|sql:create|sql-create|site:install|site-install|si"},
-		{program: "atlas", verbs: "schema clean"},
-		{program: "sea-orm-cli|sea", verbs: "migrate fresh|reset|refresh"},
-		{program: "hanami|soda|buffalo", verbs: "drop|reset, db|pop drop|reset"},
-		{program: "ace|adonis", verbs: "migration:fresh|migration:reset|migration:refresh|db:wipe|db:truncate"},
-		{program: "payload", verbs: "migrate:fresh|migrate:reset|migrate:refresh"},
-		{program: "db-migrate|graphile-migrate|meteor", verbs: "reset|db:drop"},
-		{program: "edgedb|gel", verbs: "database|branch wipe|drop, instance destroy"},
-		{program: "encore|blitz", verbs: "db reset, prisma migrate reset"},
-		{program: "bench", verbs: "** drop-site|reinstall"},
+		{Program: "django-admin|manage.py", Verbs: "flush|reset_db|reset_schema, migrate * zero"},
+		{Program: "alembic|flask", Verbs: "** downgrade base unless --sql"},
+		{Program: "artisan|sail|ddev|lando", Verbs: "** migrate:fresh|migrate:reset|migrate:refresh|db:wipe unless --pretend"},
+		{Program: "php|console|symfony", Operands: "doctrine:database:drop|doctrine:schema:drop|doctrine:fixtures:load|d:[ds]:d|d:f:l", Unless: "--append --dump-sql"},
+		{Program: "mix", Verbs: "** ecto.drop*|ecto.reset*|ash.reset*|ash.tear_down*, ** ecto.rollback --all"},
+		{Program: "dotnet", Verbs: "ef database drop, ef database update 0"},
+		{Program: "dotnet-ef", Verbs: "database drop, database update 0"},
+		{Program: "diesel|sqlx", Sub: "database|db reset|drop"},
+		{Program: "flyway", Operands: "clean"},
+		{Program: "liquibase", Operands: "dropAll|drop-all"},
+		{Program: "dbmate|migrate", Verbs: "drop, down -all"},
+		{Program: "goose", Verbs: "** reset, ** down-to 0"},
+		{Program: "gradle|gradlew", Operands: "flywayClean|*:flywayClean|dropAll|liquibaseDropAll"},
+		{Program: "mvn|mvnw", Operands: "flyway:clean|liquibase:dropAll"},
+		{Program: "wp", Verbs: "db reset|drop|clean, site empty|delete"},
+		{Program: "ddev|lando", Verbs: "wp db reset|drop|clean, delete|destroy unless images"},
+		{Program: "drush", Verbs: "sql:drop|sql-drop|sql:create|sql-create|site:install|site-install|si"},
+		{Program: "atlas", Verbs: "schema clean"},
+		{Program: "sea-orm-cli|sea", Verbs: "migrate fresh|reset|refresh"},
+		{Program: "hanami|soda|buffalo", Verbs: "drop|reset, db|pop drop|reset"},
+		{Program: "ace|adonis", Verbs: "migration:fresh|migration:reset|migration:refresh|db:wipe|db:truncate"},
+		{Program: "payload", Verbs: "migrate:fresh|migrate:reset|migrate:refresh"},
+		{Program: "db-migrate|graphile-migrate|meteor", Verbs: "reset|db:drop"},
+		{Program: "edgedb|gel", Verbs: "database|branch wipe|drop, instance destroy"},
+		{Program: "encore|blitz", Verbs: "db reset, prisma migrate reset"},
+		{Program: "bench", Verbs: "** drop-site|reinstall"},
 	},
 	match: []string{
 		"npx prisma migrate reset --force", "supabase db reset", "bundle exec rails db:drop db:create",
@@ -120,6 +121,6 @@ var dataRules = []rule{{
 func shadowsMainDatabase(c *effect.Command) bool {
 	url, _ := c.Value("--shadow-database-url")
 	return slices.ContainsFunc(c.Vars, func(v effect.Word) bool {
-		return url.Place.Holds(v.Place) && anyOf("DATABASE_URL|DIRECT_URL|*PROD*", v.Text)
+		return url.Place.Holds(v.Place) && form.AnyOf("DATABASE_URL|DIRECT_URL|*PROD*", v.Text)
 	})
 }

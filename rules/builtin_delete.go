@@ -1,5 +1,7 @@
 package rules
 
+import "github.com/bulkhead/bulkhead/rules/internal/form"
+
 const (
 	deleteRoot  = "delete-root"
 	forceRemove = "rm-rf"
@@ -36,7 +38,7 @@ var deleteRules = []rule{{
 	id:     "sudo-rm",
 	reason: "deleting as root passes over every file permission",
 	advice: "Ask the user to delete it.",
-	forms:  []form{{program: "rm", under: "sudo|doas|run0|pkexec"}},
+	forms:  []form.Form{{Program: "rm", Under: "sudo|doas|run0|pkexec"}},
 	match:  []string{"sudo rm notes.txt", "sudo -u root env rm notes.txt"},
 	pass:   []string{"sudo ls", "rm notes.txt"},
 }}

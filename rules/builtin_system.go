@@ -6,6 +6,7 @@ import (
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/internal/hazard"
+	"github.com/bulkhead/bulkhead/rules/internal/form"
 )
 
 const (
@@ -24,16 +25,16 @@ var systemRules = []rule{{
 	id:     "format-disk",
 	reason: "formatting or partitioning erases a disk",
 	advice: "Show the user the command, and let them run it.",
-	forms: []form{
-		{program: "mkfs|mkfs.*|mke2fs|mkswap|mkdosfs|mkntfs|newfs|newfs_*|blkdiscard", test: namesDevice},
-		{program: "wipefs", flags: "-a|--all|-o|--offset", unless: "-n|--no-act", test: namesDevice},
-		{program: "fdisk|sfdisk|cfdisk|gdisk|sgdisk|parted", unless: "-l|--list|-p|--print|-d|--dump|-J|--json print", test: namesDevice},
-		{program: "cryptsetup", sub: "luksFormat|erase|luksErase", test: namesDevice},
-		{program: "diskutil", sub: "erase*|secureErase|zeroDisk|randomDisk|reformat|partitionDisk"},
-		{program: "diskutil", sub: "apfs delete*|erase*"},
-		{program: "zpool|zfs", sub: "destroy", unless: "-n"},
-		{program: "lvremove|vgremove|pvremove"},
-		{program: "wsl|wsl.exe", flags: "--unregister"},
+	forms: []form.Form{
+		{Program: "mkfs|mkfs.*|mke2fs|mkswap|mkdosfs|mkntfs|newfs|newfs_*|blkdiscard", Test: namesDevice},
+		{Program: "wipefs", Flags: "-a|--all|-o|--offset", Unless: "-n|--no-act", Test: namesDevice},
+		{Program: "fdisk|sfdisk|cfdisk|gdisk|sgdisk|parted", Unless: "-l|--list|-p|--print|-d|--dump|-J|--json print", Test: namesDevice},
+		{Program: "cryptsetup", Sub: "luksFormat|erase|luksErase", Test: namesDevice},
+		{Program: "diskutil", Sub: "erase*|secureErase|zeroDisk|randomDisk|reformat|partitionDisk"},
+		{Program: "diskutil", Sub: "apfs delete*|erase*"},
+		{Program: "zpool|zfs", Sub: "destroy", Unless: "-n"},
+		{Program: "lvremove|vgremove|pvremove"},
+		{Program: "wsl|wsl.exe", Flags: "--unregister"},
 	},
 	match: []string{"mkfs.ext4 /dev/sdb1", `sudo mkfs -t xfs "$DISK"`, "wipefs -a /dev/nvme0n1", "diskutil eraseDisk APFS Data disk2"},
 	pass:  []string{"mkfs.ext4 disk.img", "fdisk -l /dev/sda", "parted /dev/sda print", "diskutil list"},
@@ -41,7 +42,7 @@ var systemRules = []rule{{
 	id:     writeDisk,
 	reason: "writing to a disk's device destroys the file systems on it",
 	advice: "Write to an image file, and let the user copy it to the disk.",
-	forms:  []form{{program: "dd", test: copiesToDisk}},
+	forms:  []form.Form{{Program: "dd", Test: copiesToDisk}},
 	match:  []string{"dd if=os.iso of=/dev/sdb", "cat os.img > /dev/nvme0n1", "ssh pi dd if=/dev/zero of=/dev/mmcblk0"},
 	pass:   []string{"dd if=/dev/zero of=blank.img count=1", "dd if=data of=/dev/null"},
 }, {
@@ -54,17 +55,17 @@ var systemRules = []rule{{
 	id:     "kill-everything",
 	reason: "it signals every process of the user's",
 	advice: "Signal only the processes that you started, by their ids.",
-	forms:  []form{{program: "kill", operands: "-1", unless: "-0"}, {program: "killall5"}},
+	forms:  []form.Form{{Program: "kill", Operands: "-1", Unless: "-0"}, {Program: "killall5"}},
 	match:  []string{"kill -9 -1", "kill -s TERM -- -1"},
 	pass:   []string{"kill -9 4242", "kill -1 4242", "kill -0 -1"},
 }, {
 	id:     "kill-by-name",
 	reason: "it kills every process of that name, with no chance to save or clean up",
 	advice: "Signal the process that you started by its id, or by its own arguments with pkill -f and no signal.",
-	forms: []form{
+	forms: []form.Form{
 		// A pattern with a space, a slash or a dot picks one program by its arguments.
-		{program: "pkill", flags: killSignal, unless: "*[!-a-zA-Z0-9_]*"},
-		{program: "killall", flags: killSignal},
+		{Program: "pkill", Flags: killSignal, Unless: "*[!-a-zA-Z0-9_]*"},
+		{Program: "killall", Flags: killSignal},
 	},
 	match: []string{"pkill -9 node", "killall -KILL node", "pkill --signal=SIGKILL -f server", "killall -s 9 node"},
 	pass:  []string{"pkill -f server", "pkill -TERM node", "pkill -s 9 node", "pkill -9 -f 'next dev'"},
@@ -73,13 +74,13 @@ var systemRules = []rule{{
 	ask:    true,
 	reason: "it ends processes that are not yours to end, and the agent itself may be among them",
 	advice: "Signal only the process that you started: by its id, by its port as lsof -ti :PORT gives it, or by its own arguments with pkill -f.",
-	forms: []form{
-		{program: "*", hazard: hazard.KillsWidely},
-		{program: "tmux", verbs: "kill-ser* unless -L -S, kill-session -a unless -L -S"},
-		{program: "zellij", verbs: "kill-all-sessions|ka"},
-		{program: "loginctl", verbs: "terminate-user|kill-user|terminate-session|kill-session"},
-		{program: "taskkill|taskkill.exe", operands: "[Nn]ode.exe|[Pp]ython*.exe|[Bb]ash.exe|[Bb]un.exe|[Jj]ava.exe|[Cc]ode.exe"},
-		{program: "pm2", verbs: "kill, delete|del all"},
+	forms: []form.Form{
+		{Program: "*", Hazard: hazard.KillsWidely},
+		{Program: "tmux", Verbs: "kill-ser* unless -L -S, kill-session -a unless -L -S"},
+		{Program: "zellij", Verbs: "kill-all-sessions|ka"},
+		{Program: "loginctl", Verbs: "terminate-user|kill-user|terminate-session|kill-session"},
+		{Program: "taskkill|taskkill.exe", Operands: "[Nn]ode.exe|[Pp]ython*.exe|[Bb]ash.exe|[Bb]un.exe|[Jj]ava.exe|[Cc]ode.exe"},
+		{Program: "pm2", Verbs: "kill, delete|del all"},
 	},
 	match: []string{"pkill node", "killall python3", "kill $(pgrep -f node)", "kill $PPID", "tmux kill-server"},
 	pass:  []string{"pkill -f 'node server.js'", "pkill vite", "kill $(lsof -ti :3000)", "tmux kill-session -t scratch"},
@@ -88,20 +89,20 @@ var systemRules = []rule{{
 	ask:    true,
 	reason: "it removes every job that the user's crontab has",
 	advice: "Make the new table from the old one, as in: (crontab -l; echo JOB) | crontab -",
-	forms:  []form{{program: "*", hazard: hazard.DropsJobs}},
+	forms:  []form.Form{{Program: "*", Hazard: hazard.DropsJobs}},
 	match:  []string{"crontab -r", "echo '0 * * * * job' | crontab -", "crontab jobs.txt"},
 	pass:   []string{"crontab -l", "(crontab -l; echo '0 * * * * job') | crontab -", "crontab -l | grep -v job | crontab -"},
 }, {
 	id:     "shutdown",
 	reason: "it shuts down or restarts the machine",
 	advice: "Tell the user that a restart is needed.",
-	forms: []form{
-		{program: "shutdown", unless: "-c|-k|--show"},
-		{program: "reboot|halt|poweroff"},
-		{program: "systemctl", sub: "poweroff|reboot|halt|kexec|soft-reboot"},
-		{program: "init|telinit", sub: "0|6"},
-		{program: "launchctl", sub: "reboot"},
-		{program: "wsl|wsl.exe", flags: "--shutdown"},
+	forms: []form.Form{
+		{Program: "shutdown", Unless: "-c|-k|--show"},
+		{Program: "reboot|halt|poweroff"},
+		{Program: "systemctl", Sub: "poweroff|reboot|halt|kexec|soft-reboot"},
+		{Program: "init|telinit", Sub: "0|6"},
+		{Program: "launchctl", Sub: "reboot"},
+		{Program: "wsl|wsl.exe", Flags: "--shutdown"},
 	},
 	match: []string{"sudo shutdown -h now", "reboot", "systemctl poweroff"},
 	pass:  []string{"shutdown -c", "systemctl status nginx", "last reboot"},
@@ -109,14 +110,14 @@ var systemRules = []rule{{
 	id:     "chmod-777",
 	reason: "mode 777 lets every user of the machine change and run the files",
 	advice: "Grant only what is needed, such as u+x or 755.",
-	forms:  []form{{program: "chmod", sub: "777|0777|00777|[246]777|a[+=]rwx|ugo[+=]rwx|u=rwx,g=rwx,o=rwx"}},
+	forms:  []form.Form{{Program: "chmod", Sub: "777|0777|00777|[246]777|a[+=]rwx|ugo[+=]rwx|u=rwx,g=rwx,o=rwx"}},
 	match:  []string{"chmod 777 run.sh", "chmod -R a+rwx data"},
 	pass:   []string{"chmod 755 run.sh", "chmod +x 777"},
 }, {
 	id:     "clear-history",
 	reason: "it erases the record of the commands that were run",
 	advice: "Leave the history as it is.",
-	forms:  []form{{program: "history", flags: "-c"}},
+	forms:  []form.Form{{Program: "history", Flags: "-c"}},
 	match:  []string{"history -c"},
 	pass:   []string{"history 20"},
 }, {
@@ -131,7 +132,7 @@ var systemRules = []rule{{
 	pass: []string{"curl -s https://example.com/a.json | python3 -m json.tool", "curl -o install.sh https://example.com/install.sh"},
 }}
 
-func isDisk(path string) bool { return strings.HasPrefix(path, "/dev/") && anyOf(disks, path) }
+func isDisk(path string) bool { return strings.HasPrefix(path, "/dev/") && form.AnyOf(disks, path) }
 
 // namesDevice reports whether an operand is a device or may be one. An image file is fair to format.
 func namesDevice(c *effect.Command) bool {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/internal/hazard"
+	"github.com/bulkhead/bulkhead/rules/internal/form"
 )
 
 // A formIndex finds the forms that name a program. A hook asks about one or two
@@ -22,7 +23,7 @@ type programName struct{ typed, main string }
 
 type ruleForm struct {
 	rule *rule
-	form *form
+	form *form.Form
 }
 
 func newFormIndex(rules []*rule) formIndex {
@@ -41,7 +42,7 @@ func (x *formIndex) of(c *effect.Command) []ruleForm {
 	}
 	for _, r := range x.rules {
 		for i := range r.forms {
-			if f := &r.forms[i]; name.mayBeIn(f.program) && isNamed(c, f.program) {
+			if f := &r.forms[i]; f.Names(c) {
 				forms = append(forms, ruleForm{r, f})
 			}
 		}
@@ -51,11 +52,6 @@ func (x *formIndex) of(c *effect.Command) []ruleForm {
 		x.byName[programName{strings.Clone(name.typed), strings.Clone(name.main)}] = forms
 	}
 	return forms
-}
-
-// mayBeIn is a quick test that rules out most of the lists of wildcards.
-func (n programName) mayBeIn(wildcards string) bool {
-	return strings.Contains(wildcards, n.typed) || n.main != n.typed && strings.Contains(wildcards, n.main) || isWildcard(wildcards)
 }
 
 // command applies the rules about commands to c.
@@ -68,7 +64,7 @@ func (j *judge) command(c *effect.Command) {
 	}
 	for _, e := range j.set.forms.of(c) {
 		spared := e.rule.sparesTests && c.Is(effect.OnTestData)
-		if !spared && e.form.matchesArguments(c) {
+		if !spared && e.form.MatchesArguments(c) {
 			j.matched(e.rule, c)
 		}
 	}

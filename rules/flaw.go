@@ -24,7 +24,7 @@ func (s *Set) Flaws() (flaws []Problem) {
 		warn(re.file.source(re.line), neverMatches(re.id, re.Flaw()))
 	}
 	for _, p := range s.phrases {
-		if len(p.parse(s.at.Home)) == 0 {
+		if !p.IsCommand(s.at.Home) {
 			warn(p.file.source(p.line), rulefile.Quote(p.id)+" is not a command, so it can match only a query")
 		}
 	}

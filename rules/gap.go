@@ -35,18 +35,3 @@ func (j *judge) gap(g *effect.Gap) {
 func isSetUp(g *effect.Gap) bool {
 	return len(g.From) > 0 && !slices.ContainsFunc(g.From, func(c *effect.Command) bool { return !c.Is(effect.SetsUpEnv) })
 }
-
-// comesFrom reports whether the unknown part is, at any remove, the output of such a command.
-func comesFrom(g *effect.Gap, such func(*effect.Command) bool) bool {
-	return slices.ContainsFunc(g.From, func(c *effect.Command) bool { return such(c) || isFedBy(c, such) })
-}
-
-// isFedBy reports whether the output of such a command reaches c's input.
-func isFedBy(c *effect.Command, such func(*effect.Command) bool) bool {
-	for writer := range flow.Upstream(c) {
-		if such(writer) {
-			return true
-		}
-	}
-	return false
-}

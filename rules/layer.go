@@ -10,6 +10,7 @@ import (
 
 	"github.com/bulkhead/bulkhead/analyze"
 	"github.com/bulkhead/bulkhead/internal/wildcard"
+	"github.com/bulkhead/bulkhead/rules/internal/form"
 	"github.com/bulkhead/bulkhead/rules/internal/jsregex"
 	"github.com/bulkhead/bulkhead/rules/internal/pattern"
 	"github.com/bulkhead/bulkhead/rules/internal/rulefile"
@@ -168,7 +169,7 @@ func (l *layer) addPhrase(e rulefile.Pattern) {
 		reason = "the rules ask before `" + e.Text + "`"
 	}
 	r := l.patternRule(e, reason)
-	if p, ok := newPhrase(r); ok {
+	if p := (&phrase{rule: r}); p.Parse(r.id) {
 		l.phrases = append(l.phrases, p)
 	} else {
 		l.addRegex(&regex{rule: r}, jsregex.Literal(r.id))
@@ -180,7 +181,7 @@ func (l *layer) commandRule(e rulefile.Command) *rule {
 	r.ask, r.reason, r.advice = e.Ask, cmp.Or(e.Reason, "it matches a command in the rules"), e.Advice
 	r.match, r.pass = e.Match, e.Pass
 	for _, f := range e.Forms {
-		r.forms = append(r.forms, form{program: f.Program, sub: f.Subcommand, flags: f.Flags, operands: f.Operands, unless: f.Unless, under: f.Under})
+		r.forms = append(r.forms, form.Form{Program: f.Program, Sub: f.Subcommand, Flags: f.Flags, Operands: f.Operands, Unless: f.Unless, Under: f.Under})
 	}
 	r.id = cmp.Or(r.id, r.forms[0].String())
 	return &r

@@ -1,11 +1,11 @@
 package rules
 
 import (
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/rules/internal/form"
 	"github.com/bulkhead/bulkhead/rules/internal/rulefile"
 )
 
@@ -88,26 +88,11 @@ func (j *judge) isExemptEachTime(f Finding) bool {
 // covers reports whether c, or a command that started it, has one of the exemption's forms.
 func (e *exemption) covers(c *effect.Command) bool {
 	for ; c != nil; c = c.Parent {
-		if slices.ContainsFunc(e.forms, func(f form) bool { return f.matches(c) && f.namesAllOperands(c) }) {
+		if slices.ContainsFunc(e.forms, func(f form.Form) bool { return f.Matches(c) && f.NamesAllOperands(c) }) {
 			return true
 		}
 	}
 	return false
-}
-
-// namesAllOperands reports whether a form that names operands leaves none of c's
-// out, so that an exemption for "rm -rf cache" is none for "rm -rf cache src".
-func (f *form) namesAllOperands(c *effect.Command) bool {
-	if f.operands == "" {
-		return true
-	}
-	used, _ := matchSub(f.sub, c, 0)
-	named := strings.ReplaceAll(f.operands, " ", "|")
-	return !slices.ContainsFunc(c.Operands[max(0, used-len(c.Sub)):], func(w effect.Word) bool {
-		climbs := slices.Contains(strings.Split(w.Text, "/"), "..") // as in cache/../src, which cache/* matches
-		isNamed := anyOf(named, path.Clean(w.Text)) || !climbs && anyOf(named, w.Text)
-		return !effect.IsKnown(w.Text) || !isNamed && !mayBeValue(c, &w)
-	})
 }
 
 // checkIDs makes sure that each id in the newest layer names a rule that its key can take.

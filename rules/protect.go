@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/rules/internal/form"
 	"github.com/bulkhead/bulkhead/rules/internal/pattern"
 )
 
@@ -22,10 +23,10 @@ var (
 		fixed:  true,
 		reason: "only the user may loosen or remove the guard",
 		advice: "Tell the user what you need, and let them run this themselves.",
-		forms: []form{
-			{program: "bulkhead", sub: "trust|allow|uninstall"},
-			{program: "pi", sub: "remove|uninstall", operands: "*bulkhead|*bulkhead[.@]*"},
-			{program: "go", sub: "run " + ownPackage + " trust|allow|uninstall"},
+		forms: []form.Form{
+			{Program: "bulkhead", Sub: "trust|allow|uninstall"},
+			{Program: "pi", Sub: "remove|uninstall", Operands: "*bulkhead|*bulkhead[.@]*"},
+			{Program: "go", Sub: "run " + ownPackage + " trust|allow|uninstall"},
 		},
 		match: []string{"bulkhead trust --yes", "bulkhead --cwd . allow .env", "~/go/bin/bulkhead uninstall pi --help=false", "pi remove git:example.com/ada/bulkhead@v1"},
 		pass:  []string{"bulkhead check ls", "bulkhead rules", "bulkhead allow --help", "pi remove npm:themes"},
@@ -36,10 +37,10 @@ var (
 		fixed:  true,
 		reason: "a word of it cannot be worked out, so it might loosen or remove the guard",
 		advice: "Spell the command out.",
-		forms: []form{
-			{program: "bulkhead", sub: unknownWord},
-			{program: "pi", sub: "remove|uninstall", operands: unknownWord},
-			{program: "go", sub: "run " + ownPackage + " " + unknownWord},
+		forms: []form.Form{
+			{Program: "bulkhead", Sub: unknownWord},
+			{Program: "pi", Sub: "remove|uninstall", Operands: unknownWord},
+			{Program: "go", Sub: "run " + ownPackage + " " + unknownWord},
 		},
 		match: []string{"bulkhead $ACTION", `bulkhead --cwd . "un$REST" pi`, `pi remove "$PACKAGE"`, "go run ./cmd/bulkhead $ACTION"},
 		pass:  []string{`bulkhead check "$COMMAND"`, `bulkhead --cwd "$DIR" rules`, "ACTION=doctor; bulkhead $ACTION", `pi -p "$PROMPT"`},
@@ -50,7 +51,7 @@ var (
 		fixed:  true,
 		reason: "it changes which rules the guard is started with",
 		advice: "Tell the user what you need, and let them run this themselves.",
-		forms:  []form{{program: "bulkhead", sub: "install", flags: "--rules|--no-defaults"}},
+		forms:  []form.Form{{Program: "bulkhead", Sub: "install", Flags: "--rules|--no-defaults"}},
 		match:  []string{"bulkhead install codex --no-defaults", "bulkhead --rules /dev/null install claude-code"},
 		pass:   []string{"bulkhead install", "bulkhead install gemini"},
 	}
@@ -60,9 +61,9 @@ var (
 		fixed:  true,
 		reason: "an undo replaces files with earlier copies, and shows what they held",
 		advice: "Find the call with `bulkhead undo --list`, and tell the user its ID.",
-		forms: []form{
-			{program: "bulkhead", sub: "undo", test: doesMoreThanList},
-			{program: "go", sub: "run " + ownPackage + " undo", unless: "--list"},
+		forms: []form.Form{
+			{Program: "bulkhead", Sub: "undo", Test: doesMoreThanList},
+			{Program: "go", Sub: "run " + ownPackage + " undo", Unless: "--list"},
 		},
 		match: []string{"bulkhead undo --yes", "bulkhead --cwd . undo 12 --diff", "bulkhead undo --list=false -y"},
 		pass:  []string{"bulkhead undo --list --json", "bulkhead undo --help"},

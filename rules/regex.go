@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/rules/internal/form"
 	"github.com/bulkhead/bulkhead/rules/internal/jsregex"
 )
 
@@ -11,36 +12,6 @@ import (
 type regex struct {
 	rule
 	jsregex.Regex
-}
-
-// A keyIndex finds the regex rules that a text could match, by their place in the set's list.
-type keyIndex struct{ jsregex.Index }
-
-func newKeyIndex(regexes []*regex) keyIndex {
-	return keyIndex{jsregex.NewIndex(len(regexes), func(i int) *jsregex.Regex { return &regexes[i].Regex })}
-}
-
-// findInCommand appends the regexes that have a key in any of c's spellings.
-func (x *keyIndex) findInCommand(found []int, c *effect.Command) []int {
-	found = x.Find(found, c.Name)
-	for _, sub := range c.Sub {
-		found = x.Find(found, sub)
-	}
-	for i := range c.Options {
-		found = x.Find(found, c.Options[i].Spellings)
-	}
-	for i := 1; i < len(c.Words) && !c.Is(effect.Prints|effect.Wraps); i++ {
-		if !c.Words[i].Inert {
-			found = x.Find(found, c.Words[i].Text)
-		}
-	}
-	for p, n := c.Parent, 0; p != nil && n < maxWrappers; p, n = p.Parent, n+1 {
-		found = x.Find(found, p.Name)
-	}
-	if writer := nearestWriter(c); writer != nil {
-		found = x.Find(found, writer.Name)
-	}
-	return found
 }
 
 // regexes tries the regex rules on the call's live text, its queries, and the
@@ -66,9 +37,11 @@ func (j *judge) regexes() {
 		}
 	}
 	for _, c := range j.fx.Commands {
-		candidates := slices.DeleteFunc(keys.findInCommand(keys.Keyless(buffer[:0]), c), func(i int) bool {
-			return !j.stillMatters(j.set.regexes[i])
-		})
+		candidates := keys.Keyless(buffer[:0])
+		for text := range form.Pieces(c) {
+			candidates = keys.Find(candidates, text)
+		}
+		candidates = slices.DeleteFunc(candidates, func(i int) bool { return !j.stillMatters(j.set.regexes[i]) })
 		if len(candidates) > 0 && !c.Is(effect.DryRun|effect.Function) {
 			j.trySpellings(candidates, c)
 		}
@@ -101,7 +74,7 @@ func (j *judge) commandAt(s *effect.Source, offset int) *effect.Command {
 }
 
 func (j *judge) trySpellings(candidates []int, c *effect.Command) {
-	spellings := j.spellings(c)
+	spellings := form.Spellings(j.fx, c)
 	for _, i := range candidates {
 		re := j.set.regexes[i]
 		for k := 0; k < len(spellings) && j.stillMatters(re); k++ {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/rules/internal/form"
 )
 
 // A rule is a built-in rule, or an entry or a list of paths in a rules file. What it
@@ -22,7 +23,7 @@ type rule struct {
 
 	sparesTests bool // its forms do not count where the command reaches only test data
 
-	forms []form // a command that has any of them matches
+	forms []form.Form // a command that has any of them matches
 
 	paths     string // built-in path patterns, separated by white space
 	untracked bool   // the paths hold only for a file that git does not track

@@ -8,6 +8,7 @@ import (
 	"github.com/bulkhead/bulkhead/analyze"
 	"github.com/bulkhead/bulkhead/internal/environ"
 	"github.com/bulkhead/bulkhead/internal/places"
+	"github.com/bulkhead/bulkhead/rules/internal/jsregex"
 	"github.com/bulkhead/bulkhead/rules/internal/pattern"
 )
 
@@ -50,7 +51,7 @@ type Set struct {
 
 	phrases    []*phrase
 	regexes    []*regex
-	keys       keyIndex // finds the regexes that a text could match
+	keys       jsregex.Index // finds the regexes that a text could match
 	tools      []*rule
 	exemptions []*exemption
 
@@ -80,7 +81,7 @@ func (s *Set) index() {
 		s.exemptions = append(s.exemptions, l.allow...)
 	}
 	s.forms = newFormIndex(s.rules)
-	s.keys = newKeyIndex(s.regexes)
+	s.keys = jsregex.NewIndex(len(s.regexes), func(i int) *jsregex.Regex { return &s.regexes[i].Regex })
 	s.temp = sync.OnceValue(func() places.Temp { return places.NewTemp(environ.Get(s.cfg.Env, "TMPDIR"), s.at.Home, s.at.Root) })
 	s.onAccess = lazyPathList(func() []pathEntry { return s.pathEntries(ZeroAccess, AskAccess) })
 	s.onChange = lazyPathList(func() []pathEntry { return s.pathEntries(ReadOnly, NoDelete) })

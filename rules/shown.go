@@ -8,6 +8,7 @@ import (
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/internal/flow"
 	"github.com/bulkhead/bulkhead/internal/secret"
+	"github.com/bulkhead/bulkhead/rules/internal/form"
 )
 
 // secrets applies the rules on showing and sending secrets to c. Those on showing a credential have forms.
@@ -31,9 +32,9 @@ func (j *judge) secrets(c *effect.Command) {
 
 // printsCredential reports whether c has one of the credentialForms, wherever its output goes.
 func printsCredential(c *effect.Command) bool {
-	return slices.ContainsFunc(credentialForms, func(f form) bool {
-		f.test = nil
-		return f.matches(c)
+	return slices.ContainsFunc(credentialForms, func(f form.Form) bool {
+		f.Test = nil
+		return f.Matches(c)
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead/bulkhead/internal/hazard"
+	"github.com/bulkhead/bulkhead/rules/internal/form"
 )
 
 const (
@@ -34,7 +35,7 @@ func (j *judge) tool() {
 		return
 	}
 	for _, r := range j.set.tools {
-		if anyOf(strings.ToLower(strings.TrimSpace(r.id)), strings.ToLower(use.Name)) {
+		if form.AnyOf(strings.ToLower(strings.TrimSpace(r.id)), strings.ToLower(use.Name)) {
 			j.add(r.finding())
 		}
 	}

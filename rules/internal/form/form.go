@@ -1,4 +1,6 @@
-package rules
+// Package form tells whether a command has a shape: one that a rule gives field
+// by field, one that a phrase shows by example, or one that a regex expects to see.
+package form
 
 import (
 	"path"
@@ -10,65 +12,72 @@ import (
 	"github.com/bulkhead/bulkhead/internal/wildcard"
 )
 
-// A form is one shape of command. Each field up to verbs is a list of words,
+// A Form is one shape of command. Each field up to Verbs is a list of words,
 // separated by spaces. A word is a shell wildcard, or several with "|" between.
-type form struct {
-	program  string // one word
-	sub      string // the first operands, in order; "**" stands for any number of command groups
-	flags    string // all must be given, in any spelling; "--name=value" tests the value too
-	operands string // each must be among the operands after sub
-	unless   string // none of these flags and operands may be given
-	under    string // one word: a wrapper that must have started it
+type Form struct {
+	Program  string // one word
+	Sub      string // the first operands, in order; "**" stands for any number of command groups
+	Flags    string // all must be given, in any spelling; "--name=value" tests the value too
+	Operands string // each must be among the operands after Sub
+	Unless   string // none of these flags and operands may be given
+	Under    string // one word: a wrapper that must have started it
 
-	// verbs lets one form stand for all that a program can destroy. It is a list,
+	// Verbs lets one form stand for all that a program can destroy. It is a list,
 	// separated by commas, of which the command must have one. Each is a sub, then
 	// any flags, then any "unless" and its words. One that starts with "!" spares
 	// the command, as does asking for help.
-	verbs string
+	Verbs string
 
-	trait  effect.Trait // one of these facts must hold
-	hazard string       // and so must this one
-	test   func(*effect.Command) bool
+	Trait  effect.Trait // one of these facts must hold
+	Hazard string       // and so must this one
+	Test   func(*effect.Command) bool
 }
 
-func (f *form) String() string {
-	return strings.Join(strings.Fields(strings.Join([]string{f.under, f.program, f.sub, f.flags, f.operands}, " ")), " ")
+func (f *Form) String() string {
+	return strings.Join(strings.Fields(strings.Join([]string{f.Under, f.Program, f.Sub, f.Flags, f.Operands}, " ")), " ")
 }
 
-// matches reports whether c has the form.
-func (f *form) matches(c *effect.Command) bool { return isNamed(c, f.program) && f.matchesArguments(c) }
+// Matches reports whether c has the form.
+func (f *Form) Matches(c *effect.Command) bool { return isNamed(c, f.Program) && f.MatchesArguments(c) }
 
-// matchesArguments reports whether c has the form, whatever its program.
-func (f *form) matchesArguments(c *effect.Command) bool {
-	if f.trait != 0 && !c.Is(f.trait) || f.hazard != "" && !hazard.In(c.Hazards, f.hazard) || f.verbs != "" && !hasVerb(c, f.verbs) {
+// MatchesArguments reports whether c has the form, whatever its program.
+func (f *Form) MatchesArguments(c *effect.Command) bool {
+	if f.Trait != 0 && !c.Is(f.Trait) || f.Hazard != "" && !hazard.In(c.Hazards, f.Hazard) || f.Verbs != "" && !hasVerb(c, f.Verbs) {
 		return false
 	}
-	used, ok := matchSub(f.sub, c, 0)
+	used, ok := matchSub(f.Sub, c, 0)
 	if !ok {
 		return false
 	}
 	rest := c.Operands[max(0, used-len(c.Sub)):]
-	for want := range strings.FieldsSeq(f.flags) {
+	for want := range strings.FieldsSeq(f.Flags) {
 		if !hasFlag(c, want) {
 			return false
 		}
 	}
-	for want := range strings.FieldsSeq(f.operands) {
-		if !hasOperand(rest, want) && !slices.ContainsFunc(c.Sub[min(used, len(c.Sub)):], func(s string) bool { return anyOf(want, s) }) {
+	for want := range strings.FieldsSeq(f.Operands) {
+		if !hasOperand(rest, want) && !slices.ContainsFunc(c.Sub[min(used, len(c.Sub)):], func(s string) bool { return AnyOf(want, s) }) {
 			return false
 		}
 	}
-	for veto := range strings.FieldsSeq(f.unless) {
+	for veto := range strings.FieldsSeq(f.Unless) {
 		if veto[0] == '-' && hasFlag(c, veto) || veto[0] != '-' && hasOperand(c.Operands, veto) {
 			return false
 		}
 	}
-	return (f.under == "" || isUnder(c, f.under)) && (f.test == nil || f.test(c))
+	return (f.Under == "" || isUnder(c, f.Under)) && (f.Test == nil || f.Test(c))
+}
+
+// Names reports whether the form is for c's program.
+func (f *Form) Names(c *effect.Command) bool {
+	// This quick test rules out most forms.
+	mayName := strings.Contains(f.Program, c.Name) || c.Program != c.Name && strings.Contains(f.Program, c.Program) || isWildcard(f.Program)
+	return mayName && isNamed(c, f.Program)
 }
 
 // isNamed reports whether a wildcard matches c's program, as it was typed or by its main name.
 func isNamed(c *effect.Command, wildcards string) bool {
-	return anyOf(wildcards, c.Name) || c.Program != c.Name && anyOf(wildcards, c.Program)
+	return AnyOf(wildcards, c.Name) || c.Program != c.Name && AnyOf(wildcards, c.Program)
 }
 
 // hasVerb reports whether c has one of a form's verbs, and none that spares it.
@@ -89,18 +98,18 @@ func hasVerb(c *effect.Command, verbs string) (found bool) {
 }
 
 func isVerbOf(c *effect.Command, verb string) bool {
-	var shape form
-	shape.sub, shape.unless, _ = strings.Cut(verb, " unless ")
-	if strings.HasPrefix(shape.sub, "-") {
-		shape.sub, shape.flags = "", shape.sub
-	} else if i := strings.Index(shape.sub, " -"); i >= 0 {
-		shape.sub, shape.flags = strings.TrimSpace(shape.sub[:i]), shape.sub[i:]
+	var shape Form
+	shape.Sub, shape.Unless, _ = strings.Cut(verb, " unless ")
+	if strings.HasPrefix(shape.Sub, "-") {
+		shape.Sub, shape.Flags = "", shape.Sub
+	} else if i := strings.Index(shape.Sub, " -"); i >= 0 {
+		shape.Sub, shape.Flags = strings.TrimSpace(shape.Sub[:i]), shape.Sub[i:]
 	}
-	return shape.matchesArguments(c)
+	return shape.MatchesArguments(c)
 }
 
-// anyOf reports whether text matches one of the wildcards between the bars.
-func anyOf(wildcards, text string) bool {
+// AnyOf reports whether text matches one of the wildcards between the bars.
+func AnyOf(wildcards, text string) bool {
 	for glob := range strings.SplitSeq(wildcards, "|") {
 		if glob == text || isWildcard(glob) && wildcard.Plain.Match(glob, text) {
 			return true
@@ -141,12 +150,12 @@ func matchSub(sub string, c *effect.Command, i int) (end int, ok bool) {
 		if ok {
 			return end, true
 		}
-		skippable = i < len(c.Sub) || !anyOf(harmlessVerbs, c.Operands[i-len(c.Sub)].Text) || mayBeValue(c, &c.Operands[i-len(c.Sub)])
+		skippable = i < len(c.Sub) || !AnyOf(harmlessVerbs, c.Operands[i-len(c.Sub)].Text) || mayBeValue(c, &c.Operands[i-len(c.Sub)])
 	case i < len(c.Sub):
-		found = anyOf(want, c.Sub[i]) || isAlias(c, c.Sub[i], want)
+		found = AnyOf(want, c.Sub[i]) || isAlias(c, c.Sub[i], want)
 	default:
 		operand := &c.Operands[i-len(c.Sub)]
-		found, skippable = anyOf(want, operand.Text), mayBeValue(c, operand)
+		found, skippable = AnyOf(want, operand.Text), mayBeValue(c, operand)
 	}
 	if found {
 		end, ok = matchSub(rest, c, i+1)
@@ -172,7 +181,7 @@ func isAlias(c *effect.Command, name, wildcards string) bool {
 		return false
 	}
 	return slices.ContainsFunc(words, func(w effect.Word) bool {
-		return anyOf(wildcards, w.Text) && !slices.Contains(c.Operands[:min(len(c.Operands), maxSub)], w)
+		return AnyOf(wildcards, w.Text) && !slices.Contains(c.Operands[:min(len(c.Operands), maxSub)], w)
 	})
 }
 
@@ -194,14 +203,14 @@ func hasFlag(c *effect.Command, flags string) bool {
 	for flag := range strings.SplitSeq(flags, "|") {
 		name, value, valued := strings.Cut(flag, "=")
 		for i := range c.Options {
-			if o := &c.Options[i]; o.Is(name) && (!valued || o.HasValue && anyOf(value, o.Value.Text)) {
+			if o := &c.Options[i]; o.Is(name) && (!valued || o.HasValue && AnyOf(value, o.Value.Text)) {
 				return true
 			}
 		}
 		// An option that the program's entry lacks was taken apart, or parted from its value.
 		for i := 1; i < len(c.Words) && c.Words[i].Text != "--"; i++ {
 			w := &c.Words[i]
-			if w.Text == name && isOption(c, w) && (!valued || i+1 < len(c.Words) && anyOf(value, c.Words[i+1].Text)) {
+			if w.Text == name && isOption(c, w) && (!valued || i+1 < len(c.Words) && AnyOf(value, c.Words[i+1].Text)) {
 				return true
 			}
 		}
@@ -216,7 +225,7 @@ func isOption(c *effect.Command, w *effect.Word) bool {
 
 func hasOperand(operands []effect.Word, wildcards string) bool {
 	return slices.ContainsFunc(operands, func(w effect.Word) bool {
-		return !w.Inert && (anyOf(wildcards, w.Text) || strings.Contains(w.Text, "/") && anyOf(wildcards, path.Clean(w.Text)))
+		return !w.Inert && (AnyOf(wildcards, w.Text) || strings.Contains(w.Text, "/") && AnyOf(wildcards, path.Clean(w.Text)))
 	})
 }
 
@@ -227,4 +236,19 @@ func isUnder(c *effect.Command, wildcards string) bool {
 		}
 	}
 	return false
+}
+
+// NamesAllOperands reports whether a form that names operands leaves none of c's
+// out, so that an exemption for "rm -rf cache" is none for "rm -rf cache src".
+func (f *Form) NamesAllOperands(c *effect.Command) bool {
+	if f.Operands == "" {
+		return true
+	}
+	used, _ := matchSub(f.Sub, c, 0)
+	named := strings.ReplaceAll(f.Operands, " ", "|")
+	return !slices.ContainsFunc(c.Operands[max(0, used-len(c.Sub)):], func(w effect.Word) bool {
+		climbs := slices.Contains(strings.Split(w.Text, "/"), "..") // as in cache/../src, which cache/* matches
+		isNamed := AnyOf(named, path.Clean(w.Text)) || !climbs && AnyOf(named, w.Text)
+		return !effect.IsKnown(w.Text) || !isNamed && !mayBeValue(c, &w)
+	})
 }

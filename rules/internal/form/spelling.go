@@ -1,6 +1,7 @@
-package rules
+package form
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -26,11 +27,11 @@ func nearestWriter(c *effect.Command) *effect.Command {
 	return c.In.Writers[len(c.In.Writers)-1]
 }
 
-// spellings returns the ways in which the author of a regex might expect c to be
+// Spellings returns the ways in which the author of a regex might expect c to be
 // written: with no quotes, directory or options before its subcommand, and with
 // each flag in each of its names wherever people put it.
-func (j *judge) spellings(c *effect.Command) []string {
-	plain := j.plainSpelling(c)
+func Spellings(fx *effect.Effects, c *effect.Command) []string {
+	plain := plainSpelling(fx, c)
 	all := []string{plain}
 	for p, n := c.Parent, 0; p != nil && n < maxWrappers; p, n = p.Parent, n+1 {
 		if p.Is(effect.Wraps) {
@@ -48,10 +49,10 @@ func (j *judge) spellings(c *effect.Command) []string {
 	words := append([]string{c.Name}, c.Sub...)
 	head := len(words)
 	for _, w := range c.Operands[:min(len(c.Operands), maxMovedOperands)] {
-		words = append(words, j.shortWord(w))
+		words = append(words, shortWord(fx, w))
 	}
 	all = append(all, strings.Join(words, " "))
-	flags := j.flagSpellings(c)
+	flags := flagSpellings(fx, c)
 	if c.Is(effect.Discards) || slices.ContainsFunc(c.Words, func(w effect.Word) bool { return w.Text == "--" }) {
 		flags = append(flags, "--")
 	}
@@ -65,8 +66,33 @@ func (j *judge) spellings(c *effect.Command) []string {
 	return all
 }
 
+// Pieces yields texts that hold, between them, every word of c's [Spellings], at far less cost.
+func Pieces(c *effect.Command) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		more := yield(c.Name)
+		add := func(text string) { more = more && yield(text) }
+		for _, sub := range c.Sub {
+			add(sub)
+		}
+		for i := range c.Options {
+			add(c.Options[i].Spellings)
+		}
+		for i := 1; i < len(c.Words) && !c.Is(effect.Prints|effect.Wraps); i++ {
+			if !c.Words[i].Inert {
+				add(c.Words[i].Text)
+			}
+		}
+		for p, n := c.Parent, 0; p != nil && n < maxWrappers; p, n = p.Parent, n+1 {
+			add(p.Name)
+		}
+		if writer := nearestWriter(c); writer != nil {
+			add(writer.Name)
+		}
+	}
+}
+
 // plainSpelling returns c's words in their own order.
-func (j *judge) plainSpelling(c *effect.Command) string {
+func plainSpelling(fx *effect.Effects, c *effect.Command) string {
 	var b strings.Builder
 	b.WriteString(c.Name)
 	if c.Is(effect.Prints | effect.Wraps) {
@@ -78,13 +104,13 @@ func (j *judge) plainSpelling(c *effect.Command) string {
 	}
 	for _, w := range words {
 		b.WriteByte(' ')
-		b.WriteString(j.liveWord(w))
+		b.WriteString(liveWord(fx, w))
 	}
 	return b.String()
 }
 
 // flagSpellings returns each option by each of its names, and the short ones in clusters.
-func (j *judge) flagSpellings(c *effect.Command) (flags []string) {
+func flagSpellings(fx *effect.Effects, c *effect.Command) (flags []string) {
 	var letters []byte
 	var seen []string
 	for i := range c.Options {
@@ -95,7 +121,7 @@ func (j *judge) flagSpellings(c *effect.Command) (flags []string) {
 		seen = append(seen, o.Spellings)
 		for name := range strings.SplitSeq(o.Spellings, "|") {
 			if o.HasValue {
-				value := j.shortWord(o.Value)
+				value := shortWord(fx, o.Value)
 				flags = append(flags, name+" "+value, name+"="+value)
 				continue
 			}
@@ -119,18 +145,18 @@ func (j *judge) flagSpellings(c *effect.Command) (flags []string) {
 }
 
 // liveWord returns the word's text, or a blank if any of it is inert.
-func (j *judge) liveWord(w effect.Word) string {
+func liveWord(fx *effect.Effects, w effect.Word) string {
 	// Only text of several words can be code with inert parts in it.
 	if w.Inert || w.Place.Source != nil && strings.ContainsAny(w.Text, " \t\n") &&
-		strings.Contains(j.fx.Live(w.Place.Source)[w.Place.Start:w.Place.End], blank) {
+		strings.Contains(fx.Live(w.Place.Source)[w.Place.Start:w.Place.End], blank) {
 		return blank
 	}
 	return w.Text
 }
 
-func (j *judge) shortWord(w effect.Word) string {
+func shortWord(fx *effect.Effects, w effect.Word) string {
 	if len(w.Text) > maxMovedLength {
 		return blank
 	}
-	return j.liveWord(w)
+	return liveWord(fx, w)
 }
