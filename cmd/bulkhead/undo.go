@@ -4,10 +4,12 @@ import (
 	"bufio"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"math"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -27,6 +29,7 @@ const listedFiles = 10
 type undoer struct {
 	opts                 *options
 	yes, list, diff, all bool
+	since                string
 
 	cmd     *cobra.Command
 	store   *undo.Store
@@ -46,13 +49,14 @@ func newUndoCommand(opts *options) *cobra.Command {
 		Long: `Before an agent's call deletes, replaces or edits a file, bulkhead keeps a copy
 for 14 days. Undo shows what this project's latest call changed, asks, and puts
 it back. Give an ID from --list for an earlier call, or a PATH for the latest
-copy of one file or directory.
+copy of one file or directory. With --since, it takes back many calls at once.
 
 Undo never deletes a file, and it first keeps what it replaces, so an undo can
 itself be undone.`,
 		Example: `  bulkhead undo
   bulkhead undo --list
   bulkhead undo 12 --diff
+  bulkhead undo --since 2h
   bulkhead undo src/app.js --yes`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: u.run,
@@ -62,6 +66,7 @@ itself be undone.`,
 	flags.BoolVar(&u.list, "list", false, "only list the calls that changed files, oldest first")
 	flags.BoolVar(&u.all, "all", false, "with --list, those of every project")
 	flags.BoolVar(&u.diff, "diff", false, "only show how the files have changed")
+	flags.StringVar(&u.since, "since", "", "take all calls from this `ID`, or from a time ago such as 2h")
 	cmd.MarkFlagsMutuallyExclusive("list", "diff")
 	return cmd
 }
@@ -86,17 +91,25 @@ func (u *undoer) run(cmd *cobra.Command, args []string) error {
 	if u.all {
 		u.choice.Project = ""
 	}
+	latest := u.store.Latest
+	if cmd.Flags().Changed("since") {
+		if err := u.chooseSince(); err != nil {
+			return err
+		}
+		latest = u.store.Merged
+	}
 	u.guard, u.guardErr = guard.New(u.opts.guardConfig())
 	_ = u.store.Tidy() // a store that cannot be changed can still be read
 	if u.list {
 		return u.printList()
 	}
-	e, err := u.store.Latest(u.choice)
+	e, err := latest(u.choice)
 	switch {
 	case err != nil:
 		return err
 	case len(e.Changes) == 0:
 		u.say(undo.Nothing)
+		u.pointElsewhere()
 		return nil
 	}
 	e.Text = u.mask(e.Text)
@@ -104,6 +117,34 @@ func (u *undoer) run(cmd *cobra.Command, args []string) error {
 		return u.printDiff(&e)
 	}
 	return u.restore(&e)
+}
+
+// chooseSince narrows the choice to the calls that --since names.
+func (u *undoer) chooseSince() error {
+	if u.choice.ID != "" {
+		return errors.New("--since goes with a PATH, and not with another ID")
+	}
+	if id, err := strconv.Atoi(u.since); err == nil && id > 0 {
+		u.choice.FirstID = id
+		return nil
+	}
+	ago, err := parseDuration(u.since)
+	if err != nil {
+		return fmt.Errorf("--since takes an ID or a duration: %w", err)
+	}
+	u.choice.Since = time.Now().Add(-ago)
+	return nil
+}
+
+// pointElsewhere helps a person who is in the wrong directory, or has moved the project.
+func (u *undoer) pointElsewhere() {
+	for range u.store.History(undo.Choice{Project: u.project}) {
+		return
+	}
+	for range u.store.History(undo.Choice{}) {
+		u.say("Other projects have copies: bulkhead undo --list --all")
+		return
+	}
 }
 
 // say prints lines for a person: beside JSON, on standard error.

@@ -10,11 +10,15 @@ import (
 type Entry struct {
 	Call
 	Changes []Change
+
+	later int // how many later calls it takes in
 }
 
 // A Change is a file as it was before a call, and as it is now.
 type Change struct {
 	Before, Now File
+
+	again bool // the file has changed since the next call found it
 }
 
 // undone reports whether the file is as it was before the call.
@@ -90,7 +94,9 @@ func (t *timeline) stepBack(c Call, choice Choice) Entry {
 		if wasKept && before.same(&after) || !choice.includes(&c, &before) {
 			continue
 		}
-		if change := (Change{before, t.onDisk(&before)}); wasKept || !change.undone() {
+		now := t.onDisk(&before)
+		again := wasKept && !after.same(new(t.onDisk(&after)))
+		if change := (Change{before, now, again}); wasKept || !change.undone() {
 			e.Changes = append(e.Changes, change)
 		}
 	}

@@ -42,6 +42,9 @@ type Rename struct {
 // what it replaces is first kept, as a call of the given agent and project.
 func (s *Store) Restore(e *Entry, agent, project string) Restoration {
 	changes, as := e.Changes, Call{Agent: agent, Project: project, Text: "undo " + e.ID}
+	if e.later > 0 {
+		as.Text = "undo --since " + e.ID
+	}
 	var replaced []Source
 	for _, c := range changes {
 		if c.Before.Kind != Directory && c.Now.Kind != Directory { // those are moved aside

@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -33,6 +35,9 @@ func Name(path, project string) string {
 // out unless they are all that changed.
 func (e *Entry) Lines(project string, limit int) []string {
 	lines := []string{fmt.Sprintf("%s  %s  %s  %s", e.ID, e.Time.Local().Format(time.DateTime), e.Agent, e.Text)}
+	if e.later > 0 {
+		lines = append(lines, "and "+prose.Count(e.later, "later call"))
+	}
 	changes := e.files()
 	for _, c := range changes[:min(len(changes), limit)] {
 		lines = append(lines, fmt.Sprintf("    %-8s  %s", c.State(), Name(c.Before.Path, project)))
@@ -55,8 +60,24 @@ func (e *Entry) files() (files []Change) {
 	return files
 }
 
-// Question asks whether to undo the entry.
-func (e *Entry) Question() string { return "Put back " + prose.Count(len(e.files()), "file") + "?" }
+// Question asks whether to undo the entry, and says if more than its own changes would go.
+func (e *Entry) Question() string {
+	files := e.files()
+	question := "Put back " + prose.Count(len(files), "file") + "?"
+	if newer := len(slices.DeleteFunc(slices.Clone(files), func(c Change) bool { return !e.isOutdatedBy(&c) })); newer > 0 && e.later == 0 {
+		return fmt.Sprintf("That also takes back later changes to %s. %s", prose.Count(newer, "file"), question)
+	}
+	return question
+}
+
+// longestCall is how long a call is taken to run at most, with the wait for the user's approval.
+const longestCall = 15 * time.Minute
+
+// isOutdatedBy reports whether something other than the entry's call has written the file since.
+func (e *Entry) isOutdatedBy(c *Change) bool {
+	info, err := os.Lstat(c.Now.Path)
+	return err == nil && c.Now.Kind == Regular && (c.again || info.ModTime().After(e.Time.Add(longestCall)))
+}
 
 // Lines says what was done. Command is how this user asks for an undo.
 func (r *Restoration) Lines(project, command string) (lines []string) {
