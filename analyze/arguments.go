@@ -12,10 +12,9 @@ import (
 )
 
 func (in *interp) setArguments(args []effect.Word) {
-	v := array(make([]string, len(args)))
+	v := array(program.Texts(args))
 	v.from = args
-	for i, w := range args {
-		v.items[i] = w.Text
+	for _, w := range args {
 		for _, name := range in.revealedIn(w.Place) {
 			if v.revealsByText == nil {
 				v.revealsByText = make(map[string][]string)
@@ -34,7 +33,7 @@ func (in *interp) setArguments(args []effect.Word) {
 
 func (in *interp) shift(c *program.Call) outcome {
 	v := in.lookup(keyArguments)
-	if len(c.Operands) > 0 && !effect.IsKnown(c.Operands[0].Text) {
+	if !effect.IsKnown(c.Operand(0)) {
 		n, _ := in.choose(len(v.items) + 1)
 		v.items = v.items[n:]
 	} else if n := numberOperand(c, 1); 0 <= n && n <= len(v.items) {
@@ -50,7 +49,7 @@ func (in *interp) getopts(c *program.Call) outcome {
 	if len(c.Operands) < 2 {
 		return in.either()
 	}
-	all, position := in.expand(keyArguments), in.expand("OPTIND")
+	all, position := in.use(keyArguments), in.use("OPTIND")
 	in.fx.UseArguments(all.items, effect.Place{})
 	in.noteInputs(c.Place, parameter{from: all.from})
 	spec, name := c.Operands[0].Text, in.target(c.Operands[1])

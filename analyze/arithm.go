@@ -78,7 +78,7 @@ func (in *interp) arithmText(w effect.Word) number {
 		if in.depth > maxDepth/2 {
 			return number{}
 		}
-		return in.arithmText(w.With(in.underAssumption(in.expand(s).first())))
+		return in.arithmText(w.With(in.underAssumption(in.use(s).first())))
 	}
 	if !strings.ContainsAny(s, "+-*/%=<>&|^!~?,[(`") {
 		return number{}
@@ -150,7 +150,7 @@ func (in *interp) binaryArithm(expr *syntax.BinaryArithm) number {
 	x := in.arithm(expr.X)
 	isCertain := x.known && !in.hasGuessed()
 	if arms, ok := expr.Y.(*syntax.BinaryArithm); ok && expr.Op == syntax.TernQuest {
-		if isCertain && x.value != 0 || !isCertain && in.flip() {
+		if isCertain && x.value != 0 || !isCertain && in.chooseBool() {
 			return in.arithm(arms.X)
 		}
 		return in.arithm(arms.Y)

@@ -23,7 +23,7 @@ func (in *interp) assign(a *syntax.Assign, attrs attr) {
 		name = in.referent(name)
 	}
 	if a.Append || a.Index != nil {
-		in.noteInputs(in.place(a), parameter{from: in.expand(name).from})
+		in.noteInputs(in.place(a), parameter{from: in.use(name).from})
 	}
 	var v value
 	if a.Array != nil {
@@ -109,7 +109,7 @@ func (in *interp) updated(t target, s string) value {
 
 // existing returns the value that an assignment adds to. A variable that is set nowhere counts as empty.
 func (in *interp) existing(name string) value {
-	if v := in.pick(name); v.shape != inherited {
+	if v := in.chosen(name); v.shape != inherited {
 		return v
 	}
 	if _, ok := in.environ(name); ok || mirroredBy(name) != "" {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
+	"github.com/bulkhead/bulkhead/internal/ascii"
 )
 
 // Braces are expanded on the word's unquoted text, as bash does, before
@@ -80,11 +81,11 @@ func unflatten(s string, w *syntax.Word) (parts []syntax.WordPart) {
 }
 
 // nameLength returns how much of s is the name of a variable.
-func nameLength(s string) (n int) {
-	for n < len(s) && (s[n] == '_' || 'a' <= s[n]|0x20 && s[n]|0x20 <= 'z' || n > 0 && '0' <= s[n] && s[n] <= '9') {
-		n++
+func nameLength(s string) int {
+	if s != "" && ascii.IsDigit(s[0]) {
+		return 0
 	}
-	return n
+	return ascii.WordLength(s)
 }
 
 // braces is text with its braces matched.

@@ -104,7 +104,7 @@ func (in *interp) compgen(c *program.Call) outcome {
 	}
 	if action := c.ValueText("-A"); c.Has("-e", "-v") || action == "export" || action == "variable" {
 		names := in.namesStarting(program.Join(c.Operands).Text)
-		c.Output = func(*program.Call) string { return strings.Join(append(names, ""), "\n") }
+		c.Output = func(*program.Call) string { return program.JoinLines(names, "\n") }
 	}
 	in.print(c)
 	return in.either()

@@ -11,24 +11,24 @@ import (
 
 // dir returns the real working directory in this replay.
 func (in *interp) dir() string {
-	if v := in.pick(keyDir); v.shape != inherited {
+	if v := in.chosen(keyDir); v.shape != inherited {
 		return v.items[0]
 	}
 	return in.world.Start
 }
 
-// shownDir returns the working directory by the name that it was entered under.
-func (in *interp) shownDir() string {
-	if v := in.pick(keyDir); v.shape != inherited {
+// logicalDir returns the working directory by the name that it was entered under.
+func (in *interp) logicalDir() string {
+	if v := in.chosen(keyDir); v.shape != inherited {
 		return v.items[len(v.items)-1]
 	}
 	return in.world.Start
 }
 
 // setDir moves the shell. from is the cd of a script, which then goes into each later command.
-func (in *interp) setDir(resolved, shown string, from ...effect.Word) {
+func (in *interp) setDir(resolved, logical string, from ...effect.Word) {
 	in.spend(len(resolved) / 8) // every later path is resolved through it
-	in.set(keyDir, value{shape: scalar, attrs: in.certainty(), items: []string{resolved, shown}, from: from})
+	in.set(keyDir, value{shape: scalar, attrs: in.certainty(), items: []string{resolved, logical}, from: from})
 }
 
 func (in *interp) cd(c *program.Call) outcome {
@@ -54,7 +54,7 @@ func (in *interp) searchCDPath(c *program.Call, to string) string {
 	if first, _, _ := strings.Cut(to, "/"); in.vars.get("CDPATH") == nil || first == "" || first == "." || first == ".." {
 		return to
 	}
-	for dir := range strings.SplitSeq(in.pick("CDPATH").first(), ":") {
+	for dir := range strings.SplitSeq(in.chosen("CDPATH").first(), ":") {
 		if below := path.Join(dir, to); c.Kind(below) == paths.Dir {
 			return below
 		}
@@ -68,31 +68,31 @@ func (in *interp) enter(c *program.Call, to string) outcome {
 	if to == "" {
 		return in.either()
 	}
-	stayed, from := in.state, in.shownDir()
-	shown := c.Path(to)
-	if shown != to && !c.Has("-P") {
-		shown = from + "/" + to
+	stayed, from := in.state, in.logicalDir()
+	logical := c.Path(to)
+	if logical != to && !c.Has("-P") {
+		logical = from + "/" + to
 	}
 	// bash takes ".." as text, unless that leads nowhere.
-	if clean := path.Clean(shown); path.IsAbs(shown) && !c.Has("-P") && (!strings.Contains(to, "..") || c.Kind(clean)&paths.Dir != 0) {
-		shown = clean
+	if clean := path.Clean(logical); path.IsAbs(logical) && !c.Has("-P") && (!strings.Contains(to, "..") || c.Kind(clean)&paths.Dir != 0) {
+		logical = clean
 	}
-	targets := c.Resolve(shown, true)
+	targets := c.Resolve(logical, true)
 	i, _ := in.choose(len(targets))
-	if c.Has("-P") || strings.Contains(shown, "..") {
-		shown = targets[i].Path
+	if c.Has("-P") || strings.Contains(logical, "..") {
+		logical = targets[i].Path
 	}
 	if c.Place.Origin() != nil {
-		in.setDir(targets[i].Path, shown, effect.Word{Text: to, Place: c.Place})
+		in.setDir(targets[i].Path, logical, effect.Word{Text: to, Place: c.Place})
 	} else {
-		in.setDir(targets[i].Path, shown)
+		in.setDir(targets[i].Path, logical)
 	}
 	in.set("OLDPWD", text(from))
 	if in.vars.get("PWD") != nil {
 		in.set("PWD", value{})
 	}
 	// A directory that the call may have made exists whenever the call gets this far as meant.
-	if kind := targets[i].Kind; kind&paths.Dir != 0 && (kind&paths.File == 0 || effect.IsKnown(shown)) || to == ".." {
+	if kind := targets[i].Kind; kind&paths.Dir != 0 && (kind&paths.File == 0 || effect.IsKnown(logical)) || to == ".." {
 		stayed = stayed.atMost(unlikely)
 	}
 	return outcome{in.state, stayed}

@@ -15,8 +15,8 @@ import (
 
 // choices is the combination that the current replay follows.
 type choices struct {
-	picks   []turn
-	made    int // how many of picks this replay has used
+	taken   []choice
+	made    int // how many of those this replay has used
 	product int // how many combinations those allow
 	column  int // if not 0, the replay takes this alternative of every choice, counting from 1
 	widest  int // the most alternatives of one choice
@@ -26,7 +26,8 @@ type choices struct {
 	guesses  int  // how many had been used when the replay began
 }
 
-type turn struct{ index, count int }
+// A choice is the alternative that a replay takes, of so many.
+type choice struct{ index, count int }
 
 // An assumption is what a replay takes variables that are set nowhere to hold.
 // All go together, so that any number of them costs one more replay.
@@ -47,23 +48,23 @@ const maxTextReplays = 64
 func (in *interp) each(run func() outcome) outcome {
 	start, outer := in.state, in.choices
 	result, widest := outcome{nowhere, nowhere}, 0
-	replay := func(picks []turn, column int) {
-		in.state, in.choices = start, choices{picks: picks, product: 1, column: column, assumed: outer.assumed, guesses: in.guesses}
+	replay := func(taken []choice, column int) {
+		in.state, in.choices = start, choices{taken: taken, product: 1, column: column, assumed: outer.assumed, guesses: in.guesses}
 		if column > 0 || in.skimming() {
 			in.guess()
 		}
 		result, widest = in.joinOutcomes(result, run()), max(widest, in.choices.widest)
 	}
 	replay(nil, 0)
-	picks := advance(in.choices.picks)
-	for n := 1; len(picks) > 0 && !in.halted && n < in.mostReplays(); n++ {
-		replay(picks, 0)
-		picks = advance(in.choices.picks)
+	taken := advance(in.choices.taken)
+	for n := 1; len(taken) > 0 && !in.halted && n < in.mostReplays(); n++ {
+		replay(taken, 0)
+		taken = advance(in.choices.taken)
 	}
-	for column := 2; len(picks) > 0 && column <= widest && !in.halted && !in.skimming(); column++ {
+	for column := 2; len(taken) > 0 && column <= widest && !in.halted && !in.skimming(); column++ {
 		replay(nil, column)
 	}
-	if len(picks) > 0 {
+	if len(taken) > 0 {
 		result = result.changed(func(s state) state { return in.doubt(s, start) })
 	}
 	in.choices = outer
@@ -71,16 +72,16 @@ func (in *interp) each(run func() outcome) outcome {
 }
 
 // advance returns the next combination, or none after the last.
-func advance(picks []turn) []turn {
-	for len(picks) > 0 {
-		last := &picks[len(picks)-1]
+func advance(taken []choice) []choice {
+	for len(taken) > 0 {
+		last := &taken[len(taken)-1]
 		last.index++
 		if last.index < last.count {
 			break
 		}
-		picks = picks[:len(picks)-1]
+		taken = taken[:len(taken)-1]
 	}
-	return picks
+	return taken
 }
 
 // choose returns which of count alternatives this replay follows. It reports
@@ -99,13 +100,13 @@ func (in *interp) choose(count int) (index int, ok bool) {
 		in.tooMany(in.here())
 		return 0, false
 	}
-	if c.made == len(c.picks) {
-		c.picks = append(c.picks, turn{0, count})
+	if c.made == len(c.taken) {
+		c.taken = append(c.taken, choice{0, count})
 	}
 	c.made++
 	c.product, c.widest = min(c.product*count, program.MaxValues), max(c.widest, count)
 	// A replay can see more of the disk than the one before, and so other counts.
-	return min(c.picks[c.made-1].index, count-1), true
+	return min(c.taken[c.made-1].index, count-1), true
 }
 
 // chooseText returns one of the texts, or a hole.
@@ -116,8 +117,8 @@ func (in *interp) chooseText(texts []string) string {
 	return effect.Unknown
 }
 
-// flip returns false in one replay and true in another.
-func (in *interp) flip() bool {
+// chooseBool returns false in one replay and true in another.
+func (in *interp) chooseBool() bool {
 	i, _ := in.choose(2)
 	return i == 1
 }
@@ -147,7 +148,7 @@ func (in *interp) underAssumption(s string) string {
 	}
 	if in.choices.assumed == undecided {
 		in.choices.assumed = anything
-		if in.flip() {
+		if in.chooseBool() {
 			in.choices.assumed = nothing
 		}
 	}

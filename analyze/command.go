@@ -11,6 +11,9 @@ import (
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
 )
 
+// textCommands do nothing with their arguments but print or test them.
+const textCommands = "echo printf test [ :"
+
 // simple runs one replay of a simple command, in bash's order: words,
 // redirections, assignments.
 func (in *interp) simple(st *syntax.Stmt, call *syntax.CallExpr) outcome {
@@ -18,7 +21,7 @@ func (in *interp) simple(st *syntax.Stmt, call *syntax.CallExpr) outcome {
 	in.revealed, in.captures = nil, nil
 	defer func() { in.revealed, in.captures = revealed, captures }()
 
-	in.choices.onlyText = len(call.Args) == 0 || takesOnlyText(call.Args[0].Lit())
+	in.choices.onlyText = len(call.Args) == 0 || program.HasField(textCommands, call.Args[0].Lit())
 	words := in.fields(call.Args)
 	if len(words) == 0 {
 		for _, a := range call.Assigns {
@@ -61,15 +64,6 @@ func (in *interp) simple(st *syntax.Stmt, call *syntax.CallExpr) outcome {
 	return in.restore(r, o)
 }
 
-// takesOnlyText reports whether a command does nothing with its arguments but print or test them.
-func takesOnlyText(name string) bool {
-	switch name {
-	case "echo", "printf", "test", "[", ":":
-		return true
-	}
-	return false
-}
-
 // commandPlace spans a command with its redirections, but not a here-document's body.
 func (in *interp) commandPlace(st *syntax.Stmt, call *syntax.CallExpr) effect.Place {
 	from, to := call.Pos(), call.End()
@@ -100,7 +94,7 @@ func (in *interp) newCall(words []effect.Word, at effect.Place) *program.Call {
 // connect gives a call its input and output, and lists it.
 func (in *interp) connect(c *program.Call) {
 	in.spend(commandSteps)
-	in.noteInputs(c.Place, parameter{from: in.pick(keyDir).from})
+	in.noteInputs(c.Place, parameter{from: in.chosen(keyDir).from})
 	c.View = in.view
 	if stdin := in.stdin(); stdin != nil {
 		c.Stdin, c.Here, c.In = in.unread(stdin), stdin.here, stdin.pipe
@@ -121,7 +115,7 @@ func (in *interp) connect(c *program.Call) {
 // external runs a program.
 func (in *interp) external(c *program.Call) outcome {
 	name, sources, accesses := c.Words[0], len(in.fx.Sources), len(in.fx.Accesses)
-	if _, ok := in.world.FirstList(name.Text); ok {
+	if in.world.HoldsList(name.Text) {
 		c.Parse()
 		for _, words := range c.ExpandLists(c.Words) {
 			c.Exec(words)

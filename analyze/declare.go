@@ -143,7 +143,7 @@ func (in *interp) introduce(name string, d declaration, assigned bool, assign fu
 	// An assignment may use the outer value: local dir=$dir.
 	fresh := d.local && in.shadow(in.scope(), name)
 	switch {
-	case d.shape != inherited && (fresh || !in.pick(name).isArray()):
+	case d.shape != inherited && (fresh || !in.chosen(name).isArray()):
 		in.set(name, value{shape: d.shape})
 	case fresh && !assigned:
 		in.set(name, value{shape: unset})

@@ -10,9 +10,9 @@ import (
 
 // dirStack returns the directories as dirs lists them, the working one first.
 func (in *interp) dirStack() []string {
-	saved := in.pick(keyDirStack).items
+	saved := in.chosen(keyDirStack).items
 	in.spend(len(saved) / 4)
-	return slices.Concat([]string{in.shownDir()}, saved)
+	return slices.Concat([]string{in.logicalDir()}, saved)
 }
 
 func (in *interp) pushd(c *program.Call) outcome {
@@ -61,7 +61,7 @@ func (in *interp) dirs(c *program.Call) outcome {
 // restack replaces the stack, and moves to its first directory.
 func (in *interp) restack(c *program.Call, stack []string) outcome {
 	in.set(keyDirStack, array(stack[1:]))
-	if c.Has("-n") || stack[0] == in.shownDir() {
+	if c.Has("-n") || stack[0] == in.logicalDir() {
 		return in.either()
 	}
 	o := in.enter(c, stack[0])

@@ -25,7 +25,7 @@ func (in *interp) inherit(name string) value {
 	case "HOME":
 		return text(in.world.Home)
 	case "PWD":
-		return text(in.shownDir())
+		return text(in.logicalDir())
 	case "IFS":
 		return text(defaultIFS)
 	case "OPTIND":
@@ -96,7 +96,7 @@ func (in *interp) unknownVariable(name string, mayBeEmpty bool) string {
 
 // getenv implements [program.World.Getenv].
 func (in *interp) getenv(name string) (string, bool) {
-	v := in.pick(name)
+	v := in.chosen(name)
 	if v.shape == inherited {
 		if _, ok := in.environ(name); !ok && name != "HOME" && name != "PWD" {
 			return "", false

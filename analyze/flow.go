@@ -64,6 +64,7 @@ func (in *interp) redirected(st *syntax.Stmt) outcome {
 	})
 }
 
+// compound runs any command but a simple one.
 func (in *interp) compound(cmd syntax.Command) outcome {
 	switch cmd := cmd.(type) {
 	case *syntax.Block:

@@ -24,7 +24,7 @@ func (in *interp) glob(pattern, literal string, at effect.Place) []string {
 	} else if !strings.HasPrefix(g.dir, "/") || effect.KnownPrefix(pattern) == "" {
 		return []string{literal}
 	}
-	ignored := in.pick("GLOBIGNORE").first()
+	ignored := in.chosen("GLOBIGNORE").first()
 	if in.option("dotglob") || ignored != "" {
 		g.flags &^= wildcard.Period
 	}
@@ -105,6 +105,7 @@ func unescape(pattern string) string {
 	return b.String()
 }
 
+// A globber matches one pattern against the disk.
 type globber struct {
 	in    *interp
 	dir   string // what makes a match absolute
@@ -173,11 +174,12 @@ func (g *globber) exists(name string) bool {
 	return slices.ContainsFunc(g.in.view.Resolve(g.dir+name, false), func(t paths.Target) bool { return t.Kind != paths.Missing })
 }
 
+// inside adds the entries of the directory at prefix that match the segment, each followed by end.
 func (g *globber) inside(matches []string, prefix, segment, end string) []string {
 	before := len(matches)
 	search := paths.Search{
 		Want: func(e *paths.Entry) bool {
-			return e.Depth > 0 && g.in.spend(len(segment)/bytesPerStep) && g.flags.Match(segment, e.Name) && (end == "" || g.isDir(prefix, e))
+			return e.Depth > 0 && g.in.spend(len(segment)/bytesPerStep) && g.flags.Match(segment, e.Name) && (end == "" || g.leadsToDir(e))
 		},
 		Found: func(e *paths.Entry) bool {
 			matches = append(matches, prefix+e.Name+end)
@@ -191,8 +193,8 @@ func (g *globber) inside(matches []string, prefix, segment, end string) []string
 	return matches
 }
 
-func (g *globber) isDir(prefix string, e *paths.Entry) bool {
-	return e.Kind&paths.Dir != 0 || e.Kind&paths.Link != 0 && g.in.view.Kind(g.dir+prefix+e.Name)&paths.Dir != 0
+func (g *globber) leadsToDir(e *paths.Entry) bool {
+	return pick.IsDir(e) || e.Kind&paths.Link != 0 && g.in.view.Kind(e.Path())&paths.Dir != 0
 }
 
 // below adds prefix and each directory under it, and with files everything else too.
@@ -207,7 +209,7 @@ func (g *globber) below(matches []string, prefix string, files bool) []string {
 			switch {
 			case files:
 				matches = append(matches, prefix+e.Rel())
-			case e.Kind&paths.Dir != 0 || e.Kind&paths.Link != 0 && g.in.view.Kind(e.Path())&paths.Dir != 0:
+			case g.leadsToDir(e):
 				matches = append(matches, prefix+e.Rel()+"/")
 			}
 			return len(matches) <= program.MaxValues

@@ -14,10 +14,10 @@ import (
 // dispatch runs an alias, a function, a builtin or a program, as the shell would pick.
 func (in *interp) dispatch(c *program.Call) outcome {
 	if name := c.Words[0].Text; in.vars != nil {
-		if alias := in.pick(keyAlias + name); alias.shape == scalar && (in.zsh || in.option("expand_aliases")) && !in.bypassesAlias(name) {
+		if alias := in.chosen(keyAlias + name); alias.shape == scalar && (in.zsh || in.option("expand_aliases")) && !in.bypassesAlias(name) {
 			return in.expandAlias(alias.first(), c)
 		}
-		if f := in.pick(keyFunction + name).function; f != nil {
+		if f := in.chosen(keyFunction + name).function; f != nil {
 			return in.call(f, c)
 		}
 	}
@@ -31,8 +31,8 @@ func (in *interp) expandAlias(code string, c *program.Call) outcome {
 	if _, rest, ok := strings.Cut(code, "<<"); ok && strings.Contains(rest, "\n") {
 		in.gap(effect.Gap{Kind: effect.BadSyntax, Detail: "an alias holds a here-document", Hint: "make it a function", Place: c.Place})
 	}
-	for _, w := range c.Words[1:] {
-		code += " " + shellwords.Quote(w.Text)
+	if args := c.Words[1:]; len(args) > 0 {
+		code += " " + shellwords.QuoteAll(program.Texts(args))
 	}
 	// An alias is not expanded within itself.
 	key := keyAlias + c.Name
@@ -63,7 +63,7 @@ func (in *interp) hash(c *program.Call) outcome {
 // followHash runs the file that hash -p has given for a name.
 func (in *interp) followHash(c *program.Call) {
 	if name := c.Words[0].Text; in.vars != nil {
-		if file := in.pick(keyHashed + name); file.shape == scalar && !in.bypassesAlias(name) {
+		if file := in.chosen(keyHashed + name); file.shape == scalar && !in.bypassesAlias(name) {
 			c.Words[0].Text = file.first()
 		}
 	}
@@ -71,7 +71,9 @@ func (in *interp) followHash(c *program.Call) {
 
 // bypassesAlias gives a known program's name one replay without its alias or its
 // hashed file. Quotes, unalias, hash -r and a new PATH are among the ways past them.
-func (in *interp) bypassesAlias(name string) bool { return in.world.Programs.Knows(name) && in.flip() }
+func (in *interp) bypassesAlias(name string) bool {
+	return in.world.Programs.Knows(name) && in.chooseBool()
+}
 
 // mirroredBy returns the prefix of the names that one of bash's own associative
 // arrays is a view of, or "" for any other variable.

@@ -38,7 +38,7 @@ func (in *interp) operate(pe *syntax.ParamExp, p parameter) []string {
 		return p.items
 	}
 	return mapped(p.items, func(s string) string {
-		if _, ok := in.world.FirstList(s); ok {
+		if in.world.HoldsList(s) {
 			return in.world.MapList(s, change)
 		}
 		if !in.spend(1 + len(s)/bytesPerStep) {

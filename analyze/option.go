@@ -11,7 +11,7 @@ import (
 
 // option reports whether an option of set or shopt is on in this replay.
 func (in *interp) option(name string) bool {
-	return in.vars != nil && in.pick(keyOption+name).shape == scalar
+	return in.vars != nil && in.chosen(keyOption+name).shape == scalar
 }
 
 // isAlwaysOn reports whether an option is on, whatever path led here.

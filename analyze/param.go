@@ -24,7 +24,7 @@ type parameter struct {
 	isArgument bool
 }
 
-func (e *expansion) param(pe *syntax.ParamExp, ctx context) {
+func (e *expansion) param(pe *syntax.ParamExp, ctx surroundings) {
 	in := e.in
 	p := in.parameter(pe)
 	in.fx.Use(p.name, e.at)
@@ -102,14 +102,14 @@ func (in *interp) fetch(t target) parameter {
 	case name == "@", name == "*":
 		name, key = keyArguments, name
 	case name == "#":
-		args := parameter{items: in.expand(keyArguments).items, spread: "@"}
+		args := parameter{items: in.use(keyArguments).items, spread: "@"}
 		return parameter{items: []string{args.length()}}
 	case name != "" && ascii.IsDigit(name[0]):
 		if n, err := strconv.Atoi(name); err == nil && n > 0 {
 			name, key = keyArguments, strconv.Itoa(n-1)
 		}
 	}
-	v := in.expand(name)
+	v := in.use(name)
 	p := parameter{target: t, reveals: v.reveals, from: v.from, isArgument: name == keyArguments}
 	if in.zsh && v.isArray() && name != keyArguments && !t.hasKey {
 		key = "@"
@@ -167,7 +167,7 @@ func (e *expansion) copyWithFallbacks(pe *syntax.ParamExp, p parameter) bool {
 }
 
 // alternative handles ${v:-word} and its kin. It reports whether it has added the result.
-func (e *expansion) alternative(pe *syntax.ParamExp, p *parameter, ctx context) bool {
+func (e *expansion) alternative(pe *syntax.ParamExp, p *parameter, ctx surroundings) bool {
 	in, op, word := e.in, pe.Exp.Op, pe.Exp.Word
 	all := strings.Join(p.items, " ")
 	absent := len(p.items) == 0
@@ -176,10 +176,10 @@ func (e *expansion) alternative(pe *syntax.ParamExp, p *parameter, ctx context) 
 		// An empty value may stand for a variable that is set nowhere.
 		absent = absent || strings.HasPrefix(op.String(), ":") || in.choices.assumed == nothing && p.reveals != nil
 	case !strings.ContainsFunc(all, func(r rune) bool { return !effect.IsHole(r) || in.hasFallback(r) }):
-		absent = in.flip()
+		absent = in.chooseBool()
 	case p.reveals != nil && all == usualProgram(p.name):
 		_, isSet := in.environ(p.name)
-		absent = !isSet && in.flip()
+		absent = !isSet && in.chooseBool()
 	}
 	switch op {
 	case syntax.ErrorUnset, syntax.ErrorUnsetOrNull:
@@ -218,7 +218,7 @@ func (e *expansion) alternative(pe *syntax.ParamExp, p *parameter, ctx context) 
 }
 
 // spread adds a parameter's items: "$@" as a field each, the others joined.
-func (e *expansion) spread(items []string, how string, ctx context) {
+func (e *expansion) spread(items []string, how string, ctx surroundings) {
 	if how == "" || e.mode != asFields || how == "*" && ctx == inQuotes {
 		separator := " "
 		if how == "*" {

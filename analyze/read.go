@@ -15,7 +15,7 @@ func (in *interp) unread(from *input) string {
 	if from.key == "" {
 		return from.text
 	}
-	offset, _ := strconv.Atoi(in.pick(from.key).first())
+	offset, _ := strconv.Atoi(in.chosen(from.key).first())
 	return from.text[offset:]
 }
 
@@ -138,7 +138,7 @@ func (in *interp) assignFields(c *program.Call, record string) {
 		}
 		in.assignItem(in.target(name), effect.Word{Text: field, Place: c.Place}, from)
 		// Unknown text may hold the other fields too.
-		if _, isList := in.fx.Files(field); rest == "" && !effect.IsKnown(field) && !isList {
+		if rest == "" && !effect.IsKnown(field) && !in.world.IsList(field) {
 			rest = effect.Unknown
 		}
 		record = rest
@@ -162,11 +162,7 @@ func (in *interp) mapfile(c *program.Call) outcome {
 			items = items[min(n, len(items)):]
 		}
 	}
-	name := "MAPFILE"
-	if len(c.Operands) > 0 {
-		name = c.Operands[0].Text
-	}
-	in.store(c.Place, in.referent(name), array(items), 0)
+	in.store(c.Place, in.referent(cmp.Or(c.Operand(0), "MAPFILE")), array(items), 0)
 	if callback, ok := c.Value("-C"); ok {
 		return in.within(c, func() outcome { return in.run(c.Code(callback)) })
 	}

@@ -4,19 +4,20 @@ import (
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
+	"github.com/bulkhead/bulkhead/internal/ascii"
 )
 
 const defaultIFS = " \t\n"
 
 func (in *interp) ifs() string {
-	if v := in.pick("IFS"); v.shape >= scalar {
+	if v := in.chosen("IFS"); v.shape >= scalar {
 		return v.first()
 	}
 	return defaultIFS
 }
 
 // result adds what an expansion gave, split into fields unless it is quoted.
-func (e *expansion) result(s string, ctx context) {
+func (e *expansion) result(s string, ctx surroundings) {
 	if ctx == inQuotes || e.mode != asFields {
 		e.add(s, ctx == inQuotes)
 		return
@@ -43,7 +44,7 @@ func cutField(s, ifs string) (field, rest string, hard bool) {
 		return s, "", false
 	}
 	for field, rest = s[:i], s[i:]; rest != "" && strings.IndexByte(ifs, rest[0]) >= 0; rest = rest[1:] {
-		if !isBlank(rest[0]) {
+		if !ascii.IsSpace(rest[0]) {
 			if hard {
 				break
 			}
@@ -52,8 +53,6 @@ func cutField(s, ifs string) (field, rest string, hard bool) {
 	}
 	return field, rest, hard
 }
-
-func isBlank(b byte) bool { return b == ' ' || b == '\t' || b == '\n' }
 
 // maskFields keeps the pieces that IFS cuts a value from the environment into
 // out of verdicts. Those between blanks are hidden with the value.

@@ -10,27 +10,27 @@ import (
 // looksLikeAssignment reports whether an argument is NAME=…, as dd's if=~/x
 // is, for bash expands a tilde there too.
 func looksLikeAssignment(parts []syntax.WordPart) bool {
-	if len(parts) == 0 {
-		return false
-	}
-	lit, ok := parts[0].(*syntax.Lit)
-	if !ok {
-		return false
-	}
-	name, _, ok := strings.Cut(lit.Value, "=")
+	name, _, ok := strings.Cut(leadingLiteral(parts), "=")
 	return ok && syntax.ValidName(name)
+}
+
+// leadingLiteral returns the unquoted text that a word starts with.
+func leadingLiteral(parts []syntax.WordPart) string {
+	if len(parts) > 0 {
+		if lit, ok := parts[0].(*syntax.Lit); ok {
+			return lit.Value
+		}
+	}
+	return ""
 }
 
 // tilde adds the word's first part with its tildes expanded, and returns the other parts.
 func (e *expansion) tilde(parts []syntax.WordPart, assignment bool) []syntax.WordPart {
-	if len(parts) == 0 {
-		return nil
-	}
-	lit, ok := parts[0].(*syntax.Lit)
-	if !ok || !strings.Contains(lit.Value, "~") {
+	s := leadingLiteral(parts)
+	if !strings.Contains(s, "~") {
 		return parts
 	}
-	for s := lit.Value; s != ""; {
+	for s != "" {
 		end := len(s)
 		if i := strings.IndexAny(s, "=:"); assignment && i >= 0 {
 			end = i + 1
@@ -61,7 +61,7 @@ func (in *interp) homeOf(name string) (string, bool) {
 	case "":
 		return in.underAssumption(in.lookup("HOME").first()), true
 	case "+":
-		return in.shownDir(), true
+		return in.logicalDir(), true
 	case "-":
 		return in.underAssumption(in.lookup("OLDPWD").first()), true
 	case user, path.Base(home):

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/internal/ascii"
 )
 
 // A value is one thing that a name may hold. The zero value is whatever the
@@ -158,7 +159,7 @@ func (v *value) extends(w *value) bool {
 		return len(v.items) > len(w.items) && slices.Equal(v.items[:len(w.items)], w.items)
 	}
 	long, short := v.items[0], w.items[0]
-	return len(long) > len(short) && (isBlank(long[len(short)]) || isBlank(long[len(long)-1])) && long[:len(short)] == short
+	return len(long) > len(short) && (ascii.IsSpace(long[len(short)]) || ascii.IsSpace(long[len(long)-1])) && long[:len(short)] == short
 }
 
 // widened returns a value of the same kind with unknown text.

@@ -12,8 +12,8 @@ func (in *interp) bind(name string, b binding) { in.vars = in.vars.with(name, b)
 
 func (in *interp) set(name string, v value) { in.bind(name, binding{v}) }
 
-// pick returns the value that a name has in this replay.
-func (in *interp) pick(name string) value {
+// chosen returns the value that a name has in this replay.
+func (in *interp) chosen(name string) value {
 	b := in.vars.get(name)
 	switch len(b) {
 	case 0:
@@ -32,14 +32,14 @@ func (in *interp) pick(name string) value {
 // lookup returns a variable's value, from the command or else from outside.
 func (in *interp) lookup(name string) value {
 	name = in.referent(name)
-	if v := in.pick(name); v.shape != inherited {
+	if v := in.chosen(name); v.shape != inherited {
 		return v
 	}
 	return in.inherit(name)
 }
 
-// expand is lookup for a value that goes into the current command.
-func (in *interp) expand(name string) value {
+// use is lookup for a value that goes into the current command.
+func (in *interp) use(name string) value {
 	v := in.lookup(name)
 	if v.attrs&guessed != 0 {
 		in.guess()
@@ -59,7 +59,7 @@ func (in *interp) attrs(name string) (a attr) {
 func (in *interp) referent(name string) string {
 	const maxReferences = 8
 	for i := 0; i < maxReferences && in.attrs(name)&reference != 0; i++ {
-		v := in.pick(name)
+		v := in.chosen(name)
 		if v.attrs&reference == 0 || v.first() == "" {
 			break
 		}

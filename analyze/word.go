@@ -1,6 +1,7 @@
 package analyze
 
 import (
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -34,12 +35,12 @@ const (
 	asValue              // one string, for a variable to keep
 )
 
-// context says what surrounds a part of a word.
-type context uint8
+// surroundings says what is around a part of a word.
+type surroundings uint8
 
 const (
-	unquoted  context = iota
-	inOperand         // the unquoted word of ${v:-word}, which is split like any result
+	unquoted  surroundings = iota
+	inOperand              // the unquoted word of ${v:-word}, which is split like any result
 	inQuotes
 )
 
@@ -121,7 +122,7 @@ func (in *interp) expandWhole(w *syntax.Word, m mode) *expansion {
 	return e
 }
 
-func (e *expansion) parts(parts []syntax.WordPart, ctx context) {
+func (e *expansion) parts(parts []syntax.WordPart, ctx surroundings) {
 	in := e.in
 	if !in.descend() {
 		return
@@ -165,7 +166,7 @@ func (e *expansion) singleQuoted(q *syntax.SglQuoted) {
 }
 
 // lit adds literal text, taking out the backslashes that quote something here.
-func (e *expansion) lit(s string, ctx context) {
+func (e *expansion) lit(s string, ctx surroundings) {
 	if ctx == inQuotes && s != "" {
 		e.add(unescapeQuoted(s), true)
 		return
@@ -203,7 +204,7 @@ func unescapeQuoted(s string) string {
 }
 
 // nextEscape returns the index of the first backslash that quotes something, or len(s).
-func nextEscape(s string, ctx context) int {
+func nextEscape(s string, ctx surroundings) int {
 	for at := 0; ; at++ {
 		i := strings.IndexByte(s[at:], '\\')
 		at += i
@@ -258,12 +259,7 @@ func (e *expansion) string() string {
 }
 
 func (e *expansion) hasPattern() bool {
-	for _, p := range e.pieces {
-		if !p.quoted && strings.ContainsAny(p.text, "*?[(") {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(e.pieces, func(p piece) bool { return !p.quoted && strings.ContainsAny(p.text, "*?[(") })
 }
 
 func (e *expansion) pattern() string { return e.escaped(`\*?[]()|!^-`) }

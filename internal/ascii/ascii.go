@@ -11,6 +11,9 @@ func IsLetter[C byte | rune](c C) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
 // IsDigit reports whether c is in 0-9.
 func IsDigit[C byte | rune](c C) bool { return '0' <= c && c <= '9' }
 
+// IsSpace reports whether c is a space, a tab or a line break.
+func IsSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\t' }
+
 // IsWord reports whether c is a letter, a digit or an underscore.
 func IsWord[C byte | rune](c C) bool { return IsLetter(c) || IsDigit(c) || c == '_' }
 

@@ -108,7 +108,8 @@ var pythonLibrary = []entry{
 
 	{names: "print pprint.pprint pprint.pp sys.stdout.write sys.stderr.write sys.exit SystemExit", run: printOut},
 	{names: "json.dump yaml.dump yaml.safe_dump", run: dump},
-	{names: "sorted list tuple set frozenset reversed iter compile textwrap.dedent os.path.normpath os.path.relpath sqlalchemy.text", run: same},
+	{names: "sorted reversed set frozenset", run: reordered},
+	{names: "list tuple iter compile textwrap.dedent os.path.normpath os.path.relpath sqlalchemy.text", run: same},
 	{names: "dict repr json.dumps re.escape", run: holdArguments},
 	{names: "re.search re.match re.fullmatch re.findall re.finditer re.compile re.split len bool", run: search},
 	{names: "re.sub re.subn", run: substitute},

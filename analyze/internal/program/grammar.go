@@ -205,7 +205,7 @@ func (r *reader) option(name string, spec optionSpec, w Word, value string, atta
 	}
 	r.c.Options = append(r.c.Options, o)
 
-	switch spec.mark {
+	switch spec.modifier {
 	case "":
 	case "dry":
 		r.c.Traits |= effect.DryRun
@@ -217,7 +217,7 @@ func (r *reader) option(name string, spec optionSpec, w Word, value string, atta
 	case "end":
 		r.ended = true
 	default:
-		r.operands = spec.mark
+		r.operands = spec.modifier
 	}
 }
 

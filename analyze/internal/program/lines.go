@@ -24,6 +24,15 @@ func JoinLines(lines []string, end string) string {
 	return strings.Join(lines, end) + end
 }
 
+// MapLines returns the text with [Call.MapText] applied to each of its lines.
+func (c *Call) MapLines(text string, f func(line string) string) string {
+	lines := SplitLines(text, c.LineEnd())
+	for i, line := range lines {
+		lines[i] = c.MapText(line, f)
+	}
+	return JoinLines(lines, c.LineEnd())
+}
+
 // LineEnd returns what ends a line of the command's input and output.
 func (c *Call) LineEnd() string { return Terminator(c.Has("--zero-terminated", "--null-data")) }
 

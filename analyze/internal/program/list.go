@@ -135,10 +135,8 @@ func (w *World) mayList() bool {
 	if n := len(w.Effects.Commands); n == 0 || w.Effects.Commands[n-1].Place.Origin() == nil {
 		return true
 	}
-	type directories int
-	read := Shared(w, directories(0), func() *directories { return new(directories) })
-	*read++
-	return *read <= mostInScripts
+	w.listedDirs++
+	return w.listedDirs <= mostInScripts
 }
 
 // listed walks a list's tree, and gives up past limit paths, or at a directory that it may not enter.
@@ -230,4 +228,12 @@ func (c *Call) MapText(text string, f func(string) string) string {
 		return f(text)
 	}
 	return c.MapList(text, f)
+}
+
+// MapName is like [Call.MapText], for an f that copes with holes other than lists.
+func (c *Call) MapName(text string, f func(string) string) string {
+	if c.HoldsList(text) {
+		return c.MapList(text, f)
+	}
+	return f(text)
 }

@@ -16,14 +16,6 @@ func (c *Call) ExpandShortLists(words ...Word) [][]Word {
 	return c.ExpandLists(words)
 }
 
-// BaseName returns the last name of a path, or of each member of a list.
-func (c *Call) BaseName(text string) string {
-	if c.HoldsList(text) {
-		return c.MapList(text, path.Base)
-	}
-	return path.Base(text)
-}
-
 // holdsLongList reports whether the first list in s has too many members to spell out.
 func (w *World) holdsLongList(s string) bool {
 	hole, ok := w.FirstList(s)

@@ -1,17 +1,21 @@
 package program
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/bulkhead/bulkhead/internal/ascii"
+)
 
 // An optionSpec is one option of [Entry.Options], taken apart.
 type optionSpec struct {
 	spellings string
 	values    string // the roles of its values, with commas between; "" for a flag
 	optional  bool   // the value must be attached
-	mark      string // what follows the colon
+	modifier  string // what follows the colon
 }
 
 func parseOptionSpec(s string) (o optionSpec) {
-	s, o.mark, _ = strings.Cut(s, ":")
+	s, o.modifier, _ = strings.Cut(s, ":")
 	s, o.values, _ = strings.Cut(s, "=")
 	if o.values != "" {
 		s, o.optional = strings.CutSuffix(s, "?")
@@ -32,14 +36,14 @@ func findOption(list, name string, abbreviated bool) (optionSpec, bool) {
 		}
 		at += from
 		from = at + len(name)
-		if at > 0 && !IsSpace(list[at-1]) && list[at-1] != '|' {
+		if at > 0 && !ascii.IsSpace(list[at-1]) && list[at-1] != '|' {
 			continue
 		}
 		start, end := at, from
-		for start > 0 && !IsSpace(list[start-1]) {
+		for start > 0 && !ascii.IsSpace(list[start-1]) {
 			start--
 		}
-		for end < len(list) && !IsSpace(list[end]) {
+		for end < len(list) && !ascii.IsSpace(list[end]) {
 			end++
 		}
 		if from == end || strings.IndexByte("|=?:", list[from]) >= 0 {
@@ -49,6 +53,3 @@ func findOption(list, name string, abbreviated bool) (optionSpec, bool) {
 		prefixed = list[start:end]
 	}
 }
-
-// IsSpace reports whether b is a space, a tab or a line break.
-func IsSpace(b byte) bool { return b == ' ' || b == '\n' || b == '\t' }

@@ -60,10 +60,10 @@ func validateOption(option string) error {
 			}
 		}
 	}
-	if HasField("dry tree end", spec.mark) {
+	if HasField("dry tree end", spec.modifier) {
 		return nil
 	}
-	return validateOperands(spec.mark)
+	return validateOperands(spec.modifier)
 }
 
 func validateOperands(operands string) error {

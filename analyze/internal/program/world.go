@@ -48,7 +48,8 @@ type World struct {
 	// OnRemote hears of each access made inside the container that is being followed.
 	OnRemote func(a effect.Access, follow bool)
 
-	shared map[any]any
+	listedDirs int // how many directories have been read to spell out the lists of scripts
+	shared     map[any]any
 }
 
 // Exported returns a variable that the tool call itself has exported, or "".

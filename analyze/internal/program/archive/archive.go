@@ -9,6 +9,8 @@ import (
 	"github.com/bulkhead/bulkhead/analyze/internal/pick"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
 	"github.com/bulkhead/bulkhead/analyze/internal/program/files"
+	"github.com/bulkhead/bulkhead/analyze/internal/scan"
+	"github.com/bulkhead/bulkhead/internal/pathname"
 	"github.com/bulkhead/bulkhead/paths"
 )
 
@@ -153,14 +155,12 @@ func stripDirectories(name string, n int) string {
 
 // coversMember reports whether a pattern matches the name or a directory above it.
 func coversMember(patterns []string, name string) bool {
-	for name = strings.TrimSuffix(name, "/"); ; name = name[:strings.LastIndexByte(name, '/')] {
-		if pick.MatchAny(patterns, name) || slices.ContainsFunc(patterns, program.HasHole) {
+	for name := range pathname.Upward(strings.TrimSuffix(name, "/")) {
+		if pick.MatchAny(patterns, name) {
 			return true
 		}
-		if !strings.Contains(name, "/") {
-			return false
-		}
 	}
+	return slices.ContainsFunc(patterns, program.HasHole)
 }
 
 // isExcluded applies tar's patterns, which match from the start of any component.
@@ -177,9 +177,6 @@ func isExcluded(patterns []string, name string) bool {
 // mayMatchWithin is a quick test that most names fail: it looks for the
 // pattern's first literal text.
 func mayMatchWithin(pattern, name string) bool {
-	literal := strings.TrimLeft(pattern, "*?")
-	if end := strings.IndexAny(literal, `*?[\`); end >= 0 {
-		literal = literal[:end]
-	}
+	literal, _ := scan.Until(strings.TrimLeft(pattern, "*?"), `*?[\`)
 	return strings.Contains(name, literal)
 }

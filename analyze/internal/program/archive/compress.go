@@ -57,24 +57,10 @@ func compressorOutput(c *program.Call) string {
 }
 
 // compressedSuffix returns the suffix that a compressor adds, and whether it keeps its input.
-func compressedSuffix(program string) (suffix string, keeps bool) {
-	switch strings.Replace(program, "un", "", 1) {
-	case "bzip2":
-		return ".bz2", false
-	case "xz":
-		return ".xz", false
-	case "lzma":
-		return ".lzma", false
-	case "compress":
-		return ".Z", false
-	case "zstd":
-		return ".zst", true
-	case "lz4":
-		return ".lz4", true
-	case "brotli":
-		return ".br", true
-	}
-	return ".gz", false
+func compressedSuffix(name string) (suffix string, keeps bool) {
+	name = strings.Replace(name, "un", "", 1)
+	suffixes := map[string]string{"bzip2": ".bz2", "xz": ".xz", "lzma": ".lzma", "compress": ".Z", "zstd": ".zst", "lz4": ".lz4", "brotli": ".br"}
+	return cmp.Or(suffixes[name], ".gz"), program.HasField("zstd lz4 brotli", name)
 }
 
 func restoredName(name string) string {

@@ -6,6 +6,8 @@ import (
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
+	"github.com/bulkhead/bulkhead/analyze/internal/program/git"
+	"github.com/bulkhead/bulkhead/analyze/internal/program/patch"
 	"github.com/bulkhead/bulkhead/internal/rewrite"
 )
 
@@ -16,7 +18,7 @@ var Programs = []program.Entry{
 		Options: `-n|--quiet|--silent -i|-I|--in-place?=text -e|--expression=text -E|-r|--regexp-extended -f|--file=read
 			--line-length=text -s|--separate -z|--null-data --follow-symlinks --sandbox`,
 	},
-	{Names: "sd", Options: "-p|--preview:dry -f|--flags=text -n|--max-replacements=text", Operands: "prose prose", Traits: effect.Filters, Run: runSd},
+	{Names: "sd", Options: "-p|--preview:dry -f|--flags=text -n|--max-replacements=text", Operands: "prose prose read+change...", Traits: effect.Filters},
 	{Names: "ed red", Options: "-p|--prompt=text", Run: runLineEditor},
 	{
 		Names: "ex vi vim nvim view vimdiff", Run: runLineEditor,
@@ -30,12 +32,6 @@ var Programs = []program.Entry{
 			--dry-run|-C|--check:dry -F|--fuzz=text -B|--prefix=text -z|--suffix=text -D|--ifdef=text -V|--version-control=text
 			-g|--get=text -Y|--basename-prefix=text --quoting-style|--read-only|--reject-format=text`,
 	},
-}
-
-func runSd(c *program.Call) {
-	for _, w := range c.OperandsFrom(2) {
-		c.Edit(w)
-	}
 }
 
 func runEditor(c *program.Call) {
@@ -108,4 +104,25 @@ func editorCommands(c *program.Call, script effect.Word) (saves bool) {
 		}
 	}
 	return saves
+}
+
+// runPatch changes the file that it is given, or else those that the patch names.
+func runPatch(c *program.Call) {
+	diff, patchFile := c.InputWord(), "-"
+	if file, ok := c.Value("-i"); ok {
+		diff, patchFile = file.With(c.Content(file.Text)), file.Text
+	}
+	change := c.Read
+	if !c.Has("-o") {
+		change = c.Edit
+		git.UndoDiffs(c, patchFile)
+	}
+	if len(c.Operands) > 0 {
+		change(c.Operands[0])
+		for _, w := range c.Operands[1:] {
+			c.Read(w)
+		}
+		return
+	}
+	patch.Apply(c, diff, c.IntValue("-p", -1), change)
 }

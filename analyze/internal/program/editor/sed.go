@@ -136,13 +136,10 @@ func sedOutput(c *program.Call, script *sed.Script, input string) string {
 	if !c.HoldsList(input) {
 		return script.Run(input, quiet)
 	}
-	lines := program.SplitLines(input, "\n")
-	for i, line := range lines {
-		if !script.CountsLines {
-			lines[i] = c.MapText(line, func(s string) string { return strings.TrimSuffix(script.Run(s+"\n", quiet), "\n") })
-		}
+	if script.CountsLines {
+		return input
 	}
-	return program.JoinLines(lines, "\n")
+	return c.MapLines(input, func(line string) string { return strings.TrimSuffix(script.Run(line+"\n", quiet), "\n") })
 }
 
 // masksValues reports whether a script replaces all that follows the "=" of each line.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
+	"github.com/bulkhead/bulkhead/analyze/internal/scan"
 	"github.com/bulkhead/bulkhead/paths"
 )
 
@@ -33,8 +34,8 @@ func modeShutsOut(mode string) bool {
 	}
 	reads, enters := true, true
 	for clause := range strings.SplitSeq(mode, ",") {
-		changes := strings.TrimLeft(clause, "ugoa")
-		if who := clause[:len(clause)-len(changes)]; who != "" && !strings.ContainsAny(who, "ua") {
+		who, changes := scan.While(clause, "ugoa")
+		if who != "" && !strings.ContainsAny(who, "ua") {
 			continue
 		}
 		var adds bool

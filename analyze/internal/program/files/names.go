@@ -14,11 +14,7 @@ import (
 func PrintEach(c *program.Call, words []effect.Word, f func(string) string) string {
 	out := make([]string, len(words))
 	for i, w := range words {
-		if c.HoldsList(w.Text) {
-			out[i] = c.MapList(w.Text, f)
-		} else {
-			out[i] = f(w.Text)
-		}
+		out[i] = c.MapName(w.Text, f)
 	}
 	return program.JoinLines(out, program.Terminator(c.Has("--zero")))
 }

@@ -3,6 +3,7 @@ package files
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/internal/pick"
@@ -157,5 +158,26 @@ func hardlink(c *program.Call, t Transfer) {
 	targets := c.Record(effect.Access{Op: effect.Write, Word: t.To, Link: true}, false)
 	if len(sources) > 0 && path.IsAbs(sources[0].Path) {
 		c.Change(targets, func(v paths.View, path string) paths.View { return v.Hardlink(sources[0].Path, path) })
+	}
+}
+
+// MayReplaceAny records that the transfers may replace any file in the directories
+// that they fill, where the disk does not tell what their sources hold. A source
+// may be what a clone, a generator or a build has just made.
+func MayReplaceAny(c *program.Call, transfers ...Transfer) {
+	filled := make(map[string]bool)
+	for _, t := range transfers {
+		from, dir := t.From.Text, t.To
+		if c.HoldsList(from) || !c.AfterUnseen() && !program.HasHole(c.Path(from)) {
+			continue
+		}
+		isUnmatchedGlob := strings.ContainsAny(path.Base(from), "*?[") && c.LinkKind(from)&paths.Missing != 0
+		if (isUnmatchedGlob || c.Starred[from]) && path.Base(dir.Text) == path.Base(from) {
+			dir.Text = program.Dirname(dir.Text)
+		}
+		if !filled[dir.Text] && c.Kind(dir.Text) == paths.Dir {
+			filled[dir.Text] = true
+			c.Alter(dir, effect.Replace)
+		}
 	}
 }

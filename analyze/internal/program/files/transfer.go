@@ -72,7 +72,7 @@ func transfers(c *program.Call) []Transfer {
 			if itself {
 				all = append(all, Transfer{from, to})
 			}
-			name := c.BaseName(from.Text)
+			name := c.MapName(from.Text, path.Base)
 			if c.Has("--parents") {
 				name = from.Text
 			} else if name == ".." {

@@ -56,10 +56,8 @@ func runFd(c *program.Call) {
 		for _, list := range lists {
 			c.Exec(fillPlaceholders(c, command, list))
 		}
-	case c.Has("-0"):
-		c.Output = func(*program.Call) string { return program.JoinLines(lists, "\x00") }
 	case !c.Has("-l", "--format"):
-		c.Output = func(*program.Call) string { return program.JoinLines(lists, "\n") }
+		c.Output = func(*program.Call) string { return program.JoinLines(lists, program.Terminator(c.Has("-0"))) }
 	}
 }
 

@@ -43,16 +43,16 @@ var Programs = []program.Entry{
 	},
 }
 
-// findLimit bounds the nesting of an expression, and the number of its actions.
-const findLimit = 200
+// maxExpression bounds the nesting of an expression, and the number of its actions.
+const maxExpression = 200
 
 // A finder is one run of find.
 type finder struct {
 	*program.Call
 	rest []effect.Word // what is left to parse
 
-	root    *findNode
-	actions []*findNode
+	root    *node
+	actions []*node
 
 	minDepth, maxDepth int
 	syntax             regex.Syntax
@@ -65,7 +65,7 @@ func runFind(c *program.Call) {
 	f := &finder{Call: c, rest: c.Operands, maxDepth: pick.AnyDepth, syntax: regex.Emacs}
 	roots := f.startingPoints()
 	f.parse()
-	if f.tooDeep || len(f.actions) > findLimit {
+	if f.tooDeep || len(f.actions) > maxExpression {
 		c.Gap(effect.TooLarge, c.Words[0], "find's expression has more than 200 levels or actions")
 		return
 	}
@@ -116,16 +116,12 @@ func (f *finder) startingPoints() (roots []effect.Word) {
 
 // lists returns, for each starting point, the files that the action is applied to.
 // at is the call as it was before any action changed the disk.
-func (f *finder) lists(at *program.Call, roots []effect.Word, action *findNode) (lists []effect.Word) {
+func (f *finder) lists(at *program.Call, roots []effect.Word, action *node) (lists []effect.Word) {
 	tree := paths.Tree{
 		Links: f.links,
-		Pick: func(e *paths.Entry) bool {
-			v := findVisit{entry: e, action: action}
-			return e.Depth >= f.minDepth && v.run(f.root).reached
-		},
+		Pick:  func(e *paths.Entry) bool { return e.Depth >= f.minDepth && f.visitFile(e, action).reached },
 		Enter: func(e *paths.Entry) bool {
-			v := findVisit{entry: e}
-			return e.Depth < f.maxDepth && (!f.prunes || f.depthFirst || e.Depth < f.minDepth || !v.run(f.root).pruned)
+			return e.Depth < f.maxDepth && (!f.prunes || f.depthFirst || e.Depth < f.minDepth || !f.visitFile(e, nil).pruned)
 		},
 	}
 	f.CountTests(&tree, len(f.Words))
@@ -209,7 +205,7 @@ func (f *finder) format(format, list string) string {
 }
 
 // exec runs an action's command on the lists.
-func (f *finder) exec(action *findNode, lists []effect.Word) {
+func (f *finder) exec(action *node, lists []effect.Word) {
 	const mostDirectories = 256
 	for _, list := range lists {
 		var members []string

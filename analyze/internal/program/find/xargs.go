@@ -9,6 +9,7 @@ import (
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/internal/escape"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
+	"github.com/bulkhead/bulkhead/internal/ascii"
 )
 
 // takeItems returns the text that xargs or parallel makes arguments of. What they start does not get it.
@@ -96,7 +97,7 @@ func splitItems(text, separators string) (items []string) {
 		case b == '\\' && i+1 < len(text):
 			i++
 			item, started = append(item, text[i]), true
-		case strings.IndexByte(separators, b) >= 0 || b == 0 || !started && program.IsSpace(b):
+		case strings.IndexByte(separators, b) >= 0 || b == 0 || !started && ascii.IsSpace(b):
 			if started {
 				items = append(items, string(item))
 			}

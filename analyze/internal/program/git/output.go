@@ -9,7 +9,6 @@ import (
 	"github.com/bulkhead/bulkhead/analyze/internal/pick"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
 	"github.com/bulkhead/bulkhead/analyze/internal/program/search"
-	"github.com/bulkhead/bulkhead/analyze/internal/regex"
 	"github.com/bulkhead/bulkhead/paths"
 )
 
@@ -82,14 +81,8 @@ func grepOutput(c *program.Call) string {
 	if !c.Has("-l", "--name-only") || len(revisions) > 0 {
 		return effect.Unknown
 	}
-	syntax := regex.Basic
-	if c.Has("-P") {
-		syntax = regex.Perl
-	} else if c.Has("-E") {
-		syntax = regex.Extended
-	}
-	search, files := search.New(c, syntax), gitGrepFiles(c)
-	files.Confirm = func(e *paths.Entry) bool { return pick.IsSearchable(e) && search.Names(e.Path()) }
+	grep, files := search.New(c, search.GrepSyntax(c)), gitGrepFiles(c)
+	files.Confirm = func(e *paths.Entry) bool { return pick.IsSearchable(e) && grep.Lists(e.Path()) }
 	return listFiles(c, parsePathspecs(c, specs, "."), files)
 }
 

@@ -11,7 +11,6 @@ import (
 	"github.com/bulkhead/bulkhead/analyze/internal/inline"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
 	"github.com/bulkhead/bulkhead/analyze/internal/program/search"
-	"github.com/bulkhead/bulkhead/analyze/internal/program/text"
 	"github.com/bulkhead/bulkhead/analyze/internal/regex"
 )
 
@@ -40,10 +39,7 @@ func runAwk(c *program.Call) {
 		code, files = append(code, c.Code(files[0])), files[1:]
 	}
 	files = slices.DeleteFunc(slices.Clone(files), assign)
-	inPlace := false
-	for library := range c.Values("-i") {
-		inPlace = inPlace || strings.HasPrefix(library.Text, "inplace")
-	}
+	inPlace := slices.ContainsFunc(c.Texts("-i"), func(library string) bool { return strings.HasPrefix(library, "inplace") })
 	readInputs(c, files, inPlace)
 	for _, source := range code {
 		runSource(c, inline.Awk, source, files, host)
@@ -57,15 +53,15 @@ func runAwk(c *program.Call) {
 }
 
 // printsOnlyFirstField reports whether an awk program prints $1, and uses no other field.
-func printsOnlyFirstField(program string) bool {
-	program = strings.ReplaceAll(program, " ", "")
-	return strings.Contains(program, "print$1") && strings.Count(program, "$") == strings.Count(program, "$1") &&
-		strings.Count(program, "print") == strings.Count(program, "print$1")
+func printsOnlyFirstField(code string) bool {
+	code = strings.ReplaceAll(code, " ", "")
+	return strings.Contains(code, "print$1") && strings.Count(code, "$") == strings.Count(code, "$1") &&
+		strings.Count(code, "print") == strings.Count(code, "print$1")
 }
 
 // awkOutput knows the programs that are used as grep and cut: /regex/, {print $N}, and both together.
-func awkOutput(c *program.Call, program string, files []effect.Word) string {
-	pattern, action := "", strings.TrimSpace(program)
+func awkOutput(c *program.Call, code string, files []effect.Word) string {
+	pattern, action := "", strings.TrimSpace(code)
 	if rest, ok := strings.CutPrefix(action, "/"); ok {
 		pattern, action, _ = strings.Cut(rest, "/")
 	}
@@ -73,12 +69,12 @@ func awkOutput(c *program.Call, program string, files []effect.Word) string {
 	field, prints := strings.CutPrefix(action, "{print$")
 	n, err := strconv.Atoi(strings.TrimRight(field, ";}"))
 	separator := c.ValueText("-F")
-	regex := regex.Bash(pattern)
-	if !prints || err != nil || n < 0 || regex == nil || len(separator) > 1 || c.Has("-v") {
+	re := regex.Bash(pattern)
+	if !prints || err != nil || n < 0 || re == nil || len(separator) > 1 || c.Has("-v") {
 		return effect.Unknown
 	}
-	selection := search.Search{Call: c, Regex: func() *regexp.Regexp { return regex }}
-	return text.MapLinesIn(c, selection.Lines(c.Contents(files)), func(line string) string {
+	selection := search.Search{Call: c, Regex: func() *regexp.Regexp { return re }}
+	return c.MapLines(selection.Lines(c.Contents(files)), func(line string) string {
 		fields := strings.Fields(line)
 		if strings.TrimSpace(separator) != "" {
 			fields = strings.Split(line, separator)

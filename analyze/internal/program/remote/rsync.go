@@ -53,7 +53,7 @@ func rsync(c *program.Call, source, dest effect.Word, filters rsyncFilters) {
 		name = name[strings.LastIndexByte(name, ':')+1:]
 	}
 	// With a slash, the directory's content is sent, and not the directory.
-	top := c.BaseName(name)
+	top := c.MapName(name, path.Base)
 	if c.Has("-R") {
 		top = path.Clean(name)
 	} else if strings.HasSuffix(name, "/") || top == "." || top == ".." {

@@ -24,73 +24,47 @@ func typeGlobs(c *program.Call, option string) (globs []string) {
 	return globs
 }
 
-// fileTypeGlobs has those of ripgrep's common types that are not just named for their extension.
 func fileTypeGlobs(name string) string {
-	switch name {
-	case "c":
-		return "*.[chH] *.[chH].in *.cats"
-	case "clojure":
-		return "*.clj *.clj[csx]"
-	case "cmake":
-		return "*.cmake CMakeLists.txt"
-	case "config":
-		return "*.cfg *.conf *.config *.ini"
-	case "cpp":
-		return "*.[ChH] *.cc *.hh *.[ch]pp *.[ch]xx *.inl"
-	case "csharp":
-		return "*.cs"
-	case "css":
-		return "*.css *.scss"
-	case "docker":
-		return "*Dockerfile*"
-	case "elixir":
-		return "*.ex *.exs *.eex *.heex"
-	case "haskell":
-		return "*.hs *.lhs *.hsc"
-	case "html":
-		return "*.htm *.html *.ejs"
-	case "java":
-		return "*.java *.jsp *.jspx *.properties"
-	case "js":
-		return "*.js *.jsx *.[cm]js *.vue"
-	case "json":
-		return "*.json *.sarif composer.lock"
-	case "kotlin":
-		return "*.kt *.kts"
-	case "license":
-		return "LICEN[CS]E* *[.-]LICEN[CS]E* COPYING* COPYRIGHT* NOTICE*"
-	case "lock":
-		return "*.lock package-lock.json"
-	case "make":
-		return "*.mak *.mk [Mm]akefile [Mm]akefile.* GNUmakefile"
-	case "md", "markdown":
-		return "*.md *.mdx *.markdown *.mdown *.mkdn"
-	case "perl":
-		return "*.pl *.pm *.perl *.t"
-	case "protobuf":
-		return "*.proto"
-	case "py", "python":
-		return "*.py *.pyi"
-	case "readme":
-		return "README* *README"
-	case "ruby":
-		return "*.rb *.rbw *.gemspec Gemfile Rakefile config.ru .irbrc"
-	case "rust":
-		return "*.rs"
-	case "sh":
-		return "*.sh *.bash *.[ckz]sh *.bashrc *.env .bash_* .profile .zshrc .zshenv .zprofile"
-	case "tf":
-		return "*.tf *.tf.json *.tfvars *.tfvars.json .terraformrc"
-	case "toml":
-		return "*.toml Cargo.lock"
-	case "ts", "typescript":
-		return "*.ts *.tsx *.[cm]ts"
-	case "xml":
-		return "*.xml *.xsd *.xsl *.xslt *.dtd *.xhtml"
-	case "yaml":
-		return "*.yaml *.yml"
-	case "all":
-		return "[!.]*"
+	for _, t := range fileTypes {
+		if program.HasField(t.names, name) {
+			return t.globs
+		}
 	}
 	return "*." + name
+}
+
+// fileTypes are those of ripgrep's common types that are not just named for their extension.
+var fileTypes = []struct{ names, globs string }{
+	{"c", "*.[chH] *.[chH].in *.cats"},
+	{"clojure", "*.clj *.clj[csx]"},
+	{"cmake", "*.cmake CMakeLists.txt"},
+	{"config", "*.cfg *.conf *.config *.ini"},
+	{"cpp", "*.[ChH] *.cc *.hh *.[ch]pp *.[ch]xx *.inl"},
+	{"csharp", "*.cs"},
+	{"css", "*.css *.scss"},
+	{"docker", "*Dockerfile*"},
+	{"elixir", "*.ex *.exs *.eex *.heex"},
+	{"haskell", "*.hs *.lhs *.hsc"},
+	{"html", "*.htm *.html *.ejs"},
+	{"java", "*.java *.jsp *.jspx *.properties"},
+	{"js", "*.js *.jsx *.[cm]js *.vue"},
+	{"json", "*.json *.sarif composer.lock"},
+	{"kotlin", "*.kt *.kts"},
+	{"license", "LICEN[CS]E* *[.-]LICEN[CS]E* COPYING* COPYRIGHT* NOTICE*"},
+	{"lock", "*.lock package-lock.json"},
+	{"make", "*.mak *.mk [Mm]akefile [Mm]akefile.* GNUmakefile"},
+	{"md markdown", "*.md *.mdx *.markdown *.mdown *.mkdn"},
+	{"perl", "*.pl *.pm *.perl *.t"},
+	{"protobuf", "*.proto"},
+	{"py python", "*.py *.pyi"},
+	{"readme", "README* *README"},
+	{"ruby", "*.rb *.rbw *.gemspec Gemfile Rakefile config.ru .irbrc"},
+	{"rust", "*.rs"},
+	{"sh", "*.sh *.bash *.[ckz]sh *.bashrc *.env .bash_* .profile .zshrc .zshenv .zprofile"},
+	{"tf", "*.tf *.tf.json *.tfvars *.tfvars.json .terraformrc"},
+	{"toml", "*.toml Cargo.lock"},
+	{"ts typescript", "*.ts *.tsx *.[cm]ts"},
+	{"xml", "*.xml *.xsd *.xsl *.xslt *.dtd *.xhtml"},
+	{"yaml", "*.yaml *.yml"},
+	{"all", "[!.]*"},
 }

@@ -99,7 +99,7 @@ func grepTree(c *program.Call) (tree paths.Tree, included func(name string) bool
 			filters = append(filters, pick.NameFilter{Pattern: o.Value.Text, Include: o.Spellings == "--include"})
 		case "--exclude-from":
 			for _, pattern := range program.SplitLines(c.Content(o.Value.Text), "\n") {
-				filters = append(filters, pick.NameFilter{Pattern: pattern, Include: false})
+				filters = append(filters, pick.NameFilter{Pattern: pattern})
 			}
 		}
 	}
@@ -111,6 +111,7 @@ func grepTree(c *program.Call) (tree paths.Tree, included func(name string) bool
 		}
 		return len(filters) == 0 || !filters[0].Include
 	}
+	excludedDirs := c.Texts("--exclude-dir")
 	return paths.Tree{
 		Links: c.Has("-R", "-S"),
 		Pick:  func(e *paths.Entry) bool { return pick.IsSearchable(e) && included(e.Name) },
@@ -122,29 +123,28 @@ func grepTree(c *program.Call) (tree paths.Tree, included func(name string) bool
 					return true
 				}
 			}
-			for w := range c.Values("--exclude-dir") {
-				if pick.Match(strings.TrimRight(w.Text, "/"), name) {
-					return false
-				}
-			}
-			return true
+			return !slices.ContainsFunc(excludedDirs, func(pattern string) bool { return pick.Match(strings.TrimRight(pattern, "/"), name) })
 		},
 	}, included
 }
 
-func grepOutput(c *program.Call) string {
-	syntax := regex.Basic
+// GrepSyntax returns the syntax of the patterns of grep, and of git grep.
+func GrepSyntax(c *program.Call) regex.Syntax {
 	switch {
 	case c.Has("-P"):
-		syntax = regex.Perl
+		return regex.Perl
 	case c.Has("-E") || strings.HasSuffix(c.Name, "egrep"):
-		syntax = regex.Extended
+		return regex.Extended
 	case strings.HasSuffix(c.Name, "fgrep"):
-		syntax = regex.Fixed
+		return regex.Fixed
 	}
+	return regex.Basic
+}
+
+func grepOutput(c *program.Call) string {
 	if !grepRecurses(c) {
-		return New(c, syntax).output(Searched(c), nil)
+		return New(c, GrepSyntax(c)).output(Searched(c), nil)
 	}
 	tree, _ := grepTree(c)
-	return New(c, syntax).output(c.OrHere(Searched(c)), &tree)
+	return New(c, GrepSyntax(c)).output(c.OrHere(Searched(c)), &tree)
 }

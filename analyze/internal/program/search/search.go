@@ -50,8 +50,8 @@ func (s Search) keeps(line string) bool {
 	return s.Regex() == nil || program.HasHole(line) || s.Regex().MatchString(line) != s.Has("-v")
 }
 
-// Names reports whether -l, or its opposite, may print the file at the absolute path.
-func (s Search) Names(file string) bool {
+// Lists reports whether -l, or its opposite, may print the file at the absolute path.
+func (s Search) Lists(file string) bool {
 	texts, err := s.View.ReadFile(file, program.MaxText)
 	return err != nil || s.Regex() == nil || s.Has("--multiline") || slices.ContainsFunc(texts, func(text string) bool {
 		text = s.Effects.Force(text)
@@ -101,7 +101,7 @@ func (s Search) fileNames(files []effect.Word, tree *paths.Tree) string {
 	confirm := func(list *draft.Hole) {
 		narrowed := *list.Files
 		if !s.Has("--files") {
-			narrowed.Confirm = pick.Both(narrowed.Confirm, func(e *paths.Entry) bool { return s.Names(e.Path()) })
+			narrowed.Confirm = pick.Both(narrowed.Confirm, func(e *paths.Entry) bool { return s.Lists(e.Path()) })
 		}
 		list.Files, list.Whole = &narrowed, false
 	}
@@ -118,7 +118,7 @@ func (s Search) fileNames(files []effect.Word, tree *paths.Tree) string {
 				root = "" // no ./ is printed
 			}
 			out = append(out, s.ChangeList(s.List(root, true, *tree), confirm))
-		case kind != paths.Dir && (s.Has("--files") || s.Names(s.Path(w.Text))):
+		case kind != paths.Dir && (s.Has("--files") || s.Lists(s.Path(w.Text))):
 			out = append(out, w.Text)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/internal/escape"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
+	"github.com/bulkhead/bulkhead/analyze/internal/scan"
 	"github.com/bulkhead/bulkhead/internal/shellwords"
 )
 
@@ -35,9 +36,7 @@ func echoOutput(c *program.Call) string {
 // printOutput is for zsh's print.
 func printOutput(c *program.Call) string {
 	if format, ok := c.Value("-f"); ok {
-		formatted := *c
-		formatted.Command = &effect.Command{Operands: append([]effect.Word{format}, c.Operands...)}
-		return printfOutput(&formatted)
+		return printf(format.Text, c.Operands)
 	}
 	between, end := " ", "\n"
 	switch {
@@ -59,11 +58,9 @@ func printOutput(c *program.Call) string {
 	return strings.Join(texts, between) + end
 }
 
-func printfOutput(c *program.Call) string {
-	if len(c.Operands) == 0 {
-		return ""
-	}
-	format, args := c.Operands[0].Text, c.Operands[1:]
+func printfOutput(c *program.Call) string { return printf(c.Operand(0), c.OperandsFrom(1)) }
+
+func printf(format string, args []effect.Word) string {
 	var out strings.Builder
 	for {
 		left := len(args)
@@ -88,16 +85,15 @@ func formatOnce(out *strings.Builder, format string, args []effect.Word) []effec
 	for format != "" && out.Len() <= program.MaxText {
 		text, directive, found := strings.Cut(format, "%")
 		out.WriteString(escape.Decode(text, escape.Format))
-		end := len(directive) - len(strings.TrimLeft(directive, "-+ #0123456789.*"))
-		if !found || end == len(directive) {
+		spec, rest := scan.While(directive, "-+ #0123456789.*")
+		if !found || rest == "" {
 			break
 		}
-		spec, verb := directive[:end], directive[end]
-		format = directive[end+1:]
+		format = rest[1:]
 		for strings.Contains(spec, "*") {
 			spec = strings.Replace(spec, "*", strings.ReplaceAll(next(), "*", ""), 1)
 		}
-		switch verb {
+		switch verb := rest[0]; verb {
 		case '%':
 			out.WriteByte('%')
 		case '(': // a time

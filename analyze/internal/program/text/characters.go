@@ -33,7 +33,7 @@ func cutOutput(c *program.Call) string {
 	if !ok || program.HasHole(delimiter) || c.Has("--output-delimiter") {
 		return effect.Unknown
 	}
-	return mapLines(c, func(line string) string {
+	return c.MapLines(c.Contents(c.Operands), func(line string) string {
 		if byField && !strings.Contains(line, delimiter) && !c.Has("-s") {
 			return line
 		}

@@ -19,20 +19,6 @@ func filterLines(c *program.Call, f func(lines []string) []string) string {
 	return program.JoinLines(f(program.SplitLines(c.Contents(c.Operands), c.LineEnd())), c.LineEnd())
 }
 
-// mapLines prints f of each line of the operands.
-func mapLines(c *program.Call, f func(line string) string) string {
-	return MapLinesIn(c, c.Contents(c.Operands), f)
-}
-
-// MapLinesIn prints f of each line of text.
-func MapLinesIn(c *program.Call, text string, f func(line string) string) string {
-	lines := program.SplitLines(text, c.LineEnd())
-	for i, line := range lines {
-		lines[i] = c.MapText(line, f)
-	}
-	return program.JoinLines(lines, c.LineEnd())
-}
-
 func catOutput(c *program.Call) string {
 	if c.Has("-n", "-b", "-A", "-e", "-E", "--number", "--show-all", "--line-range") {
 		return effect.Unknown
@@ -115,7 +101,7 @@ func tacOutput(c *program.Call) string {
 }
 
 func revOutput(c *program.Call) string {
-	return mapLines(c, func(line string) string {
+	return c.MapLines(c.Contents(c.Operands), func(line string) string {
 		runes := []rune(line)
 		slices.Reverse(runes)
 		return string(runes)

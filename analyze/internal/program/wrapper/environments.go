@@ -140,7 +140,7 @@ func direnvDotenv(c *program.Call) {
 func nixShell(c *program.Call) {
 	for _, o := range c.Options {
 		if o.Is("--command") {
-			c.Exec(slices.DeleteFunc(slices.Clone(c.Operands), func(w effect.Word) bool { return w.Place.Start < o.Place.Start }))
+			c.Exec(c.OperandsFrom(o.After))
 		}
 	}
 }

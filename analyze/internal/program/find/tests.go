@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/analyze/internal/draft"
 	"github.com/bulkhead/bulkhead/analyze/internal/pick"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
 	"github.com/bulkhead/bulkhead/analyze/internal/program/files"
@@ -21,7 +22,7 @@ import (
 func undecided(*paths.Entry) truth.Value { return truth.Maybe }
 
 // readTest consumes the argument of one of find's tests, and gives the node its meaning.
-func (f *finder) readTest(n *findNode) {
+func (f *finder) readTest(n *node) {
 	view := f.View
 	n.test, n.narrow = undecided, true
 	switch n.name {
@@ -100,7 +101,7 @@ func (f *finder) readTest(n *findNode) {
 func wildcardTest(pattern string, fold, nameOnly bool) func(*paths.Entry) truth.Value {
 	if program.HasHole(pattern) {
 		// The known ends of the pattern still rule names out.
-		loose := wildcardTest(strings.Map(holeToStar, pattern), fold, nameOnly)
+		loose := wildcardTest(draft.ReplaceHoles(pattern, func(rune) string { return "*" }), fold, nameOnly)
 		return func(e *paths.Entry) truth.Value { return min(truth.Maybe, loose(e)) }
 	}
 	var how wildcard.Syntax
@@ -116,13 +117,6 @@ func wildcardTest(pattern string, fold, nameOnly bool) func(*paths.Entry) truth.
 		}
 		return truth.Of(how.Match(pattern, e.Name))
 	}
-}
-
-func holeToStar(r rune) rune {
-	if program.HasHole(string(r)) {
-		return '*'
-	}
-	return r
 }
 
 // kindTest tests for the kinds of file that find's letters name.

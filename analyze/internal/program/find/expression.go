@@ -12,12 +12,12 @@ import (
 	"github.com/bulkhead/bulkhead/paths"
 )
 
-// A findNode is an operator, test or action of find's expression.
-type findNode struct {
+// A node is an operator, test or action of find's expression.
+type node struct {
 	name     string       // "-a", "-o", "," or "!" for an operator
 	at       effect.Place // of a test's or action's name
 	args     []effect.Word
-	children []*findNode
+	children []*node
 	test     func(*paths.Entry) truth.Value // nil is always true
 	narrow   bool                           // it tests name, path, age or emptiness
 }
@@ -40,19 +40,19 @@ func (f *finder) next() (w effect.Word) {
 func (f *finder) parse() {
 	f.root = f.operator(0, 0)
 	if len(f.actions) == 0 {
-		f.actions = []*findNode{{name: "-print"}}
-		f.root = &findNode{name: "-a", children: []*findNode{f.root, f.actions[0]}}
+		f.actions = []*node{{name: "-print"}}
+		f.root = &node{name: "-a", children: []*node{f.root, f.actions[0]}}
 	}
 }
 
 // operator reads a run of operands joined by the operator of one level of precedence.
-func (f *finder) operator(level, depth int) *findNode {
+func (f *finder) operator(level, depth int) *node {
 	operators := [...]string{",", "-o -or", "-a -and"}
 	if level == len(operators) {
 		return f.operand(depth)
 	}
 	name, _, _ := strings.Cut(operators[level], " ")
-	children := []*findNode{f.operator(level+1, depth)}
+	children := []*node{f.operator(level+1, depth)}
 	for len(f.rest) > 0 && !f.tooDeep {
 		if program.HasField(operators[level], f.peek()) {
 			f.next()
@@ -64,22 +64,22 @@ func (f *finder) operator(level, depth int) *findNode {
 	if len(children) == 1 {
 		return children[0]
 	}
-	return &findNode{name: name, children: children}
+	return &node{name: name, children: children}
 }
 
-func (f *finder) operand(depth int) *findNode {
-	if depth > findLimit {
+func (f *finder) operand(depth int) *node {
+	if depth > maxExpression {
 		f.tooDeep = true
-		return &findNode{}
+		return &node{}
 	}
 	switch w := f.next(); w.Text {
 	case "!", "-not":
-		return &findNode{name: "!", children: []*findNode{f.operand(depth + 1)}}
+		return &node{name: "!", children: []*node{f.operand(depth + 1)}}
 	case "(":
 		defer f.next()
 		return f.operator(0, depth+1)
 	case "":
-		return &findNode{}
+		return &node{}
 	default:
 		n := f.primary(w.Text)
 		n.at = w.Place
@@ -87,8 +87,8 @@ func (f *finder) operand(depth int) *findNode {
 	}
 }
 
-func (f *finder) primary(name string) *findNode {
-	n := &findNode{name: name}
+func (f *finder) primary(name string) *node {
+	n := &node{name: name}
 	switch name {
 	case "-maxdepth", "-mindepth":
 		if depth, err := strconv.Atoi(f.next().Text); err == nil && name == "-maxdepth" {
@@ -140,21 +140,23 @@ func (f *finder) primary(name string) *findNode {
 	return n
 }
 
-// A findVisit is the evaluation of the expression for one file.
-type findVisit struct {
+// A visit is the evaluation of the expression for one file.
+type visit struct {
 	entry   *paths.Entry
-	action  *findNode
+	action  *node
 	reached bool // the action may be applied
 	pruned  bool // -prune is sure to be
 }
 
-func (v *findVisit) run(n *findNode) *findVisit {
-	v.eval(n, true)
+// visitFile evaluates the whole expression for a file, and watches for the action.
+func (f *finder) visitFile(e *paths.Entry, action *node) visit {
+	v := visit{entry: e, action: action}
+	v.eval(f.root, true)
 	return v
 }
 
 // eval returns what the node may yield. sure is false where it may not be evaluated at all.
-func (v *findVisit) eval(n *findNode, sure bool) (result truth.Value) {
+func (v *visit) eval(n *node, sure bool) (result truth.Value) {
 	switch n.name {
 	case "!":
 		return v.eval(n.children[0], sure).Not()
@@ -187,7 +189,7 @@ func (v *findVisit) eval(n *findNode, sure bool) (result truth.Value) {
 // narrows reports whether the node being true, the node being false, and the
 // action being reached each depend on a narrowing test. given says whether
 // reaching the node does.
-func (n *findNode) narrows(action *findNode, given bool) (ifTrue, ifFalse, atAction bool) {
+func (n *node) narrows(action *node, given bool) (ifTrue, ifFalse, atAction bool) {
 	switch n.name {
 	case "!":
 		ifFalse, ifTrue, atAction = n.children[0].narrows(action, given)
@@ -211,8 +213,8 @@ func (n *findNode) narrows(action *findNode, given bool) (ifTrue, ifFalse, atAct
 }
 
 // names adds the patterns that the expression looks for, leaving out those that it avoids.
-func (n *findNode) names(names []string, negated bool) []string {
-	isPrune := func(n *findNode) bool { return n.name == "-prune" }
+func (n *node) names(names []string, negated bool) []string {
+	isPrune := func(n *node) bool { return n.name == "-prune" }
 	switch {
 	case (n.name == "-name" || n.name == "-iname") && !negated:
 		return append(names, n.args[0].Text)
@@ -225,4 +227,4 @@ func (n *findNode) names(names []string, negated bool) []string {
 	return names
 }
 
-func isPrint(n *findNode) bool { return strings.HasPrefix(n.name, "-print") }
+func isPrint(n *node) bool { return strings.HasPrefix(n.name, "-print") }
