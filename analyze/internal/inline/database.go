@@ -1,26 +1,36 @@
 package inline
 
 import (
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 )
 
-// inMemory is the address of a database that ends with the process.
-const inMemory = ":memory:"
+// isEmbedded reports whether an address is that of a database in memory or in a file.
+func isEmbedded(address string) bool {
+	extensions := []string{".db", ".sqlite", ".sqlite3", ".duckdb"}
+	return address == ":memory:" || !strings.Contains(address, ":") && slices.Contains(extensions, path.Ext(address))
+}
 
 func connect(c *call) value {
-	if c.arg(1).first() == inMemory {
-		return clientOf(inMemory)
+	address := c.arg(1)
+	connection := accessText(c)
+	if len(address.texts) == 1 && isEmbedded(address.first()) {
+		return clientOf(address.first())
 	}
-	return accessText(c)
+	return connection
 }
 
 // query sends a string to a database, if it starts as SQL does.
 func query(c *call) value {
 	for _, arg := range c.args[:min(2, len(c.args))] {
-		if arg.kind == textKind && len(arg.texts) > 0 && isSQL(arg.texts[0]) && c.arg(0).name != inMemory {
+		switch client := c.arg(0); {
+		case arg.kind != textKind || len(arg.texts) == 0 || !isSQL(arg.texts[0]):
+		case client.kind == clientKind && isEmbedded(client.name):
+			c.act(Query, arg, textValue(client.name))
+		default:
 			c.act(Query, arg)
 		}
 	}

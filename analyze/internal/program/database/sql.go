@@ -8,6 +8,7 @@ import (
 	"github.com/bulkhead/bulkhead/analyze/internal/draft"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
 	"github.com/bulkhead/bulkhead/analyze/internal/query"
+	"github.com/bulkhead/bulkhead/paths"
 )
 
 // queryFile sends a file's text to the database.
@@ -53,6 +54,18 @@ func runSQLFile(c *program.Call) {
 	noteScratchFile(c)
 	if !c.Has("-readonly") && slices.ContainsFunc(c.Effects.Queries[firstQuery(c):], changesDatabase) {
 		editDatabase(c)
+	}
+}
+
+// SendToFile records SQL that inline code sends to a database in a file or in memory.
+func SendToFile(c *program.Call, file, sql effect.Word) {
+	q := effect.Query{Text: sql.Text}
+	query.Read(&q)
+	if !isScratchFile(c, file.Text) || opensAnother(q) {
+		c.Query(effect.SQL, sql)
+	}
+	if changesDatabase(q) && c.Kind(file.Text) == paths.File {
+		c.Alter(file, effect.Edit)
 	}
 }
 

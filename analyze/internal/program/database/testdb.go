@@ -99,13 +99,14 @@ func noteTestData(c *program.Call) {
 // noteScratchFile is noteTestData for a database that is a file.
 func noteScratchFile(c *program.Call) {
 	isScratch := len(c.Operands) == 0 || isScratchFile(c, c.Operands[0].Text)
-	opensAnother := func(q effect.Query) bool {
-		text := strings.ToUpper(q.Text)
-		return strings.Contains(text, "ATTACH") || strings.Contains(text, ".OPEN")
-	}
 	if isScratch && !slices.ContainsFunc(c.Effects.Queries[firstQuery(c):], opensAnother) {
 		c.Traits |= effect.OnTestData
 	}
+}
+
+func opensAnother(q effect.Query) bool {
+	text := strings.ToUpper(q.Text)
+	return strings.Contains(text, "ATTACH") || strings.Contains(text, ".OPEN")
 }
 
 // staysInTests reports whether a query changes only test databases, given whether it is sent to one.

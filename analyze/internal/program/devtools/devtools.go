@@ -38,6 +38,7 @@ var Programs = []program.Entry{
 			--registry=text --token=text`,
 		Subs: []program.Entry{
 			{Names: "run|r"},
+			{Names: "sqlx", Style: program.Bare, Run: func(c *program.Call) { c.ExecWith(c.Words[0].With("sqlx"), c.Operands) }},
 			{Names: "fmt fix", Operands: "text...", Run: program.FormatsHere},
 			{Names: "clippy", Operands: "text...", Run: program.FixesHere},
 			{Names: "watch", Options: "-s|--shell=bash -x|--exec=text -w|--watch=text -i|--ignore=text -d|--delay=text", Run: program.ExecAfterDashes},
@@ -137,7 +138,7 @@ var Programs = []program.Entry{
 		Names: "django-admin manage.py", Options: "--settings=text",
 		Subs: []program.Entry{
 			{Names: "shell shell_plus", Options: "-c|--command=text -i|--interface=text -v|--verbosity=text", Run: interpreter.RunPython},
-			{Names: "dbshell", Run: database.RunSQLClient},
+			{Names: "dbshell", Operands: "sql...", Run: database.RunSQLClient},
 		},
 	},
 

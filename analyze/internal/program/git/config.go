@@ -1,6 +1,7 @@
 package git
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
@@ -22,6 +23,10 @@ func runSettings(c *program.Call) {
 			c.Read(setting.With(value))
 		}
 		runSetting(c, key, setting.With(value))
+	}
+	for i := 0; c.Exports("GIT_CONFIG_KEY_" + strconv.Itoa(i)); i++ {
+		n := strconv.Itoa(i)
+		runSetting(c, c.Exported("GIT_CONFIG_KEY_"+n), c.Words[0].With(c.Exported("GIT_CONFIG_VALUE_"+n)))
 	}
 }
 

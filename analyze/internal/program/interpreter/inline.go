@@ -10,6 +10,7 @@ import (
 	"github.com/bulkhead/bulkhead/analyze/internal/draft"
 	"github.com/bulkhead/bulkhead/analyze/internal/inline"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
+	"github.com/bulkhead/bulkhead/analyze/internal/program/database"
 	"github.com/bulkhead/bulkhead/analyze/internal/program/files"
 	"github.com/bulkhead/bulkhead/analyze/internal/program/network"
 	"github.com/bulkhead/bulkhead/paths"
@@ -110,7 +111,11 @@ func perform(c *program.Call, a inline.Action) {
 	case inline.Shell, inline.Exec:
 		startIn(c, a)
 	case inline.Query:
-		c.Query(a.Language, w)
+		if len(a.Words) > 1 {
+			database.SendToFile(c, a.Words[1], w)
+		} else {
+			c.Query(a.Language, w)
+		}
 	case inline.Request:
 		network.Request(c, w.Text, a.Words[1].Text, program.Texts(a.Words[2:])...)
 	case inline.Eval:

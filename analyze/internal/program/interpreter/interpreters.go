@@ -12,6 +12,7 @@ import (
 	"github.com/bulkhead/bulkhead/analyze/internal/program/packages"
 	"github.com/bulkhead/bulkhead/analyze/internal/sed"
 	"github.com/bulkhead/bulkhead/internal/rewrite"
+	"github.com/bulkhead/bulkhead/paths"
 )
 
 const (
@@ -34,24 +35,26 @@ var InterpreterPrograms = []program.Entry{
 		Subs:    []program.Entry{{Names: "watch", Style: program.Ordered, Run: runNode}},
 	},
 	{
-		Names: "bun", Generates: true, Options: nodeOptions + "--cwd=dir -F|--filter=text --dry-run:dry -v:dry", Style: program.Ordered, Run: runBun,
+		Names: "bun", Generates: true, Options: nodeOptions + "--cwd=dir -F|--filter=text --shell|--elide-lines|--port=text --dry-run:dry -v:dry", Style: program.Ordered, Run: runBun,
 		Subs: []program.Entry{
 			{Names: "run", Style: program.Ordered, Run: runBun},
 			{Names: "x", Options: packages.NpxOptions, Style: program.Ordered, Run: packages.ExecPackage},
 			{Names: "exec", Operands: "bash"},
 			{Names: "test", Options: "-t|--test-name-pattern=prose --timeout=text"},
 			{Names: "build", Options: "--outfile=write --outdir=change --target=text --format=text"},
-			{Names: "install|i add|a remove|rm update outdated link unlink pm publish init create info audit why patch upgrade", Operands: "text..."},
+			{Names: "install|i publish", Run: packages.RunLifecycle},
+			{Names: "pm", Operands: "text...", Subs: []program.Entry{{Names: "pack version", Run: packages.RunLifecycle}}},
+			{Names: "add|a remove|rm update outdated link unlink init create info audit why patch upgrade", Operands: "text..."},
 		},
 	},
 	{
 		Names: "deno", Generates: true, Options: denoOptions, Style: program.Ordered, Run: runNode,
 		Subs: []program.Entry{
-			{Names: "run serve", Style: program.Ordered, Run: runNode},
+			{Names: "run serve", Style: program.Ordered, Run: denoRun},
 			{Names: "eval", Style: program.Ordered, Run: denoEval},
 			{Names: "test bench check lint doc compile"},
 			{Names: "fmt", Options: "--check:read...", Operands: "format..."},
-			{Names: "task", Options: "--cwd=text -f|--filter=text -r|--recursive --eval", Style: program.Ordered, Run: packages.RunDenoTask},
+			{Names: "task", Options: "--cwd=text -f|--filter=text -j|--jobs=text -r|--recursive --eval", Style: program.Ordered, Run: packages.RunDenoTask},
 			{Names: "install add remove cache info publish init upgrade", Operands: "text..."},
 		},
 	},
@@ -98,6 +101,15 @@ func runNode(c *program.Call) {
 }
 
 // runBun runs code or a file, or else a script of package.json or an installed tool.
+// denoRun takes a name that is no file for a task's.
+func denoRun(c *program.Call) {
+	if name := c.Operand(0); name != "" && name != "-" && !program.HasHole(name) && !strings.ContainsAny(name, "./") && c.Kind(name) == paths.Missing {
+		packages.RunDenoTask(c)
+	} else {
+		runNode(c)
+	}
+}
+
 func runBun(c *program.Call) {
 	isFile := func(name string) bool {
 		return name == "-" || strings.ContainsAny(name, "./") && !packages.HasScript(c, name)

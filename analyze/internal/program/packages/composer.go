@@ -20,13 +20,17 @@ func runComposer(c *program.Call) {
 	}
 }
 
-// runComposerEvents runs the scripts around an install or an update.
+// runComposerEvents runs the scripts around an install, an update or a new autoloader.
 func runComposerEvents(c *program.Call) {
 	if c.Is(effect.DryRun) || c.Has("--no-scripts") {
 		return
 	}
 	if d := recipe.ReadIn(c, c.Dir, manifest.JSON, "composer.json"); d != nil {
-		for _, event := range [...]string{"pre-" + c.Sub[0] + "-cmd", "post-autoload-dump", "post-" + c.Sub[0] + "-cmd"} {
+		command := c.Sub[0]
+		if command == "install" && recipe.In(c, c.Dir, "composer.lock") == "" {
+			command = "update"
+		}
+		for _, event := range [...]string{"pre-" + command + "-cmd", "pre-autoload-dump", "post-autoload-dump", "post-" + command + "-cmd"} {
 			runComposerScript(c, d, event, nil, nil)
 		}
 	}

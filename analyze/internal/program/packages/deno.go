@@ -32,7 +32,11 @@ func RunDenoTask(c *program.Call) {
 			return
 		}
 	}
-	runIn(c, selected(c), name, args)
+	packages := selected(c)
+	if c.Has("--recursive") {
+		packages = append(here(c), packages...)
+	}
+	runIn(c, packages, name, args)
 }
 
 // runDenoConfig runs the tasks that match a name, in the members of the workspace
@@ -40,7 +44,9 @@ func RunDenoTask(c *program.Call) {
 func runDenoConfig(c *program.Call, root *recipe.Document, name string, args []effect.Word) bool {
 	configs := []*recipe.Document{root}
 	if selects(c) {
-		configs = nil
+		if c.Has("--filter") {
+			configs = nil
+		}
 		for _, member := range cmp.Or(root.Get("workspace", "members"), root.Get("workspace")).Strings() {
 			for _, file := range c.Glob(path.Join(wildcard.Escape(root.Dir), member, "deno.{json,jsonc}"), false) {
 				if d := recipe.Read(c, file, manifest.JSON); d != nil && pick.Match("*"+c.ValueText("--filter")+"*", d.Get("name").String()+" "+d.Dir) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/analyze/internal/pick"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
 	"github.com/bulkhead/bulkhead/analyze/internal/program/recipe"
 	"github.com/bulkhead/bulkhead/analyze/internal/regex"
@@ -43,13 +44,14 @@ func npmShorthand(c *program.Call) {
 	runIn(c, packages, name, c.Operands)
 }
 
-// runLifecycle runs the project's own scripts around an install, a pack, a publish or a new version.
-func runLifecycle(c *program.Call) {
+// RunLifecycle runs the project's own scripts around an install, a pack, a publish or a new version.
+func RunLifecycle(c *program.Call) {
 	mayRewriteManifests(c)
 	var events string
-	switch command := strings.Join(c.Sub, " "); {
+	var installs bool
+	switch command := strings.TrimPrefix(strings.Join(c.Sub, " "), "pm "); {
 	case program.HasField("install i ci", command) && len(c.Operands) == 0 && !c.Is(effect.DryRun), command == "":
-		events = "preinstall install postinstall prepare"
+		events, installs = "preinstall install postinstall prepare", true
 	case command == "pack" && len(c.Operands) == 0:
 		events = "prepack prepare postpack"
 	case command == "publish" && len(c.Operands) == 0:
@@ -60,7 +62,13 @@ func runLifecycle(c *program.Call) {
 	if events == "" || ignoresScripts(c) || c.Has("-g", "--global", "--help", "-h") || recipe.Find(c, c.Dir, "package.json") == "" {
 		return
 	}
-	for _, p := range selected(c) {
+	packages := selected(c)
+	if installs && !selects(c) && len(packages) == 1 {
+		if w := openWorkspace(c); w.root != nil && w.root.Dir == packages[0].Dir {
+			packages = append(w.members, w.root)
+		}
+	}
+	for _, p := range packages {
 		for event := range strings.FieldsSeq(events) {
 			p.runAlone(c, event, nil)
 		}
@@ -71,7 +79,7 @@ func runLifecycle(c *program.Call) {
 func RunScriptOrTool(c *program.Call) {
 	if len(c.Operands) == 0 {
 		if c.Program == "yarn" && len(c.Sub) == 0 && !c.Has("-v", "--version") {
-			runLifecycle(c)
+			RunLifecycle(c)
 		}
 		return
 	}
@@ -80,6 +88,10 @@ func RunScriptOrTool(c *program.Call) {
 		args = recipe.WithoutDashes(args)
 	}
 	packages := selected(c)
+	if c.Program == "bun" && c.Has("--parallel", "--sequential") {
+		runMatching(c, packages, c.Operands)
+		return
+	}
 	switch has := func(p *pkg) bool { return p.Get("scripts", name) != nil }; {
 	case slices.ContainsFunc(packages, has):
 		runIn(c, packages, name, args)
@@ -92,10 +104,26 @@ func RunScriptOrTool(c *program.Call) {
 		}
 	case name == "t" && c.Program == "pnpm":
 		runIn(c, packages, "test", args)
-	case isTool(c, name):
+	case isTool(c, name), c.Program == "bun" && len(c.Sub) > 0 && c.Programs.Knows(name):
 		ExecPackage(c)
+	case c.Program == "yarn" && strings.Contains(name, "/") && c.Kind(name) == paths.Dir:
+		c.Chdir(c.Operands[0])
+		c.ExecWith(c.Words[0], c.Operands[1:])
+	case c.Program == "yarn" && strings.Contains(name, ":"): // such a script may be in any package
+		runIn(c, append(packages, openWorkspace(c).members...), name, args)
 	default:
 		runIn(c, packages, name, args)
+	}
+}
+
+// runMatching runs the scripts whose names match any of the wildcards.
+func runMatching(c *program.Call, packages []*pkg, wildcards []effect.Word) {
+	for _, p := range packages {
+		for _, w := range wildcards {
+			for _, script := range p.scriptsLike(func(name string) bool { return pick.Match(w.Text, name) }) {
+				p.run(c, script, nil)
+			}
+		}
 	}
 }
 
@@ -118,6 +146,10 @@ func isTool(c *program.Call, name string) bool {
 
 // execInPackages is exec, which runs in each package if the options select some.
 func execInPackages(c *program.Call) {
+	if c.Program == "yarn" && len(c.Operands) == 1 && c.Sub[0] == "exec" { // since version 2 it is shell code
+		c.Bash(c.Operands[0])
+		return
+	}
 	if !selects(c) {
 		ExecPackage(c)
 		return
@@ -149,7 +181,11 @@ func yarnForeach(c *program.Call) {
 	if len(c.Operands) == 0 || c.Is(effect.DryRun) {
 		return
 	}
-	filters := selectors(c.Texts("--include", "--from"), c.Texts("--exclude"))
+	included := c.Texts("--include")
+	for _, name := range c.Texts("--from") { // with all that it depends on
+		included = append(included, name+"...")
+	}
+	filters := selectors(included, c.Texts("--exclude"))
 	w := openWorkspace(c)
 	if c.Sub[1] == "foreach" && w.root != nil {
 		w.members = append(w.members, w.root)

@@ -17,6 +17,9 @@ type taskGraph struct {
 	*workspace
 	config *manifest.Node // each task's settings, by its name
 	done   map[packageTask]bool
+
+	// runTarget, if set, runs a task that is more than a script, and reports whether it is one.
+	runTarget func(p *pkg, task string, args []effect.Word) bool
 }
 
 type packageTask struct {
@@ -24,8 +27,9 @@ type packageTask struct {
 	task string
 }
 
-// newTaskGraph reads the workspace, and the tasks' settings from the first of the keys in a file at its root.
-func newTaskGraph(c *program.Call, file string, keys ...string) *taskGraph {
+// newTaskGraph reads the workspace, the tasks' settings from the first of the keys in a
+// file at its root, and the file that each package may have for its own.
+func newTaskGraph(c *program.Call, file, ownFile string, keys ...string) *taskGraph {
 	g := &taskGraph{workspace: openWorkspace(c), done: make(map[packageTask]bool)}
 	if g.root == nil {
 		return g
@@ -33,8 +37,8 @@ func newTaskGraph(c *program.Call, file string, keys ...string) *taskGraph {
 	if len(g.members) == 0 {
 		g.members = []*pkg{g.root}
 	}
-	if c.Has("--only", "--excludeTaskDependencies") {
-		return g
+	for _, p := range g.members {
+		p.own = recipe.ReadIn(c, p.Dir, manifest.JSON, ownFile)
 	}
 	if d := recipe.ReadIn(c, g.root.Dir, manifest.JSON, file, file+"c"); d != nil {
 		for _, key := range keys {
@@ -57,8 +61,7 @@ func (g *taskGraph) run(packages []*pkg, task string, args []effect.Word) {
 			continue
 		}
 		g.done[packageTask{p, task}] = true
-		settings := cmp.Or(p.Get("nx", "targets", task, "dependsOn"), g.config.Get(p.name()+"#"+task, "dependsOn"), g.config.Get(task, "dependsOn"))
-		for _, before := range settings.Items() {
+		for _, before := range g.needs(p, task) {
 			name, inDependencies := strings.CutPrefix(cmp.Or(before.Text, before.Get("target").String()), "^")
 			if inDependencies || before.Get("dependencies").String() == "true" {
 				g.run(slices.DeleteFunc(slices.Clone(g.members), func(other *pkg) bool { return !p.dependsOn(other) }), name, nil)
@@ -66,8 +69,28 @@ func (g *taskGraph) run(packages []*pkg, task string, args []effect.Word) {
 				g.run([]*pkg{p}, name, nil)
 			}
 		}
-		p.run(g.c, task, args)
+		if g.runTarget == nil || !g.runTarget(p, task, args) {
+			p.run(g.c, task, args)
+		}
 	}
+}
+
+// needs returns the tasks that run before a task of the package, or alongside it.
+func (g *taskGraph) needs(p *pkg, task string) []*manifest.Node {
+	if g.c.Has("--only", "--excludeTaskDependencies") {
+		return nil
+	}
+	return slices.Concat(g.setting(p, task, "dependsOn").Items(), g.setting(p, task, "with").Items())
+}
+
+// setting returns one of a task's settings from the nearest place that has it, or nil.
+func (g *taskGraph) setting(p *pkg, task string, keys ...string) (found *manifest.Node) {
+	for _, settings := range [...]*manifest.Node{
+		p.setting("tasks", task), p.setting("targets", task), p.Get("nx", "targets", task), g.config.Get(p.name() + "#" + task), g.config.Get(task),
+	} {
+		found = cmp.Or(found, settings.Get(keys...))
+	}
+	return found
 }
 
 // within returns the member that the command's directory is in, or else them all.
@@ -86,9 +109,9 @@ func runTurbo(c *program.Call) {
 	if len(tasks) == 0 || c.Has("--dry-run", "--graph", "--help", "-h") {
 		return
 	}
-	g := newTaskGraph(c, "turbo.json", "tasks", "pipeline")
+	g := newTaskGraph(c, "turbo.json", "turbo.json", "tasks", "pipeline")
 	packages := g.within()
-	if c.Has("--filter") {
+	if c.Has("--filter", "--cwd") {
 		packages = g.filter(c.Texts("--filter"))
 	}
 	for _, task := range tasks {
@@ -97,52 +120,6 @@ func runTurbo(c *program.Call) {
 			g.run(nil, "//#"+task.Text, args)
 		}
 	}
-}
-
-// runNx follows the targets that are package scripts. Those of plugins and executors are not seen.
-func runNx(c *program.Call) {
-	args := c.AfterDashes()
-	operands := c.BeforeDashes()
-	tasks, projects := commaList(c.Texts("--targets")), selectors(commaList(c.Texts("--projects")), commaList(c.Texts("--exclude")))
-	switch {
-	case c.Has("--graph", "--help"), len(operands)+len(tasks) == 0:
-		return
-	case len(c.Sub) > 0 && c.Sub[0] != "run": // -t and -p each take all the words that follow
-		for _, w := range operands {
-			if i := slices.IndexFunc(c.Options, func(o effect.Option) bool { return o.Place.Start > w.Place.Start }); isTargets(c.Options, i) {
-				tasks = append(tasks, w.Text)
-			} else {
-				projects = append(projects, w.Text)
-			}
-		}
-	case len(operands) == 0:
-	case len(c.Sub) > 0 && strings.Contains(operands[0].Text, ":"):
-		project, task, _ := strings.Cut(operands[0].Text, ":")
-		withoutConfiguration, _, _ := strings.Cut(task, ":")
-		projects, tasks = []string{project}, []string{task, withoutConfiguration}
-	default:
-		tasks = []string{operands[0].Text}
-		if len(operands) > 1 {
-			projects = []string{operands[1].Text}
-		}
-	}
-	g := newTaskGraph(c, "nx.json", "targetDefaults")
-	for _, task := range tasks {
-		g.run(g.filter(projects), task, args)
-	}
-	recipe.Unfollowed(c, "of nx's targets, only package scripts are followed")
-}
-
-// isTargets reports whether the option before index i, or the last one if i is negative, is --targets.
-func isTargets(options []effect.Option, i int) bool {
-	if i < 0 {
-		i = len(options)
-	}
-	return i > 0 && options[i-1].Is("--targets")
-}
-
-func commaList(values []string) []string {
-	return strings.FieldsFunc(strings.Join(values, ","), func(r rune) bool { return r == ',' || r == ' ' })
 }
 
 func runLerna(c *program.Call) {

@@ -41,9 +41,9 @@ var Programs = []program.Entry{
 			{Names: "exec|x", Options: NpxOptions, Style: program.Ordered, Run: ExecPackage},
 			{Names: "run run-script rum urn", Run: npmRun},
 			{Names: "test|t|tst start stop restart", Run: npmShorthand},
-			{Names: "install i ci version", Run: runLifecycle},
+			{Names: "install i ci version", Run: RunLifecycle},
 			{Names: "pkg", Operands: "text...", Subs: []program.Entry{{Names: "set", Run: setScripts}, {Names: "delete", Operands: "text...", Run: editManifests}}},
-			{Names: "publish pack", Operands: "path...", Run: runLifecycle},
+			{Names: "publish pack", Operands: "path...", Run: RunLifecycle},
 			{Names: "add uninstall un remove rm update up link audit", Operands: "text...", Run: mayRewriteManifests},
 			{Names: "view info ls list why outdated", Operands: "text..."},
 			{Names: "completion", Traits: effect.SetsUpEnv, Operands: "text..."},
@@ -55,7 +55,12 @@ var Programs = []program.Entry{
 		Options: yarnOptions + "--dry-run:dry -r|--recursive -w|--workspace-root --test-pattern|--workspace-concurrency|--resume-from|--store-dir|--allow-build=text",
 	},
 	// Yarn 1 ignores --dry-run, and publishes.
-	{Names: "yarn", Generates: true, Options: yarnOptions + "--dry-run -T|--top-level", Style: program.Ordered, Run: RunScriptOrTool, Subs: yarnCommands},
+	{
+		Names: "yarn", Generates: true, Style: program.Ordered, Run: RunScriptOrTool, Subs: yarnCommands,
+		Options: yarnOptions + `--dry-run -T|--top-level
+			--mutex|--network-timeout|--network-concurrency|--cache-folder|--modules-folder|--use-yarnrc|--proxy|--https-proxy=text`,
+	},
+	{Names: "nr", Generates: true, Options: "-C=dir", Style: program.Ordered, Run: npmRun},
 	{
 		Names: "corepack", Operands: "text...",
 		Subs: []program.Entry{{Names: "pnpm yarn npm npx", Style: program.Bare, Run: func(c *program.Call) { c.Exec(c.Words[1:]) }}},
@@ -69,13 +74,18 @@ var Programs = []program.Entry{
 	{
 		Names: "turbo", Generates: true, Run: runTurbo,
 		Options: `-F|--filter=text --cwd=dir --dry-run|--dry?=text --graph?=text
-			--concurrency|--cache-dir|--cache|--output-logs|--log-order|--log-prefix|--env-mode|--ui|--token|--team=text`,
+			--concurrency|--cache-dir|--cache|--output-logs|--log-order|--log-prefix|--env-mode|--ui|--token|--team|--api=text
+			--cache-workers|--global-deps|--remote-cache-timeout|--verbosity|--root-turbo-json=text`,
 		Subs: []program.Entry{{Names: "run watch", Run: runTurbo}, {Names: "prune login logout link unlink ls gen generate daemon query"}},
 	},
 	{
 		Names: "nx", Generates: true, Run: runNx,
 		Options: "-t|--targets|--target=text -p|--projects=text --exclude=text -c|--configuration=text --base|--head=text --graph?=text",
-		Subs:    []program.Entry{{Names: "run run-many affected", Run: runNx}, {Names: "generate g show graph list report migrate init add"}},
+		Subs: []program.Entry{
+			{Names: "run run-many affected", Run: runNx},
+			{Names: "exec", Run: program.ExecAfterDashes},
+			{Names: "generate g show graph list report migrate init add"},
+		},
 	},
 	{Names: "nodemon", Options: "-x|--exec=bash -w|--watch=text -i|--ignore=text -e|--ext=text -d|--delay=text --env-file=envfile"},
 	{Names: "lerna", Options: "--scope=text --ignore=text --concurrency=text --since?=text", Subs: []program.Entry{{Names: "run", Run: runLerna}}},
@@ -111,8 +121,8 @@ var Programs = []program.Entry{
 		Subs: []program.Entry{
 			{Names: "exec", Operands: "command"},
 			{Names: "run-script run", Run: runComposer},
-			{Names: "install|i update|u", Run: runComposerEvents},
-			{Names: "require remove show why outdated audit validate config dump-autoload create-project init global", Operands: "text..."},
+			{Names: "install|i update|u|upgrade dump-autoload|dumpautoload|du", Run: runComposerEvents},
+			{Names: "require remove show why outdated audit validate config status create-project init global", Operands: "text..."},
 		},
 	},
 	{
@@ -136,7 +146,7 @@ var yarnCommands = []program.Entry{
 		{Names: "run", Style: program.Ordered, Run: yarnForeach},
 	}},
 	{Names: "recursive multi m", Style: program.Bare, Run: pnpmRecursive},
-	{Names: "install i pack publish", Run: runLifecycle},
+	{Names: "install i pack publish", Run: RunLifecycle},
 	{Names: "add remove rm uninstall update up upgrade", Operands: "text...", Run: mayRewriteManifests},
 	{Names: "view info ls list why outdated audit unpublish", Operands: "text..."},
 	{Names: "npm", Options: "-n|--dry-run:dry", Operands: "text..."},

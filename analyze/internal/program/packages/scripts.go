@@ -11,12 +11,15 @@ import (
 	"github.com/bulkhead/bulkhead/analyze/internal/program/recipe"
 )
 
-// A pkg is a package.json.
-type pkg struct{ *recipe.Document }
+// A pkg is a package.json, or the project.json of a project of nx that has none.
+type pkg struct {
+	*recipe.Document
+	own *recipe.Document // what turbo or nx has in a file for this package alone; may be nil
+}
 
 func readPackage(c *program.Call, file string) *pkg {
 	if d := recipe.Read(c, file, manifest.JSON); d != nil {
-		return &pkg{d}
+		return &pkg{Document: d}
 	}
 	return nil
 }
@@ -34,7 +37,15 @@ func here(c *program.Call) []*pkg {
 	return nil
 }
 
-func (p *pkg) name() string { return p.Get("name").String() }
+func (p *pkg) name() string { return cmp.Or(p.setting("name"), p.Get("name")).String() }
+
+// setting returns what the keys lead to in the package's own file for turbo or nx, or nil.
+func (p *pkg) setting(keys ...string) *manifest.Node {
+	if p.own == nil {
+		return nil
+	}
+	return p.own.Get(keys...)
+}
 
 // scriptsLike returns the names of the scripts that pass the test, in the file's order.
 func (p *pkg) scriptsLike(test func(name string) bool) (names []string) {
@@ -51,8 +62,10 @@ func (p *pkg) run(c *program.Call, name string, args []effect.Word) bool {
 	if p.Get("scripts", name) == nil {
 		return false
 	}
-	// Yarn has dropped them since version 2, which has this file.
-	hooks := !ignoresScripts(c) && (c.Program != "yarn" || recipe.Find(c, p.Dir, ".yarnrc.yml") == "")
+	hooks := !ignoresScripts(c)
+	if c.Program == "yarn" { // version 1 always runs them; later ones, which have this file, never do
+		hooks = recipe.Find(c, p.Dir, ".yarnrc.yml") == ""
+	}
 	if hooks {
 		p.runAlone(c, "pre"+name, nil)
 	}

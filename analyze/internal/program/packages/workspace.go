@@ -31,7 +31,7 @@ func openWorkspace(c *program.Call) *workspace {
 	for dir := range pathname.Upward(c.Dir) {
 		w, patterns := &workspace{c: c}, []string(nil)
 		if d := recipe.ReadIn(c, dir, manifest.JSON, "package.json"); d != nil {
-			w.root, patterns = &pkg{d}, cmp.Or(d.Get("workspaces", "packages"), d.Get("workspaces")).Strings()
+			w.root, patterns = &pkg{Document: d}, cmp.Or(d.Get("workspaces", "packages"), d.Get("workspaces")).Strings()
 		}
 		if d := recipe.ReadIn(c, dir, manifest.YAML, "pnpm-workspace.yaml"); d != nil {
 			patterns = append(patterns, d.Get("packages").Strings()...)
@@ -156,6 +156,6 @@ func (w *workspace) matches(pattern string, p *pkg) bool {
 }
 
 func (p *pkg) dependsOn(other *pkg) bool {
-	name := other.name()
+	name := other.Get("name").String()
 	return cmp.Or(p.Get("dependencies", name), p.Get("devDependencies", name), p.Get("peerDependencies", name)) != nil
 }
