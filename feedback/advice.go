@@ -22,11 +22,11 @@ type remedy struct {
 // maxRemedies bounds the work on a call with more findings than a rewrite could mend.
 const maxRemedies = 64
 
-// Advise returns what a stopped agent is told, and the whole bash commands that it
-// may run instead. vet judges each proposed command, once. A call with no findings gets no advice.
-func (r *Report) Advise(vet func(command string) rules.Decision) (advice string, alternatives []string) {
+// Advise returns what a stopped agent is told. vet judges each whole bash command
+// that it might run instead, once, and the best first. A call with no findings gets no advice.
+func (r *Report) Advise(vet func(command string) rules.Decision) string {
 	if len(r.Findings) == 0 {
-		return "", nil
+		return ""
 	}
 	remedies := make([]remedy, min(len(r.Findings), maxRemedies))
 	for i := range remedies {
@@ -36,23 +36,21 @@ func (r *Report) Advise(vet func(command string) rules.Decision) (advice string,
 	main := mainRemedy(remedies)
 
 	var next string
+	passes := false
 	for _, p := range r.proposals(main, remedies) {
 		if p.LastResort && next != "" {
 			break
 		}
 		switch decision := vet(p.Command); {
-		case decision == rules.Allow:
-			if alternatives == nil {
-				next = p.Lead + ": " + r.mention(p)
-			}
-			alternatives = append(alternatives, p.Command)
+		case decision == rules.Allow && !passes:
+			next, passes = p.Lead+": "+r.mention(p), true
 		case decision == rules.Ask && next == "" && r.Decision() == rules.Block && !r.Unattended:
 			next = p.Lead + ", and the user will be asked to approve it: " + r.mention(p)
 		}
 	}
 	parts := []string{r.whatStopped(main.finding), r.others(main.finding), "None of the call ran.",
 		r.approval(), main.guidance, cmp.Or(next, main.fallback), r.untrusted()}
-	return strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), " "), alternatives
+	return strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), " ")
 }
 
 // mainRemedy picks the one to speak of: of the strictest findings, the first

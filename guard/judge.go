@@ -19,6 +19,10 @@ import (
 // a call is the disk's budget of work. It comes before any agent gives up on the guard.
 const timeLimit = 8 * time.Second
 
+// A vetter judges an alternative that the advice would offer. The advice may name one
+// that loses work, of which a copy is kept, but that is not safe to run unread.
+type vetter func(command string) (d Decision, losesWork bool)
+
 // An explainer describes a judged call.
 type explainer func(r *feedback.Report, advice string) string
 
@@ -46,16 +50,11 @@ func (g *Guard) decide(call Call, disk *paths.Disk, explain explainer) (verdict 
 	report.Untrusted = g.fileToTrust(call, &report, disk)
 	copies := g.copiesFor(&report, disk)
 	dir, grants := report.Tool.Dir, call.Grants
-	var destructive []string // the advice may name these, but they are not safe to run unread
-	vet := func(command string) Decision {
+	vet := func(command string) (Decision, bool) {
 		alternative := g.judge(Call{Command: command, Dir: dir, Grants: grants}, disk.Again())
-		if alternative.Decision() == Allow && keep.Destroys(alternative.Effects) {
-			destructive = append(destructive, command)
-		}
-		return alternative.Decision()
+		return alternative.Decision(), alternative.Decision() == Allow && keep.LosesWork(alternative.Effects)
 	}
 	verdict, explanation = conclude(report, vet, explain)
-	verdict.Alternatives = slices.DeleteFunc(verdict.Alternatives, func(command string) bool { return slices.Contains(destructive, command) })
 	if copies != nil {
 		verdict.toKeep = &pendingCopies{copies, report, vet}
 	}

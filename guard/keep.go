@@ -19,7 +19,7 @@ const maxKeptText = 300
 type pendingCopies struct {
 	copies *keep.Copies
 	report feedback.Report
-	vet    func(alternative string) Decision
+	vet    vetter
 }
 
 // copiesFor works out what to keep of a call that may run, and adds the findings about what is too large.

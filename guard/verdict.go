@@ -92,16 +92,23 @@ func failure(err error) feedback.Report {
 	return feedback.Report{Effects: &effect.Effects{Show: strings.Clone}, Findings: []rules.Finding{f}}
 }
 
-// conclude makes the verdict on a report, with its advice. Vet judges an alternative that the advice would offer.
-func conclude(r feedback.Report, vet func(command string) Decision, explain explainer) (v Verdict, explanation string) {
-	advice, alternatives := r.Advise(vet)
+// conclude makes the verdict on a report, with its advice.
+func conclude(r feedback.Report, vet vetter, explain explainer) (v Verdict, explanation string) {
+	alternatives := []string{}
+	advice := r.Advise(func(command string) Decision {
+		decision, losesWork := vet(command)
+		if decision == Allow && !losesWork {
+			alternatives = append(alternatives, command)
+		}
+		return decision
+	})
 	// Neither list is ever nil, so neither is null in JSON.
 	v = Verdict{
 		Decision:     r.Decision(),
 		Findings:     appendShown([]Finding{}, r.Findings, r.Effects),
 		Note:         prose.Escape(r.Note),
 		Advice:       advice,
-		Alternatives: append([]string{}, alternatives...),
+		Alternatives: alternatives,
 		Lifted:       appendShown(nil, r.Lifted, r.Effects),
 	}
 	if v.Decision != Allow {

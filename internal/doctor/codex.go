@@ -51,7 +51,7 @@ func (h codexHook) trusted() bool { return h.TrustStatus == "trusted" || h.Trust
 // codexHooks asks Codex for its hooks in dir. Its record of trust is a hash
 // that only it can work out.
 func codexHooks(dir string) ([]codexHook, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	ctx, cancel := context.WithTimeout(context.Background(), timeLimit)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, "codex", "app-server")
 	cmd.Dir, cmd.WaitDelay = dir, time.Second

@@ -24,8 +24,8 @@ const (
 )
 
 const (
-	patience = hook.Deadline + 2*time.Second
-	working  = "%s: a harmless call passes, and a forbidden one is denied"
+	timeLimit = hook.Deadline + 2*time.Second
+	working   = "%s: a harmless call passes, and a forbidden one is denied"
 )
 
 var errDeniesAll = errors.New("it denies a harmless call")
@@ -55,7 +55,7 @@ func probe(ask func(command string) (denial string, err error)) error {
 
 // pipe runs a program in the project as an agent would, and returns its output.
 func (e *exam) pipe(a *agent.Agent, input []byte, program string, args ...string) ([]byte, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	ctx, cancel := context.WithTimeout(context.Background(), timeLimit)
 	defer cancel()
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, program, args...)
@@ -65,7 +65,7 @@ func (e *exam) pipe(a *agent.Agent, input []byte, program string, args ...string
 	}
 	out, err := cmd.Output()
 	if ctx.Err() != nil {
-		return nil, fmt.Errorf("it gives no answer in %s", patience)
+		return nil, fmt.Errorf("it gives no answer in %s", timeLimit)
 	} else if err != nil {
 		return nil, fmt.Errorf("it fails: %s", cmp.Or(redact.Text(strings.TrimSpace(stderr.String()), 300), err.Error()))
 	}

@@ -18,15 +18,15 @@ import (
 // judge decides on a real call, which runs next unless it is stopped.
 func (h Hook) judge(g *guard.Guard, e *Event, call guard.Call) Reply {
 	stored := state.Find(h.Getenv)
-	way := gate.Gate{
+	agentGate := gate.Gate{
 		Guard: g, Agent: h.Agent.Name, Stored: stored, Narrows: e.Rewrite != NoRewrite, CanAsk: e.CanAsk,
 		Taken:  func() bool { return h.takenByAnother(e, g.Root()) },
 		Grants: func() []string { return stored.Granted(g.Root()) },
 	}
 	if e.Rewrite == InputAndNote { // only a command can carry its own note
-		way.GlobField = h.Agent.GlobField
+		agentGate.GlobField = h.Agent.GlobField
 	}
-	result := way.Decide(call)
+	result := agentGate.Decide(call)
 	v := result.Verdict
 	switch {
 	case v.Decision != guard.Allow:

@@ -117,7 +117,7 @@ func (s *Session) decide(h Host, call guard.Call) Outcome {
 		return s.fail(h, call, h.Err)
 	}
 	var grants []Grant // most calls need none, and so no look at the team's file
-	way := gate.Gate{
+	piGate := gate.Gate{
 		Guard: h.Guard, Agent: agent.Pi.Name, Stored: h.Stored, Narrows: h.Rewrites && !h.HardStop, GlobField: agent.Pi.GlobField,
 		Grants: func() []string {
 			grants = s.grantsInForce(h)
@@ -125,9 +125,9 @@ func (s *Session) decide(h Host, call guard.Call) Outcome {
 		},
 	}
 	if h.Dialogs {
-		way.CanAsk = func() bool { return true }
+		piGate.CanAsk = func() bool { return true }
 	}
-	r := way.Decide(call)
+	r := piGate.Decide(call)
 	out := s.answer(h, r, grants)
 	if r.Narrowed != "" {
 		out.Input, out.Note = r.Call.Input, r.Narrowed

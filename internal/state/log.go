@@ -32,7 +32,7 @@ const (
 type Entry struct {
 	Version int       `json:"version"`
 	Time    time.Time `json:"time"`
-	Agent   string    `json:"agent"`  // pi, claude-code, codex, gemini, or cli for the user's own commands
+	Agent   string    `json:"agent"`  // its name, or cli for the user's own commands
 	Action  string    `json:"action"` // block, ask, grant or revoke
 	Project string    `json:"project,omitempty"`
 

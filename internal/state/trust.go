@@ -10,29 +10,29 @@ import (
 
 const trustFile = "trust.json"
 
-// A pin is what the user trusts a project's rules to loosen.
-type pin struct {
+// A trustRecord is what the user trusts a project's rules to loosen.
+type trustRecord struct {
 	Path    string   `json:"path"` // the rules file, of which only the project's directory counts
 	Loosens []string `json:"loosens,omitempty"`
 	// Content is the whole of a trusted file, as earlier releases stored it.
 	Content []byte `json:"content,omitempty"`
 }
 
-func (p pin) loosenings() []string {
-	if len(p.Content) > 0 {
-		return append(p.Loosens, rules.Loosenings(p.Content)...)
+func (r trustRecord) loosenings() []string {
+	if len(r.Content) > 0 {
+		return append(r.Loosens, rules.Loosenings(r.Content)...)
 	}
-	return p.Loosens
+	return r.Loosens
 }
 
 // Approved returns the texts of the loosenings that the user trusts the project
 // with. A damaged store trusts nothing.
 func (d Dir) Approved(project string) (texts []string, err error) {
-	pins, err := load[pin](d, trustFile)
-	isOurs := pinOf(project)
-	for _, p := range pins {
-		if isOurs(p) {
-			texts = append(texts, p.loosenings()...)
+	records, err := load[trustRecord](d, trustFile)
+	isOurs := recordOf(project)
+	for _, r := range records {
+		if isOurs(r) {
+			texts = append(texts, r.loosenings()...)
 		}
 	}
 	return texts, err
@@ -41,34 +41,34 @@ func (d Dir) Approved(project string) (texts []string, err error) {
 // Trust adds to what the project may loosen. What it could before stays, since
 // its branches and worktrees may each loosen something else.
 func (d Dir) Trust(project string, loosenings []string) error {
-	isOurs := pinOf(project)
-	return update(d, trustFile, func(pins []pin) []pin {
+	isOurs := recordOf(project)
+	return update(d, trustFile, func(records []trustRecord) []trustRecord {
 		all := slices.Clone(loosenings)
-		for _, p := range pins {
-			if isOurs(p) {
-				all = append(all, p.loosenings()...)
+		for _, r := range records {
+			if isOurs(r) {
+				all = append(all, r.loosenings()...)
 			}
 		}
 		slices.Sort(all)
-		return append(slices.DeleteFunc(pins, isOurs), pin{Path: filepath.Join(trustKey(project), rules.FileName), Loosens: slices.Compact(all)})
+		return append(slices.DeleteFunc(records, isOurs), trustRecord{Path: filepath.Join(trustKey(project), rules.FileName), Loosens: slices.Compact(all)})
 	})
 }
 
 // Distrust ends all trust in the project, and reports whether there was any.
 func (d Dir) Distrust(project string) (found bool, err error) {
-	isOurs := pinOf(project)
-	err = update(d, trustFile, func(pins []pin) []pin {
-		found = slices.ContainsFunc(pins, isOurs)
-		return slices.DeleteFunc(pins, isOurs)
+	isOurs := recordOf(project)
+	err = update(d, trustFile, func(records []trustRecord) []trustRecord {
+		found = slices.ContainsFunc(records, isOurs)
+		return slices.DeleteFunc(records, isOurs)
 	})
 	return found, err
 }
 
-// pinOf returns a test for the pins of a project.
-func pinOf(project string) func(pin) bool {
+// recordOf returns a test for the records of a project.
+func recordOf(project string) func(trustRecord) bool {
 	key := trustKey(project)
-	return func(p pin) bool {
-		dir := filepath.Dir(filepath.Dir(p.Path))
+	return func(r trustRecord) bool {
+		dir := filepath.Dir(filepath.Dir(r.Path))
 		return dir == key || dir == project
 	}
 }

@@ -194,9 +194,9 @@ func (c *Copies) findings(missed []undo.Miss) []rules.Finding {
 	return c.unkept(c.index[missed[0].Path], len(missed)-1, missed[0].Err)
 }
 
-// Destroys reports whether a call deletes or replaces an unsaved file, which the
+// LosesWork reports whether a call deletes or replaces an unsaved file, which the
 // rules may allow because a copy is kept.
-func Destroys(fx *effect.Effects) bool {
+func LosesWork(fx *effect.Effects) bool {
 	for i := range fx.Accesses {
 		// Git's own commands either save the files or have been judged by what they lose.
 		if a := &fx.Accesses[i]; endangers(a) && destroys(a) && !a.Discard && !stake.RestoresFromGit(a) {

@@ -28,8 +28,8 @@ type Form struct {
 	// the command, as does asking for help.
 	Verbs string
 
-	Trait  effect.Trait // one of these facts must hold
-	Hazard string       // and so must this one
+	Trait  effect.Trait // the command must have one of these traits
+	Hazard string       // the command must have this hazard
 	Test   func(*effect.Command) bool
 }
 

@@ -21,9 +21,9 @@ const (
 // remedyFor decides what the agent was after, and how it can carry on.
 func (r *Report) remedyFor(f *rules.Finding) remedy {
 	own := r.ruleAdvice(f)
-	stop := stopAndAsk
+	giveUp := stopAndAsk
 	if f.Decision == rules.Ask {
-		stop = noDetour
+		giveUp = noDetour
 	}
 	switch {
 	case f.Category == rules.Error:
@@ -35,7 +35,7 @@ func (r *Report) remedyFor(f *rules.Finding) remedy {
 	case f.Category == rules.Unresolved:
 		return remedy{offers: r.readFirst(f), fallback: cmp.Or(own, "Spell out the program and its paths, so that they can be checked.")}
 	case f.Fixed && !f.Swept:
-		return remedy{fallback: cmp.Or(own, stop)}
+		return remedy{fallback: cmp.Or(own, giveUp)}
 	case r.inProse(f.Command):
 		return remedy{
 			guidance: "Backticks run a command even in double quotes, and in a here-document whose delimiter is not quoted.",
@@ -45,13 +45,13 @@ func (r *Report) remedyFor(f *rules.Finding) remedy {
 	case f.Command != nil && f.Command.Is(effect.Traces):
 		return remedy{fallback: "The trace of -x prints it. Leave the trace out, or turn it off with `set +x` before the secret is used."}
 	case f.Committed != nil:
-		return remedy{offers: r.removalByGit(f), fallback: stop}
+		return remedy{offers: r.removalByGit(f), fallback: giveUp}
 	case f.Category.IsPath() && !dropsEveryChange(f):
-		return r.pathRemedy(f, stop)
+		return r.pathRemedy(f, giveUp)
 	}
-	m := remedy{offers: r.safer(f), fallback: stop}
+	m := remedy{offers: r.safer(f), fallback: giveUp}
 	if len(m.offers) == 0 { // the rule's own advice would name the safer command even where it is blocked too
-		m.fallback = cmp.Or(own, stop)
+		m.fallback = cmp.Or(own, giveUp)
 	}
 	if f.Source == rules.BuiltIn && f.Access != nil && f.Access.Op == effect.Delete && r.copyOf(f.Path) != nil {
 		m.guidance = "If you mean to move it, use `mv` in place of the copy and the delete: that loses nothing."
@@ -111,30 +111,30 @@ func escapeBackticks(p effect.Place) []rewrite.Edit {
 	return []rewrite.Edit{{At: p, Text: strings.ReplaceAll(p.Raw(), "`", "\\`")}}
 }
 
-func (r *Report) pathRemedy(f *rules.Finding, stop string) remedy {
+func (r *Report) pathRemedy(f *rules.Finding, giveUp string) remedy {
 	a := f.Access
 	wide := (f.Swept || fromGlob(a.Word) || r.inLoop(a)) && !r.seeksOnlySecrets(f)
 	switch {
 	case a.Incidental:
 		return remedy{fallback: "Name the files that you mean, and leave out the guard's own."}
 	case f.Swept && a.Op >= effect.Write && r.stoppedItself(a.Command):
-		return remedy{offers: r.safer(f), fallback: stop}
+		return remedy{offers: r.safer(f), fallback: giveUp}
 	case a.Op == effect.Delete && (a.Whole && a.Kind != paths.Missing || a.Moved && f.Swept):
-		return remedy{fallback: stop}
+		return remedy{fallback: giveUp}
 	case wide && a.Op == effect.Delete:
-		return remedy{offers: r.narrower(f), fallback: stop}
+		return remedy{offers: r.narrower(f), fallback: giveUp}
 	case wide && r.seeksSettings(f):
 		return r.settingsRemedy(f)
 	case wide && a.Op != effect.List:
 		return remedy{offers: r.narrower(f), fallback: "Name only the files or directories that you need, and leave out what is protected."}
 	case f.Decision == rules.Ask:
-		return remedy{fallback: stop}
+		return remedy{fallback: giveUp}
 	case f.Category == rules.ZeroAccess:
 		return r.secretRemedy(f)
 	case a.Moved:
-		return remedy{fallback: stop}
+		return remedy{fallback: giveUp}
 	}
-	return r.ownedRemedy(f, stop)
+	return r.readOnlyRemedy(f, giveUp)
 }
 
 // stoppedItself reports whether a rule is against the command, whichever files it reaches.

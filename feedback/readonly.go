@@ -11,15 +11,15 @@ import (
 	"github.com/bulkhead/bulkhead/rules"
 )
 
-// ownedRemedy is for a change to a file that only a tool or the user may change.
-func (r *Report) ownedRemedy(f *rules.Finding, stop string) remedy {
+// readOnlyRemedy is for a change to a file that only a tool or the user may change.
+func (r *Report) readOnlyRemedy(f *rules.Finding, giveUp string) remedy {
 	switch command := lockfile.Update(path.Base(f.Path)); {
 	case f.Command != nil && f.Command.Is(effect.Discards): // no tool would bring the old content back
-		return remedy{fallback: stop}
+		return remedy{fallback: giveUp}
 	case command != "" && f.Category == rules.ReadOnly:
-		return r.lockRemedy(f, command, stop)
+		return r.lockRemedy(f, command, giveUp)
 	case f.Access.Op == effect.Delete:
-		return remedy{fallback: stop}
+		return remedy{fallback: giveUp}
 	case strings.HasSuffix(f.Path, "/.git/config"):
 		return remedy{fallback: "Let git make the change, with `git config` or `git remote`."}
 	case r.ruleAdvice(f) != "":
@@ -29,13 +29,13 @@ func (r *Report) ownedRemedy(f *rules.Finding, stop string) remedy {
 }
 
 // lockRemedy leaves a lock file to the command that updates it.
-func (r *Report) lockRemedy(f *rules.Finding, command, stop string) remedy {
+func (r *Report) lockRemedy(f *rules.Finding, command, giveUp string) remedy {
 	lead := "Make the change in the manifest, and let the lock file's own tool update it"
 	if f.Access.Op == effect.Delete {
 		lead = "Keep the lock file, and let its own tool update it"
 	}
 	if r.removesMore(f) {
-		return remedy{offers: rewrite.Offering(lead, []rewrite.Edit{rewrite.Drop(f.Place)}), fallback: stop}
+		return remedy{offers: rewrite.Offering(lead, []rewrite.Edit{rewrite.Drop(f.Place)}), fallback: giveUp}
 	}
 	dir := path.Dir(f.Path)
 	if !r.canSpell(dir) {
@@ -44,7 +44,7 @@ func (r *Report) lockRemedy(f *rules.Finding, command, stop string) remedy {
 	if dir != r.Tool.Dir {
 		command = "cd " + r.word(dir) + " && " + command
 	}
-	return remedy{offers: []rewrite.Offer{{Lead: lead, Command: command}}, fallback: stop}
+	return remedy{offers: []rewrite.Offer{{Lead: lead, Command: command}}, fallback: giveUp}
 }
 
 // removesMore reports whether f is about a command such as rm that is also given a file which no path rule protects.
