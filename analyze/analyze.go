@@ -75,9 +75,10 @@ type interp struct {
 	unknowns  map[string]string // the hole that stands for each variable that is not known
 	fallbacks map[rune]string   // what a hole comes to if no variable is set beyond the known ones
 
-	guesses   int  // how many have been used
-	decisions int  // how many tests have taken only one branch
-	unseen    bool // something may have changed the disk in ways that the view lacks
+	guesses   int    // how many have been used
+	decisions int    // how many tests have taken only one branch
+	inDoubt   string // the file that the test in hand looks for, if only something unseen could have removed it
+	unseen    bool   // something may have changed the disk in ways that the view lacks
 
 	steps    int
 	forItems int // those of the steps that long loops have taken

@@ -82,7 +82,7 @@ const (
 	// These change no file but as their entries record.
 	seenPrograms = exactPrinters + " " + exactReaders + " type which whereis umask ls head tail wc grep rg sort uniq tee diff cmp jq " +
 		"stat du file date seq expr uname hostname whoami id nproc find xargs mkdir touch cp mv rm rmdir ln chmod mktemp " +
-		"env printenv sudo timeout nice"
+		"env printenv sudo timeout nice nohup"
 	seenGitCommands = "rev-parse status diff log show describe ls-files branch tag remote config"
 	shells          = "sh bash dash zsh"
 )

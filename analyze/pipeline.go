@@ -58,8 +58,9 @@ func (in *interp) capture(pipe *effect.Pipe, run func() outcome) (*output, outco
 // background runs something beside what follows, which may or may not see its changes.
 func (in *interp) background(run func() outcome) outcome {
 	before, forked := in.view, in.forked
-	in.forked, in.unseen = true, true // it may come to its tests at any time
-	in.subshell(run)
+	in.forked = true
+	in.subshell(run) // until it has slept or run something unseen, it meets the disk as it is now
+	in.unseen = true
 	in.view, in.forked = in.view.Join(before), forked
 	return in.either()
 }

@@ -39,7 +39,27 @@ func (in *interp) matches(pattern, s string) truth.Value {
 
 func (in *interp) testClause(clause *syntax.TestClause) outcome {
 	in.choices.onlyText = true
-	return in.branch(in.test(clause.X))
+	test, _ := clause.X.(*syntax.UnaryTest)
+	negated := test != nil && test.Op == syntax.TsNot
+	if negated {
+		test, _ = test.X.(*syntax.UnaryTest)
+	}
+	return in.branchOnFile(test != nil && test.Op != syntax.TsNot, negated, func() truth.Value { return in.test(clause.X) })
+}
+
+// branchOnFile is [interp.branch]. If the test is a single one, of whether a file is still there after
+// something unseen, the file is missing where it fails: [ -f .env ] || cp a .env overwrites nothing.
+func (in *interp) branchOnFile(isSingle, negated bool, test func() truth.Value) outcome {
+	in.inDoubt = ""
+	o := in.branch(test())
+	absent := &o.fail
+	if negated {
+		absent = &o.ok
+	}
+	if isSingle && in.inDoubt != "" && !in.hasGuessed() {
+		absent.view = absent.view.Remove(in.inDoubt)
+	}
+	return o
 }
 
 func (in *interp) test(expr syntax.TestExpr) truth.Value {
@@ -186,6 +206,9 @@ func (in *interp) fileTest(op, name string) truth.Value {
 			return false
 		}})
 	}
+	if in.unseen && targets[0].Kind == paths.File && (op == "-f" || op == "-e") {
+		in.inDoubt = targets[0].Path
+	}
 	if in.unseen {
 		return min(t, truth.Maybe)
 	}
@@ -211,7 +234,8 @@ func (in *interp) testCommand(c *program.Call) outcome {
 	if len(args) == 2 && comparesText(args[0].Text) && effect.IsKnown(args[1].Text) {
 		return in.branch(truth.No) // an error, as where the $x of [ $x = y ] is empty
 	}
-	return in.branch(in.testWords(args))
+	negated := len(args) == 3 && args[0].Text == "!"
+	return in.branchOnFile(len(args) == 2 || negated, negated, func() truth.Value { return in.testWords(args) })
 }
 
 // testWords is what is known of test and [, given the words between the brackets.

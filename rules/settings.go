@@ -57,13 +57,25 @@ func (j *judge) madeFromTemplate(a *effect.Access, file string) bool {
 	for i := range j.fx.Accesses {
 		switch w := &j.fx.Accesses[i]; {
 		case w.Op != effect.Write || w.Path != file || w.Change == effect.Attributes || made && w.Change != effect.Replace:
-		case w.From != "" && !j.set.Secret(j.disk, w.From), w.From == "" && w.Command != nil && w.Command.Is(effect.Prints|effect.Filters):
+		case w.From != "" && !j.set.Secret(j.disk, w.From), w.From == "" && j.onlyPrints(w.Command):
 			made = true
 		default:
 			return false
 		}
 	}
 	return made
+}
+
+// onlyPrints reports whether c, or the one command that it wraps, passes on its words or its input.
+func (j *judge) onlyPrints(c *effect.Command) bool {
+	for c != nil && c.Is(effect.Wraps) {
+		wrapped := slices.DeleteFunc(slices.Clone(j.fx.Commands), func(child *effect.Command) bool { return child.Parent != c })
+		if len(wrapped) != 1 || !j.disk.Spend(len(j.fx.Commands)/16) {
+			return false
+		}
+		c = wrapped[0]
+	}
+	return c != nil && c.Is(effect.Prints|effect.Filters)
 }
 
 // copiesToSettings reports whether all that a's command does with the file is to copy it to where settings belong.
