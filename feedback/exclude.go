@@ -95,7 +95,7 @@ func (r *Report) exclusionFor(f *rules.Finding) rewrite.Exclusion {
 			return rewrite.Exclusion{Name: name, Dir: p != f.Path || f.Access.View.Kind(p) == paths.Dir}
 		}
 	}
-	return rewrite.Exclusion{Name: r.literal(f.Path)}
+	return rewrite.Exclusion{Name: r.literal(f.Path), Dir: f.Access.View.Kind(f.Path) == paths.Dir}
 }
 
 // spellOut replaces a glob by its matches that nothing protects, if they are few.

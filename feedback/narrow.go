@@ -50,7 +50,7 @@ func (r *Report) Narrow() (narrower, note string) {
 // sweepsUpSecret reports whether f is about a built-in secret that a search meets only on its way.
 func (r *Report) sweepsUpSecret(f *rules.Finding) bool {
 	a := f.Access
-	if f.Source != rules.BuiltIn || f.Category != rules.ZeroAccess || f.Fixed || a == nil || a.Op != effect.Read {
+	if f.Source != rules.BuiltIn || f.Category != rules.ZeroAccess || a == nil || a.Op != effect.Read {
 		return false
 	}
 	searches := r.Tool.Search != nil || a.Command != nil && rewrite.Catalog.Forms(a.Command).Searches

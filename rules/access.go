@@ -92,6 +92,10 @@ func (j *judge) file(a *effect.Access, file string, kind paths.Kind, swept *path
 			if e.isBuiltInSecret() && e.isName() && (j.keepsSecret(a, file) || j.movesWithDirectory(a, file)) {
 				return
 			}
+			file := file
+			if e.rule == &ownCopies && swept != nil {
+				file = matched // which a search can leave out as a whole
+			}
 			if decision := e.decide(a, kind); decision != Allow && j.stopPath(e, decision, a, file, swept != nil) {
 				blocked = blocked || decision == Block
 			}
