@@ -52,7 +52,7 @@ func (g *Guard) Mask(call Call, output json.RawMessage, copies ...string) (maske
 }
 
 // filesNear returns the project's files whose secrets a call could have printed.
-// Without a rules file, only settings files can be among them.
+// Without a rules file, their names alone tell.
 func (g *Guard) filesNear(call Call) (files []string) {
 	roots, places := []string{g.Root()}, g.placesOf(call)
 	hasOwnRules := len(g.rules.Files()) > 0
@@ -65,24 +65,22 @@ func (g *Guard) filesNear(call Call) (files []string) {
 		}
 	}
 	for dir, name := range secret.Nearby(roots, places) {
-		if hasOwnRules || secret.IsSettings(name) {
+		if hasOwnRules || secret.MayHoldSecrets(name) {
 			files = append(files, filepath.Join(dir, name))
 		}
 	}
 	return files
 }
 
-// mayHoldSecret takes all the settings files for secret. Most output holds no
+// mayHoldSecret takes all the files for secret. Most output holds no
 // value of any, and then nothing need be asked of the rules or of git.
 func (g *Guard) mayHoldSecret(output json.RawMessage, files []string) bool {
 	var m secret.Masker
 	m.AddEnvironment(g.env)
 	for _, file := range files {
-		text, err := secret.Read(file, secret.MaxFile)
-		if ignoreAbsent(err) != nil {
+		if addFile(&m, file, nil) != nil {
 			return true
 		}
-		m.AddSettings("", text, nil)
 	}
 	masked, err := m.JSON(output)
 	return masked != nil || err != nil
@@ -99,21 +97,30 @@ func (g *Guard) masker(call Call, files []string) (*secret.Masker, error) {
 		case !g.rules.Secret(disk, file):
 		case slices.Contains(granted, file):
 			env = withoutValuesOf(file, env)
-		case secret.IsSettings(name):
-			text, err := secret.Read(file, secret.MaxFile)
-			if ignoreAbsent(err) != nil {
+		case secret.MayHoldSecrets(name) || g.rules.UsersSecret(disk, file):
+			if err := addFile(m, file, secret.Template(disk.View(), file)); err != nil {
 				return nil, err
 			}
-			m.AddSettings(name, text, secret.Template(disk.View(), file))
-		case g.rules.UsersSecret(disk, file):
-			// Anything may lie under a user's rule, and what is large is data.
-			const largest = 64 << 10
-			text, _ := secret.Read(file, largest)
-			m.AddFile(name, text)
 		}
 	}
 	m.AddEnvironment(env)
 	return m, nil
+}
+
+// addFile gives a file's secrets to the masker. Template is the example of a settings file.
+func addFile(m *secret.Masker, file string, template []byte) error {
+	name := filepath.Base(file)
+	if !secret.IsSettings(name) {
+		const largest = 64 << 10 // anything may lie under a user's rule, and what is large is data
+		text, _ := secret.Read(file, largest)
+		m.AddFile(name, text)
+		return nil
+	}
+	text, err := secret.Read(file, secret.MaxFile)
+	if err == nil {
+		m.AddSettings(name, text, template)
+	}
+	return ignoreAbsent(err)
 }
 
 // withoutValuesOf returns env less the variables that the file could have set.

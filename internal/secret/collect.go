@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"encoding/base64"
 	"net/url"
 	"strconv"
 	"strings"
@@ -152,15 +153,32 @@ func isWorthMasking(value string) bool {
 	return len(value) >= minLength && !isWord(value) && !isReference && !strings.Contains(value, MarkPrefix)
 }
 
-// add adds one secret, as it is and as a program would print it in JSON or a URL.
+// add adds one secret, as it is and as programs encode or escape it.
 func (m *Masker) add(key, value string) {
 	if !isWorthMasking(value) {
 		return
 	}
 	m.seek(key, value)
-	if !consistsOf(value, isKeyChar) {
-		quoted := strconv.Quote(value)
-		m.seek(key, quoted[1:len(quoted)-1])
-		m.seek(key, url.QueryEscape(value))
+	m.addBase64(key, value)
+	if strings.Contains(key, "PASS") { // basic authentication puts it after a name of any length
+		m.addBase64(key, value[1:])
+		m.addBase64(key, value[2:])
 	}
+	if consistsOf(value, isKeyChar) {
+		return
+	}
+	inner := func(quoted string) string { return quoted[1 : len(quoted)-1] }
+	inJSON, query := inner(strconv.Quote(value)), url.QueryEscape(value)
+	for _, escaped := range [...]string{
+		inJSON, inner(strconv.QuoteToASCII(value)), strings.ReplaceAll(inJSON, "/", `\/`), // Python's JSON, and PHP's
+		query, strings.ReplaceAll(query, "+", "%20"), strings.ReplaceAll(value, "&", "&amp;"),
+		strings.ReplaceAll(value, "'", "''"), strings.ReplaceAll(value, "$", "$$"), // YAML, and Compose's
+	} {
+		m.seek(key, escaped)
+	}
+}
+
+// addBase64 adds as much of a value's encoding as does not depend on what follows the value.
+func (m *Masker) addBase64(key, value string) {
+	m.seek(key, base64.StdEncoding.EncodeToString([]byte(value[:len(value)/3*3])))
 }

@@ -119,7 +119,8 @@ func Nearby(roots, also []string) iter.Seq2[string, string] {
 
 const (
 	groupNames       = "@* apps packages services examples envs environments"
-	settingsDirNames = "config conf env envs .envs environments secrets .secrets prisma docker deploy infra terraform supabase .devcontainer .vercel"
+	settingsDirNames = "config conf env envs .envs environments secrets .secrets prisma docker deploy infra terraform supabase .devcontainer .vercel " +
+		".streamlit server backend certs keys"
 )
 
 // isContent reports whether a directory that has this file is more than a group of other directories.

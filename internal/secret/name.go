@@ -24,6 +24,14 @@ func IsName(name string) bool {
 // IsPublicName reports whether a setting is named like one that is no secret, such as PORT or LOG_LEVEL.
 func IsPublicName(name string) bool { return kindOf(name) >= label }
 
+// IsLoginField reports whether a field of a request is named like one by which an API takes its caller's key.
+func IsLoginField(name string) bool {
+	return kindOf(name) == credential || matchesAny("*AUTH* SIG* APPID APP_ID *CODE SID JWT", strings.ToUpper(name))
+}
+
+// IsTemplate reports whether a file is named like the example of a settings file.
+func IsTemplate(name string) bool { return matchesAny("*example* *sample* *template* *.dist", name) }
+
 // A kind is what a setting holds, to go by its name.
 type kind uint8
 
@@ -89,6 +97,11 @@ func matchesAny(patterns, s string) bool {
 func IsSettings(name string) bool {
 	return IsDotenv(name) || matchesAny("*.tfvars secrets.toml key.properties keystore.properties .sentryclirc", name) ||
 		strings.Contains(name, "mise.") && strings.HasSuffix(name, ".toml")
+}
+
+// MayHoldSecrets reports whether a file of this name is worth a look for secrets to mask, if the rules protect it.
+func MayHoldSecrets(name string) bool {
+	return IsSettings(name) || matchesAny("*.key *.p8 secret.y* secrets.y* secrets.json local.settings.json auth.json *credentials.json service-account* serviceAccount*", name)
 }
 
 // IsDotenv reports whether a file of this name has settings in the format of .env, which [Set] writes.

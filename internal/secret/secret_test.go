@@ -133,7 +133,7 @@ BUILD=20270102
 		"POST /T1/9fj3Lq0Xk2Zz": "POST /T1/<HOOK>", "Tr0ub4dor3x": "<CONN>", "lemon mirror valley": "<SEED>",
 		`a"b\c-12345`: "<QUOTED>", `"a\"b\\c-12345"`: `"<QUOTED>"`, "> kqhkiG9w0BAQEF": "> <PEM>",
 		"s3cret-horse 9d8Kq2mZx7Lp": "<db.yaml> <token>", "Gh7Lq0Xk29 Pr0xyPass1": "<GITHUB_TOKEN> <HTTPS_PROXY>",
-		"sk-" + strings.Repeat("a1B2", 6): "<X>",
+		"sk-" + strings.Repeat("a1B2", 6): "<X>", "WGsyOWZqM0xxMA==": "<API_KEY>MA==", "lemon%20mirror%20valley": "<SEED>",
 	} {
 		if got := short(m.Text([]byte(text))); got != want {
 			t.Errorf("%q: got %q, want %q", text, got, want)

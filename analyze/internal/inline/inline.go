@@ -53,6 +53,7 @@ const (
 	Eval          // a hole that is run as code
 	Setenv        // NAME=value, for the commands that follow
 	Show          // prints the variable of that name; all of them, if it is empty
+	Send          // sends the variable of that name, or all of them, to the URL in the second word
 	Print         // prints a string literal, as the code spells it; only if the host asks
 )
 

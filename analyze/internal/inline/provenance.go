@@ -1,6 +1,8 @@
 package inline
 
 import (
+	"iter"
+
 	"github.com/bulkhead/bulkhead/analyze/effect"
 )
 
@@ -22,6 +24,7 @@ const (
 	data    mark = 1 << iota // printed, written or searched for
 	live                     // given to something that might act on it
 	printed                  // shown to the agent
+	sent                     // in the body of a request
 )
 
 func (o *provenance) and(other *provenance) *provenance {
@@ -34,15 +37,27 @@ func (o *provenance) and(other *provenance) *provenance {
 	return &provenance{left: o, right: other}
 }
 
-// mark marks all that v is made from.
-func (p *process) mark(v value, m mark) {
-	for todo := append(make([]*provenance, 0, 8), v.from); len(todo) > 0; {
-		o := todo[len(todo)-1]
-		todo = todo[:len(todo)-1]
-		if o == nil || o.marks&m == m {
-			continue
+// newlyMarked marks all that v is made from, and yields what lacked the mark.
+func newlyMarked(v value, m mark) iter.Seq[*provenance] {
+	return func(yield func(*provenance) bool) {
+		for todo := append(make([]*provenance, 0, 8), v.from); len(todo) > 0; {
+			o := todo[len(todo)-1]
+			todo = todo[:len(todo)-1]
+			if o == nil || o.marks&m == m {
+				continue
+			}
+			o.marks |= m
+			if !yield(o) {
+				return
+			}
+			todo = append(todo, o.left, o.right)
 		}
-		o.marks |= m
+	}
+}
+
+// mark marks all that v is made from, and reports what that prints.
+func (p *process) mark(v value, m mark) {
+	for o := range newlyMarked(v, m) {
 		switch {
 		case m&printed == 0 || p.inUncalled:
 		case o.variable && !o.nameOnly:
@@ -50,7 +65,6 @@ func (p *process) mark(v value, m mark) {
 		case p.Spliced && !o.variable && o.place.Source != nil:
 			p.Do(Action{Op: Print, Words: []effect.Word{{Text: o.place.Raw(), Place: o.place}}})
 		}
-		todo = append(todo, o.left, o.right)
 	}
 }
 

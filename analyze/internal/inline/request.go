@@ -1,7 +1,11 @@
 package inline
 
 import (
+	"slices"
 	"strings"
+
+	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/internal/secret"
 )
 
 // request follows a call to a web API, whose result is a download. It has the
@@ -18,12 +22,36 @@ func (c *call) request(method string) value {
 	if !ok && len(args) > 0 {
 		url = args[0]
 	}
+	if c.source.File == "" && c.runsNow() { // a script's author meant it to send what it does
+		c.sendVariables(url, args)
+	}
 	if method != "GET" && !c.inRoute {
 		// The call's own text stands in for a body that JSON.stringify and the like have hidden.
 		verb, source := textValue(method), textValue(c.place(c.span).Raw())
 		c.act(Request, textsIn([]value{verb, url, source}, args)...)
 	}
 	return download(c)
+}
+
+// sendVariables reports the environment's variables in the body of a request, but for those in a field that logs in.
+func (c *call) sendVariables(url value, args []value) {
+	body, ok := c.option("data", "json", "body", "content", "files", "params")
+	if !ok && len(args) > 1 && args[1].key == "" {
+		if _, isOptions := args[1].field("headers", "method", "auth"); !isOptions {
+			body = args[1]
+		}
+	}
+	parts := []value{body}
+	if len(body.items) > 0 {
+		parts = slices.DeleteFunc(slices.Clone(body.items), func(field value) bool { return secret.IsLoginField(field.key) })
+	}
+	for _, part := range parts {
+		for o := range newlyMarked(part, sent) {
+			if o.variable && !o.nameOnly {
+				c.Do(Action{Op: Send, Words: []effect.Word{{Text: o.name, Place: o.place}, {Text: url.first()}}})
+			}
+		}
+	}
 }
 
 func anyRequest(c *call) value    { return c.request("GET") }

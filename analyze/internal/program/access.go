@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/internal/secret"
 	"github.com/bulkhead/bulkhead/paths"
 )
 
@@ -149,6 +150,9 @@ func (c *Call) Record(a effect.Access, follow bool) []paths.Target {
 func (c *Call) recordRemote(a effect.Access) {
 	if list, ok := c.Effects.Files(a.Word.Text); ok {
 		a.Word.Text, a.Whole = list.Files.Name, list.Whole
+	}
+	if a.Op == effect.Read && c.Is(effect.Filters) && c.OnRemote == nil && secret.IsDotenv(path.Base(a.Word.Text)) && !secret.IsTemplate(a.Word.Text) {
+		c.Traits |= effect.ShowsEnv // the settings of a server are its environment
 	}
 	if a.Op >= effect.Write && !a.Moved {
 		c.Effects.Remote = append(c.Effects.Remote, a)

@@ -1,10 +1,13 @@
 package program
 
 import (
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/internal/flow"
+	"github.com/bulkhead/bulkhead/internal/secret"
 )
 
 // LoadSettings records that variables are taken from a file, for the command and what it starts.
@@ -13,6 +16,24 @@ func (c *Call) LoadSettings(file Word) {
 		c.TakesSettings(text)
 	}
 	c.Record(effect.Access{Op: effect.Read, Word: file, Settings: true}, true)
+}
+
+// LoadsInput is the Run of a program that takes settings from its standard input, and does not show them.
+func LoadsInput(c *Call) {
+	feeds := []*effect.Command{c.Command}
+	for up := range flow.Upstream(c.Command) {
+		writes := func(a effect.Access) bool { return a.Command == up && a.Op >= effect.Write }
+		if !up.Is(effect.Filters) || slices.ContainsFunc(c.Effects.Accesses, writes) {
+			return
+		}
+		feeds = append(feeds, up)
+	}
+	for i := range c.Effects.Accesses {
+		a := &c.Effects.Accesses[i]
+		if a.Op == effect.Read && a.Tree == nil && secret.IsDotenv(path.Base(a.Path)) && slices.Contains(feeds, a.Command) {
+			a.Op = effect.Load
+		}
+	}
 }
 
 // Send records that the word goes to another machine as data. Text that only logs in is not that.

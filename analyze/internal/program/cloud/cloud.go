@@ -119,6 +119,7 @@ var Programs = []program.Entry{
 	{
 		Names: "fly|flyctl", Options: "-a|--app=text -c|--config=read -t|--access-token=text -o|--org=text", Operands: "text...",
 		Subs: []program.Entry{
+			{Names: "secrets", Operands: "text...", Subs: []program.Entry{{Names: "import", Operands: "text...", Run: program.LoadsInput}}},
 			{Names: "ssh console", Options: "-C|--command=away+bash", Operands: "text..."},
 			{Names: "postgres|pg mpg", Operands: "text...", Subs: []program.Entry{{Names: "connect", Run: database.RunSQLClient}}},
 		},

@@ -36,7 +36,7 @@ var Programs = []program.Entry{
 			{Names: "status", Options: "-v|--verbose", Run: runStatus},
 			{Names: "diff diff-index diff-files", Options: gitDiffOptions, Run: runDiff, Output: diffOutput},
 			{Names: "difftool", Options: "-x|--extcmd=bash -t|--tool=text" + gitDiffOptions, Run: runDiff},
-			{Names: "log whatchanged diff-tree rev-list", Options: gitLogOptions, Run: runLog},
+			{Names: "log whatchanged diff-tree rev-list", Forms: &logForms, Options: gitLogOptions, Run: runLog},
 			{Names: "shortlog", Options: "-n|--numbered -s|--summary" + gitLogOptions, Operands: "text..."},
 			{Names: "show", Options: gitLogOptions, Run: runShow},
 			{Names: "add|stage", Forms: &addForms, Style: program.Abbreviated, Run: runAdd, Options: gitPathspecFile +

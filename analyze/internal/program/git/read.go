@@ -3,6 +3,7 @@ package git
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
@@ -116,7 +117,27 @@ func runLog(c *program.Call) {
 	if asksForPatch(c) {
 		_, specs := splitRevisions(c, c.Operands)
 		reach(c, effect.Access{Op: effect.Read}, parsePathspecs(c, specs, ""), trackedFiles())
+		if len(specs) == 0 && logsStash(c.Command) {
+			readStashed(c, stashRef)
+		}
 	}
+}
+
+const stashRef = "refs/stash"
+
+// logsStash reports whether git log comes to the newest stash, and so to the commit of its untracked files.
+func logsStash(c *effect.Command) bool {
+	excluded, _ := c.Value("--exclude")
+	return c.Has("--all") && excluded.Text != stashRef || slices.ContainsFunc(c.Operands, func(w effect.Word) bool {
+		return w.Text == "stash" || w.Text == stashRef || w.Text == "stash@{0}"
+	})
+}
+
+var logForms = rewrite.Forms{
+	LeaveOutSecret: "Leave out the patch, or name only other paths after --.",
+	Safer: func(s *rewrite.Stop) []rewrite.Offer {
+		return rewrite.Offering("Leave out the stash, which holds it", rewrite.SwapFlag(s.Command, "--all", "--exclude="+stashRef+" --all"))
+	},
 }
 
 func runShow(c *program.Call) {

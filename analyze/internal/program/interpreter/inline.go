@@ -128,6 +128,8 @@ func perform(c *program.Call, a inline.Action) {
 		} else {
 			like("printenv")
 		}
+	case inline.Send:
+		network.SendVariable(c, w, a.Words[1])
 	case inline.Print:
 		literal := c.Effects.Show(w.Text)
 		for _, v := range c.Vars {

@@ -6,15 +6,19 @@ import (
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
+	"github.com/bulkhead/bulkhead/internal/secret"
 )
 
 // Send records the data of a request to any of the URLs: each word, or the file after its "@".
 // Nothing is recorded for the user's own machine, or for a request that logs in.
 func Send(c *program.Call, urls, data []effect.Word) {
-	leaves := func(url effect.Word) bool { return !IsLocal(c, Host(url.Text)) && !logsIn(url.Text) }
+	leaves := func(url effect.Word) bool { return takesData(c, url) }
 	isGrant := func(w effect.Word) bool { return strings.Contains(w.Text, "grant_type") }
-	if len(data) == 0 || !slices.ContainsFunc(urls, leaves) || slices.ContainsFunc(data, isGrant) {
+	if len(data) == 0 && !slices.ContainsFunc(urls, hasQuery) || !slices.ContainsFunc(urls, leaves) || slices.ContainsFunc(data, isGrant) {
 		return
+	}
+	for _, url := range urls {
+		sendQuery(c, url)
 	}
 	for _, w := range data {
 		key, file, ok := strings.Cut(strings.Replace(w.Text, "=<", "=@", 1), "@")
@@ -23,6 +27,52 @@ func Send(c *program.Call, urls, data []effect.Word) {
 			c.SendFile(file)
 		}
 		c.Send(w)
+	}
+}
+
+// SendVariable records that code sends a variable of its environment as data, or all of them if the name is empty.
+func SendVariable(c *program.Call, name, url effect.Word) {
+	if !takesData(c, url) {
+		return
+	}
+	argv, printer := []effect.Word{name.With("printenv")}, len(c.Effects.Commands)
+	if name.Text != "" {
+		argv = append(argv, name)
+	}
+	c.Spawn(c, argv)
+	if printer < len(c.Effects.Commands) {
+		c.Effects.Commands[printer].Out = &effect.Pipe{Sent: true}
+	}
+}
+
+func takesData(c *program.Call, url effect.Word) bool {
+	return !IsLocal(c, Host(url.Text)) && !logsIn(url.Text)
+}
+
+func hasQuery(url effect.Word) bool { return strings.Contains(url.Text, "?") }
+
+// sendQuery records the parameters of a URL, but for those such as key and token, by which APIs take a login.
+func sendQuery(c *program.Call, url effect.Word) {
+	isData := func(parameter string) bool {
+		name, _, _ := strings.Cut(parameter, "=")
+		return !secret.IsLoginField(name)
+	}
+	_, query, _ := strings.Cut(url.Text, "?")
+	for parameter := range strings.SplitSeq(query, "&") {
+		if isData(parameter) {
+			c.Send(effect.Word{Text: parameter})
+		}
+	}
+	// Variables are known by their places. The ? of ${TOKEN:?} is the shell's.
+	at := url.Place
+	before, query, _ := strings.Cut(strings.ReplaceAll(at.Raw(), ":?", "::"), "?")
+	at.Start += len(before) + 1
+	for parameter := range strings.SplitSeq(query, "&") {
+		at.End = at.Start + len(parameter)
+		if parameter != "" && isData(parameter) {
+			c.Send(effect.Word{Place: at})
+		}
+		at.Start = at.End + 1
 	}
 }
 
