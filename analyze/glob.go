@@ -50,19 +50,9 @@ func (in *interp) glob(pattern, literal string, at effect.Place) []string {
 		return []string{literal}
 	}
 	if last := segments[len(segments)-1]; strings.Trim(last, ".*") == "" && last != "" {
-		in.noteStarred(matches)
+		in.world.NoteStarred(matches)
 	}
 	return matches
-}
-
-// noteStarred records the matches of a pattern that takes whatever a directory holds.
-func (in *interp) noteStarred(matches []string) {
-	if in.world.Starred == nil {
-		in.world.Starred = make(map[string]bool, len(matches))
-	}
-	for _, match := range matches {
-		in.world.Starred[match] = true
-	}
 }
 
 // noteListing records that a glob shows the names in the directory where it

@@ -145,6 +145,7 @@ var gitRules = []rule{{
 		{Program: "git", Sub: "branch", Flags: "-f|--force|-M", Unless: "-d -D"},
 		{Program: "git", Sub: "branch", Test: copiesByForce},
 		{Program: "git", Sub: "checkout", Flags: "-B"},
+		{Program: "git", Sub: "fetch", Operands: "*:*", Trait: effect.Accounted},
 		{Program: "git", Sub: "reset", Flags: "--keep|--merge", Operands: "*", Unless: "--hard", Trait: effect.Accounted},
 		{Program: "git", Sub: "worktree add", Flags: "-B"},
 		{Program: "git", Sub: "switch", Flags: "--force-create"},

@@ -26,5 +26,8 @@ func (c *Call) Glob(pattern string, dotfiles bool) []string {
 	for i := range matches {
 		matches[i] = strings.TrimPrefix(matches[i], "./")
 	}
+	if path.Base(pattern) == "*" {
+		c.NoteStarred(matches)
+	}
 	return matches
 }

@@ -52,6 +52,16 @@ type World struct {
 	shared     map[any]any
 }
 
+// NoteStarred records the matches of a pattern that takes whatever a directory holds.
+func (w *World) NoteStarred(matches []string) {
+	if w.Starred == nil {
+		w.Starred = make(map[string]bool, len(matches))
+	}
+	for _, match := range matches {
+		w.Starred[match] = true
+	}
+}
+
 // Exported returns a variable that the tool call itself has exported, or "".
 // The rest of the guard's environment may not be the shell's.
 func (w *World) Exported(name string) (value string) {

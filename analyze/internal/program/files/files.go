@@ -125,7 +125,7 @@ func runRimraf(c *program.Call) {
 		if strings.ContainsAny(w.Text, "*?[{") && !c.Has("-G") {
 			root, tree := pick.GlobTree(w.Text, false)
 			list := c.List(root, true, tree)
-			if strings.TrimPrefix(w.Text, root+"/") == "*" {
+			if program.HasField("* ** **/*", strings.TrimPrefix(w.Text, root+"/")) {
 				list = c.AsWhole(list)
 			}
 			w.Text = list

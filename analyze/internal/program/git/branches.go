@@ -136,6 +136,19 @@ func runUpdateRef(c *program.Call) {
 	}
 }
 
+// runFetch knows that a forced refspec such as +main:main moves a local branch.
+func runFetch(c *program.Call) {
+	noteFetch(c)
+	accountFor(c)
+	for _, w := range c.OperandsFrom(1) {
+		spec, forced := strings.CutPrefix(w.Text, "+")
+		from, to, _ := strings.Cut(strings.ReplaceAll(spec, "refs/heads/", ""), ":")
+		if to != "" && !strings.HasPrefix(to, "refs/") && (forced || c.Has("--force")) {
+			force(c, []string{to}, func(r *refs) { r.point(to, c.Operand(0)+"/"+from) })
+		}
+	}
+}
+
 func runTag(c *program.Call) {
 	if rev := c.Operand(1); len(c.Operands) > 0 && !c.Has("-d", "-l", "--list", "-v", "--contains", "--points-at") {
 		onRefs(c, func(r *refs) { r.hold(rev) })

@@ -48,9 +48,9 @@ var Programs = []program.Entry{
 				-d|--delete --mirror --prune --all --tags -n|--dry-run:dry -u|--set-upstream -o|--push-option=text --repo=text
 				--receive-pack|--exec=text --no-verify --recurse-submodules=text`},
 			{Names: "ls-remote", Options: gitFetch, Operands: "text..."},
-			{Names: "fetch", Options: gitFetch, Operands: "text...", Run: runFetch},
+			{Names: "fetch", Forms: &discardForms, Options: gitFetch, Operands: "text...", Run: runFetch},
 			{Names: "pull", Options: gitFetch + gitStrategy, Operands: "text...", Run: RunPull},
-			{Names: "remote", Operands: "text...", Run: runFetch},
+			{Names: "remote", Operands: "text...", Run: noteFetch},
 			{Names: "branch", Forms: &rewrite.Forms{Safer: saferBranch}, Style: program.Abbreviated, Operands: "text...", Run: runBranch, Options: `-d|--delete -D -f|--force -m|--move -M -c|--copy -C
 				-r|--remotes -a|--all -l|--list -u|--set-upstream-to=text --format=prose --sort=text --points-at=text`},
 			{Names: "checkout", Forms: &rewrite.Forms{Safer: saferCheckout}, Style: program.Abbreviated, Run: runCheckout, Options: gitPathspecFile +

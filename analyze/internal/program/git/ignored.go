@@ -81,12 +81,12 @@ func overlapping(files []string) paths.Tree {
 	return paths.Tree{Enter: overlaps, Pick: overlaps}
 }
 
-// runFetch notes that from here on, a revision may not be what it is on the disk.
-func runFetch(c *program.Call) { stateOf(c).fetched = true }
+// noteFetch notes that from here on, a revision may not be what it is on the disk.
+func noteFetch(c *program.Call) { stateOf(c).fetched = true }
 
 // RunPull is the Run of the commands that fetch commits and check them out.
 func RunPull(c *program.Call) {
-	runFetch(c)
+	noteFetch(c)
 	overwriteIgnored(c, "FETCH_HEAD")
 }
 
