@@ -109,7 +109,7 @@ func Nearby(roots, also []string) iter.Seq2[string, string] {
 			isGroup := i < len(roots) || matchesAny(groupNames, filepath.Base(dir)) ||
 				slices.Contains(roots, filepath.Dir(dir)) && !slices.ContainsFunc(files, isContent)
 			for _, name := range dirs {
-				if matchesAny(settingsDirNames, name) || isGroup && name[0] != '.' && !places.IsDependency(name) && !places.IsBuildOutput(name) {
+				if isSettingsDir(name) || isGroup && name[0] != '.' && !places.IsDependency(name) && !places.IsBuildOutput(name) {
 					enqueue(filepath.Join(dir, name))
 				}
 			}
@@ -117,11 +117,17 @@ func Nearby(roots, also []string) iter.Seq2[string, string] {
 	}
 }
 
-const (
-	groupNames       = "@* apps packages services examples envs environments"
-	settingsDirNames = "config conf env envs .envs environments secrets .secrets prisma docker deploy infra terraform supabase .devcontainer .vercel " +
-		".streamlit server backend certs keys"
-)
+const groupNames = "@* apps packages services examples envs environments"
+
+func isSettingsDir(name string) bool {
+	switch name {
+	case "config", "conf", "env", "envs", ".envs", "environments", "secrets", ".secrets",
+		"prisma", "docker", "deploy", "infra", "terraform", "supabase", ".devcontainer", ".vercel",
+		".streamlit", "server", "backend", "certs", "keys":
+		return true
+	}
+	return false
+}
 
 // isContent reports whether a directory that has this file is more than a group of other directories.
 func isContent(name string) bool { return name[0] != '.' && !strings.HasSuffix(name, ".md") }

@@ -33,14 +33,26 @@ type Masker struct {
 
 // A sample is sampleSize bytes at an offset in a secret.
 type sample struct {
-	key, secret string
-	offset      int
+	secret, mark string
+	offset       int
 }
 
-// A match is where a secret stands in a text.
-type match struct {
+// An edit puts text in place of a part of another.
+type edit struct {
 	start, end int
-	key        string
+	text       string
+}
+
+// apply returns text with edits that are in order, or nil if there are none.
+func apply(text []byte, edits []edit) []byte {
+	if len(edits) == 0 {
+		return nil
+	}
+	pieces, done := make([][]byte, 0, 2*len(edits)+1), 0
+	for _, e := range edits {
+		pieces, done = append(pieces, text[done:e.start], []byte(e.text)), e.end
+	}
+	return bytes.Join(append(pieces, text[done:]), nil)
 }
 
 // filterBit hashes a sample by Knuth's multiplicative method.
@@ -58,15 +70,17 @@ func (m *Masker) seek(key, secret string) {
 		return
 	}
 	m.known[secret] = true
+	mark := MarkPrefix + ":" + key + "]"
 	for offset := len(secret) - minLength; offset <= len(secret)-sampleSize; offset++ {
 		s := binary.LittleEndian.Uint32([]byte(secret[offset : offset+sampleSize]))
 		word, bit := filterBit(s)
 		m.filter[word] |= bit
-		m.index[s] = append(m.index[s], sample{key, secret, offset})
+		m.index[s] = append(m.index[s], sample{secret, mark, offset})
 	}
 }
 
-func (m *Masker) find(text []byte) (matches []match) {
+// find returns an edit that puts a mark in place of each secret, in no order.
+func (m *Masker) find(text []byte) (found []edit) {
 	if m.filter == nil {
 		return nil
 	}
@@ -79,39 +93,37 @@ func (m *Masker) find(text []byte) (matches []match) {
 			start := i - candidate.offset
 			end := start + len(candidate.secret)
 			if start >= 0 && end <= len(text) && string(text[start:end]) == candidate.secret {
-				matches = append(matches, match{start, end, candidate.key})
+				found = append(found, edit{start, end, candidate.mark})
 			}
 		}
 	}
-	return matches
+	return found
+}
+
+// marks is find in order, with one edit for secrets that overlap.
+func (m *Masker) marks(text []byte) (edits []edit) {
+	found := m.find(text)
+	slices.SortStableFunc(found, func(a, b edit) int { return cmp.Or(a.start-b.start, b.end-a.end) })
+	for _, e := range found {
+		if last := len(edits) - 1; last >= 0 && e.start < edits[last].end {
+			edits[last].end = max(edits[last].end, e.end)
+		} else {
+			edits = append(edits, e)
+		}
+	}
+	return edits
 }
 
 // Text returns text with a mark that names the key in place of each secret, or
 // nil if it holds none. Secrets that overlap become one mark.
-func (m *Masker) Text(text []byte) []byte {
-	matches := m.find(text)
-	if matches == nil {
-		return nil
-	}
-	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Or(a.start-b.start, b.end-a.end) })
-	const roomForMarks = 1 << 10
-	masked, done := make([]byte, 0, len(text)+roomForMarks), 0
-	for _, found := range matches {
-		if found.start >= done {
-			masked = append(masked, text[done:found.start]...)
-			masked = append(masked, MarkPrefix+":"+found.key+"]"...)
-		}
-		done = max(done, found.end)
-	}
-	return append(masked, text[done:]...)
-}
+func (m *Masker) Text(text []byte) []byte { return apply(text, m.marks(text)) }
 
 // JSON is [Masker.Text] for each string in a JSON value, whose shape it keeps.
 func (m *Masker) JSON(value json.RawMessage) (json.RawMessage, error) {
 	if m.filter == nil {
 		return nil, nil
 	}
-	return replaceStrings(value, func(_, text []byte) []byte { return m.Text(text) })
+	return replaceStrings(value, func(_, text []byte) []edit { return m.marks(text) })
 }
 
 // File masks a file in place, such as the one in which an agent keeps a long output.
@@ -164,12 +176,12 @@ const maxLine = 128 << 20
 // gives the cause in place of each string that is long enough to hold a secret.
 func Withhold(output json.RawMessage, cause error) json.RawMessage {
 	notice := "bulkhead withheld this output, because it could not mask the secrets in it: " + cause.Error() + ". The call itself ran. Tell the user."
-	withheld, err := replaceStrings(output, func(before, text []byte) []byte {
+	withheld, err := replaceStrings(output, func(before, text []byte) []edit {
 		isTag := bytes.HasSuffix(bytes.TrimRight(before, ": "), []byte(`"type"`)) // an agent ignores an answer with one that it does not know
 		if len(text) < minLength || isTag {
 			return nil
 		}
-		return []byte(notice)
+		return []edit{{0, len(text), notice}}
 	})
 	switch {
 	case err != nil:

@@ -165,7 +165,7 @@ func TestJSON(t *testing.T) {
 	var m Masker
 	m.AddEnvironment([]string{"A_TOKEN=abc/123<def"})
 	got, err := m.JSON([]byte(`{"n": 12345678901234567890, "a": ["x\\", "\"abc\/123\u003cdef\n\ud83d\ude00"], "b": "abc/123<def"}`))
-	if want := `{"n": 12345678901234567890, "a": ["x\\", "\"<A_TOKEN>\n😀"], "b": "<A_TOKEN>"}`; short(got) != want || err != nil {
+	if want := `{"n": 12345678901234567890, "a": ["x\\", "\"<A_TOKEN>\n\ud83d\ude00"], "b": "<A_TOKEN>"}`; short(got) != want || err != nil {
 		t.Errorf("got %s, %v", got, err)
 	}
 	if got, err := m.JSON([]byte(`{"a": "plain"}`)); got != nil || err != nil {

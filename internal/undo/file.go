@@ -89,8 +89,7 @@ func (f *File) read(path string, w io.Writer) error {
 	}
 	defer content.Close()
 	sum := sha256.New()
-	buffer := make([]byte, min(f.Size+1, largeFile))
-	f.Size, err = io.CopyBuffer(io.MultiWriter(sum, w), io.LimitReader(content, f.Size), buffer)
+	f.Size, err = io.Copy(io.MultiWriter(sum, w), io.LimitReader(content, f.Size))
 	f.Sum = hex.EncodeToString(sum.Sum(nil))
 	return err
 }
