@@ -29,6 +29,7 @@ var credentialForms = []form.Form{
 		redshift get-cluster-credentials*, ec2 create-key-pair, lambda get-function* --query=*Environment*, ` + awsHelp},
 	{Program: "doctl", Verbs: "databases|db connection|conn, registry docker-config, kubernetes|k8s cluster kubeconfig show", Test: flow.Shown},
 	{Program: "docker|podman", Verbs: "** inspect -f=*.Env*|--format=*.Env*", Test: flow.Shown},
+	{Program: "argocd", Verbs: "admin initial-password, account generate-token", Test: flow.Shown},
 	{Program: "aws-vault", Sub: "export", Test: flow.Shown},
 	{Program: "kubectl|oc", Test: flow.Shown, Verbs: `get secret|secrets|secret/* -o=yaml|-o=json|-o=*.data*, config view --raw|--flatten,
 		create token, whoami -t|--show-token, view-secret`},

@@ -13,6 +13,8 @@ var projectRules = []rule{{
 		{Program: "yarn", Sub: "npm publish"},
 		{Program: "cargo", Sub: "publish|yank", Unless: "-n"},
 		{Program: "uv|poetry|pdm|hatch|flit|rye|maturin", Sub: "publish"},
+		{Program: "semantic-release|release-it|np", Unless: "-d|--preview|--changelog|--release-version|-v|-h"},
+		{Program: "goreleaser", Verbs: "release unless --snapshot --skip=*publish* --skip-publish"},
 		{Program: "twine", Sub: "upload"},
 		{Program: "gem", Sub: "push|yank"},
 		{Program: "nuget", Sub: "push"},

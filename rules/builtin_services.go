@@ -2,6 +2,9 @@ package rules
 
 import "github.com/bulkhead/bulkhead/rules/internal/form"
 
+// localSettings spares the groups in which a client keeps its own settings on this machine.
+const localSettings = ", !config|context|profile|plugin"
+
 // services has a row for each service's command line, with the verbs that destroy
 // what the service holds. Where another rule blocks a verb, it is left out here.
 var services = []form.Form{
@@ -9,8 +12,8 @@ var services = []form.Form{
 	{Program: "aws", Verbs: "s3 rm unless --recursive, * admin-delete-*|remove-account-*|close-account|release-address|destroy-*, " + awsHelp},
 	{Program: "aws", Verbs: `route53 change-* --change-batch=*DELETE*, s3api put-bucket-lifecycle* --lifecycle-configuration=*Expiration*,
 		dynamodb batch-write-item --request-items=*DeleteRequest*`},
-	{Program: "gcloud", Verbs: `storage rm unless -r -R --recursive, sql backups restore, sql instances restore-backup,
-		** bulk-delete|batch-delete|purge|delete-instances|delete-now|delete-revision|delete-version`},
+	{Program: "gcloud", Verbs: `** storage rm unless -r -R --recursive, ** backups restore, ** restore-backup, ** queues purge,
+		** bulk-delete|batch-delete|delete-instances|delete-now|delete-revision|delete-version`},
 	{Program: "gsutil", Verbs: "rm unless -r -R"},
 	{Program: "bq", Verbs: "load|query --replace unless --replace=false, cp -f|--force"},
 	{Program: "doctl", Verbs: "** delete-*|dt|dm|ds, compute droplet-action rebuild|restore"},
@@ -21,14 +24,17 @@ var services = []form.Form{
 	{Program: "aliyun|tccli", Verbs: "* Delete*|Terminate*|Release*|Destroy*, oss rm"},
 	{Program: "ibmcloud", Verbs: "** delete|*-delete|rm|*-rm"},
 	{Program: "openstack", Verbs: "** delete|purge|rebuild"},
-	{Program: "hcloud", Verbs: "* delete|rebuild, zone rrset delete"},
+	{Program: "hcloud", Verbs: "* delete|rebuild, zone rrset delete" + localSettings},
 	{Program: "linode-cli|linode|lin", Verbs: "* delete|rm|*-delete|rebuild, obj rb|del"},
 	{Program: "vultr-cli|vultr", Verbs: "** delete|delete-with-resources|destroy|reinstall"},
-	{Program: "scw", Verbs: "** delete|terminate"},
-	{Program: "exo|upctl|ionosctl|stackit|ovhcloud|yc", Verbs: "** delete|rm"},
+	{Program: "scw", Verbs: "** delete|terminate" + localSettings},
+	{Program: "exo|upctl|ionosctl|stackit|ovhcloud|yc", Verbs: "** delete|rm" + localSettings},
 	{Program: "civo", Verbs: "** remove|delete|rm|destroy"},
 	{Program: "runpodctl|vastai", Verbs: "remove|destroy|delete, * delete"},
 	{Program: "copilot", Verbs: "app|env|svc|job|pipeline|task delete"},
+	{Program: "juju", Verbs: "destroy-*|remove-*|kill-controller"},
+	{Program: "bosh", Verbs: "delete-*"},
+	{Program: "govc", Verbs: "*.destroy|datastore.rm"},
 	{Program: "eb", Verbs: "terminate"},
 
 	// Hosting
@@ -48,6 +54,7 @@ var services = []form.Form{
 	{Program: "clever", Verbs: "delete, addon delete, env|domain rm"},
 	{Program: "scalingo", Verbs: "** destroy|addons-remove|env-unset|domains-remove"},
 	{Program: "cf", Verbs: "delete|d|delete-*|ds|purge-*|unset-env"},
+	{Program: "vapor", Verbs: "*:delete"},
 	{Program: "surge", Verbs: "teardown"},
 	{Program: "modal", Verbs: "volume|dict|queue|secret|environment delete|rm|clear"},
 	{Program: "eas", Verbs: "*:delete"},
@@ -62,7 +69,7 @@ var services = []form.Form{
 	{Program: "turso", Verbs: "db|group|org destroy, db|group tokens invalidate"},
 	{Program: "neonctl|neon", Verbs: "** delete, branches|branch reset|restore"},
 	{Program: "pscale", Verbs: "** delete, database restore-dump --overwrite-tables"},
-	{Program: "atlas", Verbs: "** delete|rm, !migrate"},
+	{Program: "atlas", Verbs: "** delete|rm, !migrate" + localSettings},
 	{Program: "convex", Verbs: "import --replace|--replace-all, env remove|rm|unset"},
 	{Program: "upstash", Verbs: "* delete"},
 	{Program: "xata|ccloud|ticloud|fauna|tiger", Verbs: "* delete"},
@@ -71,6 +78,10 @@ var services = []form.Form{
 	{Program: "snow", Verbs: "* drop, stage remove"},
 	{Program: "databricks", Verbs: "* delete|delete-*|permanent-delete|rm, bundle destroy"},
 	{Program: "influx|influxdb3", Verbs: "delete, bucket|org delete"},
+	{Program: "couchbase-cli", Verbs: "bucket-delete|bucket-flush"},
+	{Program: "tb", Verbs: "datasource rm|delete|truncate"},
+	{Program: "dvc", Verbs: "gc unless --dry"},
+	{Program: "sentry-cli", Verbs: "releases delete"},
 	{Program: "etcdctl", Verbs: "del"},
 	{Program: "cbt", Verbs: "delete*"},
 	{Program: "algolia", Verbs: "* delete|clear"},
@@ -86,6 +97,8 @@ var services = []form.Form{
 
 	// Mail and documents
 	{Program: "gws|gog", Verbs: "** delete|batchDelete|emptyTrash"},
+	{Program: "gam|gdrive|jira|linear", Verbs: "delete, * delete"},
+	{Program: "dbxcli", Verbs: "rm"},
 
 	// Object stores
 	{Program: "s3cmd", Verbs: "del|rm|rb, sync --delete-removed, !-n"},
@@ -110,6 +123,7 @@ var services = []form.Form{
 	{Program: "wal-g", Verbs: "delete --confirm"},
 	{Program: "barman", Verbs: "delete"},
 	{Program: "tmutil", Verbs: "delete|deletelocalsnapshots"},
+	{Program: "snapper|btrfs", Verbs: "delete|rm, subvolume delete"},
 	{Program: "timeshift", Verbs: "--delete|--delete-all"},
 
 	// Secret stores
@@ -127,7 +141,7 @@ var services = []form.Form{
 	{Program: "kafka-topics*|kafka-consumer-groups*", Verbs: "--delete|--delete-offsets, --reset-offsets --execute"},
 	{Program: "kafka-delete-records*", Verbs: "--offset-json-file"},
 	{Program: "kafkactl|kaf|kcl", Verbs: "delete, topic|group delete"},
-	{Program: "confluent", Verbs: "** delete"},
+	{Program: "confluent", Verbs: "** delete" + localSettings},
 	{Program: "rpk", Verbs: "topic|group delete|trim-prefix"},
 	{Program: "rabbitmqctl", Verbs: "reset|force_reset|purge_queue|delete_*"},
 	{Program: "rabbitmqadmin", Verbs: "delete|purge, * delete|purge"},
@@ -135,15 +149,17 @@ var services = []form.Form{
 	{Program: "pulsar-admin", Verbs: "* delete|delete-*|clear-backlog|truncate"},
 	{Program: "celery", Verbs: "purge"},
 	{Program: "temporal", Verbs: "workflow|schedule delete|terminate, operator namespace delete"},
+	{Program: "prefect|dagster", Verbs: "* delete|wipe, server database reset" + localSettings},
 	{Program: "airflow", Verbs: "db reset|clean, dags|connections|variables delete"},
 
 	// DNS and edges
 	{Program: "cloudflared", Verbs: "tunnel delete, tunnel * delete"},
 	{Program: "flarectl", Verbs: "dns|zone delete"},
 	{Program: "cli53", Verbs: "delete|rrdelete|rrpurge, import --replace"},
+	{Program: "pdnsutil", Verbs: "delete-*|clear-zone, zone|rrset delete|clear"},
 	{Program: "dnscontrol", Verbs: "push"},
 	{Program: "octodns-sync", Verbs: "--doit"},
-	{Program: "fastly", Verbs: "** delete|remove"},
+	{Program: "fastly", Verbs: "** delete|remove" + localSettings},
 	{Program: "certbot", Verbs: "delete|revoke"},
 
 	// Code hosts and registries

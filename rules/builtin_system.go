@@ -76,7 +76,8 @@ var systemRules = []rule{{
 	advice: "Signal only the process that you started: by its id, by its port as lsof -ti :PORT gives it, or by its own arguments with pkill -f.",
 	forms: []form.Form{
 		{Program: "*", Hazard: hazard.KillsWidely},
-		{Program: "tmux", Verbs: "kill-ser* unless -L -S, kill-session -a unless -L -S"},
+		{Program: "tmux", Verbs: "kill-ser* unless -L -S"},
+		{Program: "tmux", Sub: "kill-session", Operands: "-a*", Unless: "-L -S"},
 		{Program: "zellij", Verbs: "kill-all-sessions|ka"},
 		{Program: "loginctl", Verbs: "terminate-user|kill-user|terminate-session|kill-session"},
 		{Program: "taskkill|taskkill.exe", Operands: "[Nn]ode.exe|[Pp]ython*.exe|[Bb]ash.exe|[Bb]un.exe|[Jj]ava.exe|[Cc]ode.exe"},

@@ -19,7 +19,7 @@ var queryRules = [...]struct {
 
 // query applies the built-in rules about databases.
 func (j *judge) query(q *effect.Query) {
-	if q.Command.Is(effect.OnTestData) {
+	if q.Command.Is(effect.OnTestData | effect.DryRun) {
 		return
 	}
 	for _, row := range queryRules {

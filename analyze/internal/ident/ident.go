@@ -34,7 +34,7 @@ func Names(words []string, nouns string) bool {
 // NamesLasting reports whether the words name something that holds data which only a service has.
 func NamesLasting(words []string) bool {
 	return Names(words, "repo repository branch project database db table collection index schema bucket volume cluster instance namespace "+
-		"stack deployment release service app site domain zone secret backup snapshot environment helm migrate")
+		"stack deployment release service site domain zone secret backup snapshot environment container trash helm migrate")
 }
 
 // RemovesLasting reports whether the words put such a thing with a verb that is harmless elsewhere.

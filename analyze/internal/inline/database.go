@@ -8,8 +8,11 @@ import (
 	"github.com/bulkhead/bulkhead/analyze/effect"
 )
 
-// isEmbedded reports whether an address is that of a database in memory or in a file.
-func isEmbedded(address string) bool {
+// isDatabase reports whether an address is that of an SQL database: on a server, in a file or in memory.
+func isDatabase(address string) bool {
+	if scheme, _, isURL := strings.Cut(address, "://"); isURL {
+		return scheme == "postgres" || scheme == "postgresql" || scheme == "mysql"
+	}
 	extensions := []string{".db", ".sqlite", ".sqlite3", ".duckdb"}
 	return address == ":memory:" || !strings.Contains(address, ":") && slices.Contains(extensions, path.Ext(address))
 }
@@ -17,10 +20,16 @@ func isEmbedded(address string) bool {
 func connect(c *call) value {
 	address := c.arg(1)
 	connection := accessText(c)
-	if len(address.texts) == 1 && isEmbedded(address.first()) {
+	if len(address.texts) == 1 && isDatabase(address.first()) {
 		return clientOf(address.first())
 	}
 	return connection
+}
+
+// openDatabase is connect for a constructor, which has no receiver.
+func openDatabase(c *call) value {
+	c.args = append([]value{{}}, c.args...)
+	return connect(c)
 }
 
 // query sends a string to a database, if it starts as SQL does.
@@ -28,7 +37,7 @@ func query(c *call) value {
 	for _, arg := range c.args[:min(2, len(c.args))] {
 		switch client := c.arg(0); {
 		case arg.kind != textKind || len(arg.texts) == 0 || !isSQL(arg.texts[0]):
-		case client.kind == clientKind && isEmbedded(client.name):
+		case client.kind == clientKind && isDatabase(client.name):
 			c.act(Query, arg, textValue(client.name))
 		default:
 			c.act(Query, arg)
@@ -64,6 +73,11 @@ func syncTables(c *call) value {
 // deleteRows takes every row if it is called on a model. What a filter returns is no symbol.
 func deleteRows(c *call) value {
 	return c.wipes(c.arg(0).kind == symbolKind && len(c.args) == 1, effect.SQL, "DELETE FROM t")
+}
+
+// updateRows is deleteRows for a method that sets columns.
+func updateRows(c *call) value {
+	return c.wipes(c.arg(0).kind == symbolKind, effect.SQL, "UPDATE t SET c")
 }
 
 // deleteDocuments takes everything if its filter is missing or empty.

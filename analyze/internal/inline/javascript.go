@@ -74,6 +74,7 @@ var javaScriptLibrary = []entry{
 	{names: "aws.DeleteCommand", run: deleteCommand},
 	{names: "@vercel/blob.del", run: deleteHosted},
 	{names: "postgres @neondatabase/serverless.neon", run: newSQLTag},
+	{names: "better-sqlite3 sqlite3.Database sqlite.DatabaseSync bun:sqlite.Database", run: openDatabase, op: Connect},
 	{names: "sql Bun.sql bun.sql @vercel/postgres.sql", run: query},
 
 	{names: "console.log console.info console.warn console.error console.dir console.table process.stdout.write process.stderr.write", run: printOut},

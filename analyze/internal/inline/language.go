@@ -129,6 +129,7 @@ var commonMethods = []entry{
 	{names: "any.$executeRaw any.$queryRaw any.$queryRawUnsafe any.exec_driver_sql", run: query},
 	{names: "any.all", run: allRows},
 	{names: "any.delete_all any.destroy_all", run: deleteRows},
+	{names: "any.update_all", run: updateRows},
 	{names: "any.deleteMany any.delete_many", run: deleteDocuments},
 	{names: "any.drop_all", run: dropTables},
 	{names: "any.sync", run: syncTables},

@@ -89,7 +89,7 @@ func (s statement) isFiltered() bool {
 			depth--
 		case token == "WHERE" && depth == 0:
 			test := s[i+1:]
-			return !slices.Equal(test, statement{"1", "=", "1"}) && !slices.Equal(test, statement{"1"}) && !slices.Equal(test, statement{"TRUE"})
+			return len(test) > 4 || !isOneOf(strings.Join(test, ""), "1=1 1 TRUE ID>0 IDISNOTNULL")
 		}
 	}
 	return false

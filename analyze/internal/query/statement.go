@@ -38,11 +38,37 @@ func (s statement) isName(i int) bool {
 func Read(q *effect.Query) {
 	all := scan(q, nil)
 	q.Does |= doneBy(all, q.Language)
+	runsText := func(s statement) bool {
+		return s.has("EXECUTE") || s.has("EXEC") || s.has(`\`, "GEXEC") || s.at(0, `\GEXEC`)
+	}
+	if slices.ContainsFunc(all, runsText) {
+		for _, text := range Quoted(q) {
+			q.Does |= doneBy(scan(&effect.Query{Text: text}, nil), q.Language)
+		}
+	}
 	for _, s := range all {
 		if !s.isClientCommand() {
 			q.Statements = append(q.Statements, s)
 		}
 	}
+}
+
+// Quoted returns the statements that wipe data among the strings of a query, which builds
+// them for something else to run. A name is put after each, in place of the one that is joined on.
+func Quoted(q *effect.Query) (texts []string) {
+	Strings(q, func(_, text string) {
+		// The WHERE of a DELETE may be in a later string.
+		if upper := strings.ToUpper(text); StartsWipe(text) && !strings.HasPrefix(upper, "DELETE") || strings.HasPrefix(upper, "TRUNCATE ") {
+			texts = append(texts, strings.ReplaceAll(text, "%", "")+" t")
+		}
+	})
+	return texts
+}
+
+// StartsWipe reports whether text, which may be anything, starts as SQL that can wipe data does.
+func StartsWipe(text string) bool {
+	words := strings.Fields(strings.ToUpper(text[:min(len(text), 32)]))
+	return len(words) > 1 && isOneOf(words[0]+"_"+words[1], "DROP_TABLE DROP_DATABASE DROP_SCHEMA TRUNCATE_TABLE DELETE_FROM")
 }
 
 // Strings calls visit with each string in single quotes, and the word that comes before it or its bracket.

@@ -55,7 +55,7 @@ func (c *call) deletesHosted(said name) bool {
 
 // slightThings are quick to make again, or are the agent's own.
 const slightThings = "comment label reaction tag assignee reviewer review draft todo task cron reminder notification memory observation entity entities " +
-	"relation tab cookie breakpoint cell line text symbol range block node element layer slide session context cache watch worktree team agent"
+	"relation tab cookie breakpoint cell line text symbol range block node element gameobject shape widget layer slide session context cache watch worktree team agent"
 
 // impliedCommand returns the command that does what a tool for git or for HTTP
 // would, if its input makes that drastic; or "". The rules on commands then decide.

@@ -131,7 +131,7 @@ func isWildcard(s string) bool {
 const maxSub = 12
 
 // harmlessVerbs end a command's groups: a "delete" after one of them is only a name.
-const harmlessVerbs = "get|list|ls|describe|show|create|put|publish|tail|diff|read|call|invoke|new"
+const harmlessVerbs = "get|list|ls|describe|show|create|put|publish|tail|diff|read|call|invoke|execute|new"
 
 // matchSub matches sub against c's subcommands and then its operands, from the
 // one at i on, and returns where the match ends.

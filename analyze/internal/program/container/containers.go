@@ -58,7 +58,7 @@ var Programs = []program.Entry{
 	},
 	{Names: "docker-compose podman-compose", Options: composeOptions, Style: program.Scoped, Operands: "text...", Subs: composeCommands},
 	{
-		Names: "kubectl oc", HelperVars: "KUBE_EDITOR KUBECTL_EXTERNAL_DIFF EDITOR", Operands: "text...",
+		Names: "kubectl|kubecolor oc", HelperVars: "KUBE_EDITOR KUBECTL_EXTERNAL_DIFF EDITOR", Operands: "text...",
 		Options: kubeOptions + `-s|--server=text --request-timeout=text -f|--filename=read -k|--kustomize=text -c|--container=text
 			--certificate-authority|--client-certificate|--client-key|--cert|--key=load --field-selector=text --grace-period=text --timeout=text
 			-p|--patch=text --patch-file=read --type=text --raw?=text -v|--v=text --vmodule=text --as-group=text --as-uid=text --cache-dir|--kuberc=text

@@ -8,6 +8,7 @@ import (
 	"github.com/bulkhead/bulkhead/analyze/internal/draft"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
 	"github.com/bulkhead/bulkhead/analyze/internal/query"
+	"github.com/bulkhead/bulkhead/internal/flow"
 	"github.com/bulkhead/bulkhead/paths"
 )
 
@@ -35,38 +36,77 @@ func QueryFiles(c *program.Call) {
 func RunSQLClient(c *program.Call) {
 	QueryFiles(c)
 	if !c.Has("--command", "--execute", "--query", "--file") {
-		c.Query(effect.SQL, c.InputWord())
+		queryInput(c)
 	}
 	followEscapes(c)
+}
+
+// queryInput sends standard input, and the statements that another client may have built for it.
+func queryInput(c *program.Call) {
+	for from := range flow.Upstream(c.Command) {
+		for _, q := range c.Effects.Queries {
+			if q.Command != from {
+				continue
+			}
+			for _, text := range query.Quoted(&q) {
+				c.Query(effect.SQL, effect.Word{Text: text, Place: q.Place})
+			}
+		}
+	}
+	c.Query(effect.SQL, c.InputWord())
 }
 
 func runEmbeddedSQL(c *program.Call) {
 	QueryFiles(c)
 	if len(c.Operands) < 2 {
-		c.Query(effect.SQL, c.InputWord())
+		queryInput(c)
 	}
 	followEscapes(c)
 }
 
 // runSQLFile is runEmbeddedSQL for a database that is a file.
 func runSQLFile(c *program.Call) {
+	readOnly := c.Has("-readonly")
+	if uri, ok := strings.CutPrefix(c.Operand(0), "file:"); ok {
+		name, parameters, _ := strings.Cut(uri, "?")
+		c.Operands[0].Text = name
+		c.Read(c.Operands[0])
+		readOnly = readOnly || strings.Contains(parameters, "mode=ro")
+	}
 	runEmbeddedSQL(c)
 	noteScratchFile(c)
-	if !c.Has("-readonly") && slices.ContainsFunc(c.Effects.Queries[firstQuery(c):], changesDatabase) {
+	if !readOnly && slices.ContainsFunc(c.Effects.Queries[firstQuery(c):], changesDatabase) {
 		editDatabase(c)
 	}
 }
 
-// SendToFile records SQL that inline code sends to a database in a file or in memory.
-func SendToFile(c *program.Call, file, sql effect.Word) {
-	q := effect.Query{Text: sql.Text}
+// Send records SQL that inline code sends to a database: a URL, a file or ":memory:".
+func Send(c *program.Call, address, sql effect.Word) {
+	q := effect.Query{Text: sql.Text, Command: c.Command}
 	query.Read(&q)
-	if !isScratchFile(c, file.Text) || opensAnother(q) {
+	if strings.Contains(address.Text, "://") {
+		var to connection
+		to.add(address.Text)
+		if !to.isLocal(c) || !staysInTests(q, isTestName(to.name)) {
+			c.Query(effect.SQL, sql)
+		}
+		return
+	}
+	if !isScratchFile(c, address.Text) || opensAnother(q) {
 		c.Query(effect.SQL, sql)
 	}
-	if changesDatabase(q) && c.Kind(file.Text) == paths.File {
-		c.Alter(file, effect.Edit)
+	if changesDatabase(q) && c.Kind(address.Text) == paths.File {
+		c.Alter(address, effect.Edit)
 	}
+}
+
+// writesToAttached reports whether the command changes a table whose name says its database, as in other.orders.
+func writesToAttached(c *program.Call) bool {
+	return slices.ContainsFunc(c.Effects.Queries[firstQuery(c):], func(q effect.Query) bool {
+		return slices.ContainsFunc(q.Statements, func(words []string) bool {
+			return program.HasField("INSERT REPLACE UPDATE DELETE DROP ALTER", words[0]) && slices.Contains(words[:min(len(words), 4)], ".")
+		})
+	})
 }
 
 func changesDatabase(q effect.Query) bool { return q.Does&effect.Writes != 0 }
@@ -127,6 +167,8 @@ func fileLiterals(c *program.Call, q *effect.Query) {
 			c.Read(file)
 		case program.HasField("WRITEFILE OUTFILE DUMPFILE", word):
 			c.Write(file, c.UnknownContent())
+		case program.HasField("ATTACH DATABASE", word) && writesToAttached(c):
+			c.Alter(file, effect.Edit)
 		case word == "FROM" && copies:
 			c.ReadIfPath(file)
 		}

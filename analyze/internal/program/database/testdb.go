@@ -111,7 +111,7 @@ func opensAnother(q effect.Query) bool {
 
 // staysInTests reports whether a query changes only test databases, given whether it is sent to one.
 func staysInTests(q effect.Query, inTest bool) bool {
-	if strings.Contains(q.Text, `\c`) { // psql connects anew
+	if strings.Contains(q.Text, `\c`) || !inTest && strings.Contains(q.Text, `\gexec`) { // psql connects anew, or runs what it selects
 		return false
 	}
 	if q.Language == effect.SQL { // quoted names are wanted as words

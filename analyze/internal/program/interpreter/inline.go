@@ -112,7 +112,7 @@ func perform(c *program.Call, a inline.Action) {
 		startIn(c, a)
 	case inline.Query:
 		if len(a.Words) > 1 {
-			database.SendToFile(c, a.Words[1], w)
+			database.Send(c, a.Words[1], w)
 		} else {
 			c.Query(a.Language, w)
 		}

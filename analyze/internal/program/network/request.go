@@ -9,6 +9,7 @@ import (
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/internal/ident"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
+	"github.com/bulkhead/bulkhead/analyze/internal/query"
 	"github.com/bulkhead/bulkhead/internal/ascii"
 	"github.com/bulkhead/bulkhead/internal/hazard"
 )
@@ -33,14 +34,11 @@ func Request(c *program.Call, method, url string, bodies ...string) {
 		if strings.Contains(url, "/database/") || strings.HasSuffix(url, "/sql") {
 			sendSQL(c, body)
 		}
-		if words := strings.Fields(strings.ToUpper(body[:min(len(body), 32)])); len(words) > 2 && strings.Contains(wipingSQL, ","+words[0]+" "+words[1]+",") {
+		if query.StartsWipe(body) { // as ClickHouse and Trino take it
 			c.Query(effect.SQL, effect.Word{Text: body, Place: c.Place})
 		}
 	}
 }
-
-// wipingSQL lists the starts by which a body is known to be SQL, as ClickHouse and Trino take it.
-const wipingSQL = ",DROP TABLE,DROP DATABASE,DROP SCHEMA,TRUNCATE TABLE,DELETE FROM,"
 
 // buildsDelete reports whether the command is a jq that puts a deleting mutation into a body.
 func buildsDelete(from *effect.Command) bool {

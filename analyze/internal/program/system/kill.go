@@ -14,7 +14,7 @@ import (
 
 // sharedProcesses are the names under which unrelated work runs, the agent's
 // among it: runtimes, shells, terminals, editors and the agents themselves.
-const sharedProcesses = "node nodejs bun deno python python3 python3.10 python3.11 python3.12 python3.13 python3.14 Python ruby java php perl dotnet " +
+const sharedProcesses = "node nodejs npm bun deno python python3 python3.10 python3.11 python3.12 python3.13 python3.14 Python ruby java php perl dotnet " +
 	"sh bash zsh fish dash tmux screen sshd Terminal iTerm2 gnome-terminal konsole kitty alacritty wezterm ghostty " +
 	"code Code cursor Cursor electron Electron claude codex gemini copilot opencode qwen kimi droid pi"
 
