@@ -12,7 +12,7 @@ import (
 	"github.com/bulkhead/bulkhead/paths"
 )
 
-// lists returns those that bear on the access. The rest of the array is nil.
+// lists returns the lists of path entries that bear on the access. The rest of the array is nil.
 func (s *Set) lists(a *effect.Access) [3]*pathList {
 	switch {
 	case a.Incidental:
@@ -189,7 +189,7 @@ func (j *judge) listing(a *effect.Access) {
 	for _, name := range a.Names {
 		sought := path.Join(a.Path, name)
 		check(sought, paths.File, func(e *pathEntry, matched string) bool {
-			return matched == sought && !(e.isBuiltInSecret() && secret.IsSettings(path.Base(name)))
+			return matched == sought && (!e.isBuiltInSecret() || !secret.IsSettings(path.Base(name)))
 		})
 	}
 }

@@ -8,12 +8,13 @@ import (
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/internal/hazard"
 )
 
 // PrintedVars returns the variables whose values the command writes to its output.
 func PrintedVars(c *effect.Command) (vars []effect.Word) {
 	switch {
-	case c.Program == "printenv":
+	case hazard.In(c.Hazards, hazard.PrintsVariables):
 		return c.Operands
 	case c.Is(effect.Filters): // it shows its input, and not its arguments
 		for _, v := range c.Vars {

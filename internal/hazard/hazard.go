@@ -9,14 +9,15 @@ import (
 
 // The hazards of a command.
 const (
-	ForksItself   = "forks-itself"   // a function that starts copies of itself without end
-	DeletesByAPI  = "deletes-by-api" // asks a web API that is not local to delete something
-	DeletesAway   = "deletes-away"   // deletes files in a bucket or on another machine, as a mirror does
-	KillsWidely   = "kills-widely"   // signals every process of a runtime or a shell, or the agent
-	DropsJobs     = "drops-jobs"     // removes the user's crontab, or replaces it with one not made from it
-	DisablesHooks = "disables-hooks" // points git at a place that has no hooks
-	SkipsHooks    = "skips-hooks"    // passes over git's hooks this once
-	PushesDefault = "pushes-default" // may change the default branch of a remote
+	ForksItself     = "forks-itself"     // a function that starts copies of itself without end
+	DeletesByAPI    = "deletes-by-api"   // asks a web API that is not local to delete something
+	DeletesAway     = "deletes-away"     // deletes files in a bucket or on another machine, as a mirror does
+	KillsWidely     = "kills-widely"     // signals every process of a runtime or a shell, or the agent
+	DropsJobs       = "drops-jobs"       // removes the user's crontab, or replaces it with one not made from it
+	DisablesHooks   = "disables-hooks"   // points git at a place that has no hooks
+	SkipsHooks      = "skips-hooks"      // passes over git's hooks this once
+	PrintsVariables = "prints-variables" // prints the variables that its operands name, if it has any
+	PushesDefault   = "pushes-default"   // may change the default branch of a remote
 )
 
 // The hazards of a tool.

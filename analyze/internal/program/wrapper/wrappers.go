@@ -6,6 +6,7 @@ import (
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
+	"github.com/bulkhead/bulkhead/internal/hazard"
 )
 
 const sudoOptions = `-b|--background -u|--user=text -g|--group=text -e|--edit -l|--list -s|--shell -i|--login -C|--close-from=text -D|--chdir=dir
@@ -192,6 +193,7 @@ func runEnv(c *program.Call) {
 }
 
 func runPrintenv(c *program.Call) {
+	hazard.Add(&c.Hazards, hazard.PrintsVariables)
 	if len(c.Operands) == 0 {
 		c.Traits |= effect.ShowsEnv
 	}
