@@ -81,7 +81,7 @@ func plain(w *syntax.Word) (string, bool) {
 	}
 	switch part := w.Parts[0].(type) {
 	case *syntax.Lit:
-		return part.Value, !strings.ContainsAny(part.Value, `\*?[({~`)
+		return part.Value, !strings.ContainsFunc(part.Value, startsExpansion)
 	case *syntax.SglQuoted:
 		return part.Value, !part.Dollar
 	case *syntax.DblQuoted:
@@ -92,6 +92,10 @@ func plain(w *syntax.Word) (string, bool) {
 		}
 	}
 	return "", false
+}
+
+func startsExpansion(r rune) bool {
+	return r == '\\' || r == '*' || r == '?' || r == '[' || r == '(' || r == '{' || r == '~'
 }
 
 // literal expands a word that is neither split nor globbed.

@@ -79,16 +79,18 @@ func (g *Guard) judgeKnowing(programs analyze.Programs, call Call, disk *paths.D
 	r := feedback.Report{Effects: fx, Home: g.home, Bulkhead: g.commandWord, Unattended: call.Unattended}
 
 	var granted func(*rules.Finding) bool
-	if len(call.Grants) > 0 {
+	var lifted []rules.Finding
+	if grants := call.Grants; len(grants) > 0 {
 		granted = func(f *rules.Finding) bool {
-			_, ok := g.grantFor(f, call.Grants)
+			_, ok := g.grantFor(f, grants)
 			if ok {
-				r.Lifted = append(r.Lifted, *f)
+				lifted = append(lifted, *f)
 			}
 			return ok
 		}
 	}
 	r.Findings, r.Note = g.rules.Judge(fx, disk, granted)
+	r.Lifted = lifted
 	slices.SortStableFunc(r.Findings, func(a, b rules.Finding) int { return int(b.Decision) - int(a.Decision) })
 	return r
 }

@@ -161,7 +161,7 @@ func (v View) erases(c *change, path string) bool {
 func (s source) copied() []node {
 	nodes, ok := s.disk.sources[s]
 	if !ok && len(s.path) < pathname.Max && s.disk.Spend(lookupSteps) {
-		nodes = s.nodes(nil, s.path)
+		nodes = s.changedNodes(s.path)
 		remember(&s.disk.sources, s, nodes)
 	}
 	return nodes
@@ -172,6 +172,11 @@ func (v View) nodes(nodes []node, path string) []node {
 	if !v.HasChanges() {
 		return append(nodes, v.disk.node(path))
 	}
+	return append(nodes, v.changedNodes(path)...)
+}
+
+// changedNodes lays the call's changes over what the disk has at the path.
+func (v View) changedNodes(path string) (nodes []node) {
 	for _, c := range v.replacements(path) {
 		switch {
 		case c.op == opCopy:

@@ -3,6 +3,8 @@ package paths
 import (
 	"sync"
 	"time"
+
+	"github.com/bulkhead/bulkhead/internal/sys"
 )
 
 // seen is what has been read of the real disk. It holds no change of any call's,
@@ -11,6 +13,7 @@ type seen struct {
 	made     time.Time
 	nodes    map[string]node
 	listings listingCache
+	texts    map[string]string // of the first few small files, such as git's HEAD and settings
 }
 
 var released sync.Pool // of *seen
@@ -26,6 +29,19 @@ func (d *Disk) seen() *seen {
 		d.read = &seen{made: d.Made}
 	}
 	return d.read
+}
+
+// start returns up to limit bytes of a regular file.
+func (s *seen) start(path string, limit int) ([]byte, error) {
+	const mostFiles, mostBytes = 64, 8 << 10
+	if text, ok := s.texts[path]; ok {
+		return []byte(text[:min(len(text), limit)]), nil
+	}
+	text, err := sys.ReadStart(path, limit)
+	if err == nil && len(text) < min(limit, mostBytes) && len(s.texts) < mostFiles {
+		put(&s.texts, path, string(text))
+	}
+	return text, err
 }
 
 // Release hands what the disk has read to the next one with the same [Disk.Made].

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -65,7 +66,7 @@ func Text(value json.RawMessage) (text string, ok bool) {
 	if !bytes.HasPrefix(value, []byte(`"`)) {
 		return "", false
 	}
-	unquoted, _ := jsontext.AppendUnquote(nil, value) // it replaces bad UTF-8, and reports that
+	unquoted, _ := jsontext.AppendUnquote(make([]byte, 0, 1024), value) // it replaces bad UTF-8, and reports that
 	return string(unquoted), true
 }
 
@@ -128,9 +129,13 @@ func eachMember(d *jsontext.Decoder, visit func(name string) error) error {
 // lenient accepts all that encoding/json does.
 var lenient = []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
 
+var decoders = sync.Pool{New: func() any { return new(jsontext.Decoder) }}
+
 // read has one value read from data, and checks that nothing follows it.
 func read(data []byte, value func(*jsontext.Decoder) error) error {
-	d := jsontext.NewDecoder(bytes.NewBuffer(data), lenient...)
+	d := decoders.Get().(*jsontext.Decoder)
+	defer decoders.Put(d)
+	d.Reset(bytes.NewBuffer(data), lenient...)
 	err := value(d)
 	switch {
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):

@@ -95,7 +95,7 @@ func (run *invocation) readTasks(dir string) {
 		}
 	}
 	for _, name := range [...]string{"mise-tasks", ".mise-tasks", "mise/tasks", ".mise/tasks", ".config/mise/tasks"} {
-		tasks := path.Join(dir, name)
+		tasks := pathname.Join(dir, name)
 		if program.HasHole(dir) || run.Kind(tasks) != paths.Dir {
 			continue
 		}

@@ -17,8 +17,8 @@ func In(c *program.Call, dir string, names ...string) string {
 		return ""
 	}
 	for _, name := range names {
-		if file := path.Join(dir, name); c.View.Kind(file)&paths.File != 0 {
-			return file
+		if c.View.Kind(pathname.Join(dir, name))&paths.File != 0 {
+			return path.Join(dir, name)
 		}
 	}
 	return ""
