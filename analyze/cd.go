@@ -6,6 +6,7 @@ import (
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
+	"github.com/bulkhead/bulkhead/internal/pathname"
 	"github.com/bulkhead/bulkhead/paths"
 )
 
@@ -65,7 +66,7 @@ func (in *interp) searchCDPath(c *program.Call, to string) string {
 // enter moves to a directory. If that may be missing, the shell may also stay
 // where it is; something that the analysis does not see may have made it.
 func (in *interp) enter(c *program.Call, to string) outcome {
-	if to == "" {
+	if to == "" || len(path.Clean(to)) >= pathname.Max {
 		return in.either()
 	}
 	stayed, from := in.state, in.logicalDir()

@@ -148,15 +148,9 @@ func (t *translator) assignment(name string, values []word, exported, local bool
 	return start + name + "=" + values[0].bash
 }
 
-// isSetTest translates set -q, as a test whose answer is not known.
+// isSetTest translates set -q, as a test whose answer is not known. The words that expand stay, since they may run something.
 func isSetTest(args []word) string {
-	test := `test -n "$fish_query"`
-	for _, w := range args {
-		if w.expands { // it may run something
-			test += w.bash
-		}
-	}
-	return test
+	return `test -n "$fish_query"` + joinWith(slices.DeleteFunc(args, func(w word) bool { return !w.expands }), "")
 }
 
 func erase(args []word) string {

@@ -8,8 +8,8 @@ package fish
 
 import (
 	"errors"
+	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -280,8 +280,8 @@ func (t *translator) function() string {
 		t.fail("a function has no plain name")
 		return ""
 	}
-	var start, call string
-	names := 0
+	var locals []string
+	var call string
 	for i, isNaming := 1, false; i < len(words); i++ {
 		switch text := words[i].text; {
 		case text == "-a" || text == "--argument-names" || text == "--argument":
@@ -294,16 +294,15 @@ func (t *translator) function() string {
 				i++
 			}
 		case isNaming && syntax.ValidName(text):
-			names++
 			t.declare(text, false)
-			start += "local " + text + `="${` + strconv.Itoa(names) + "}\"\n"
+			locals = append(locals, fmt.Sprintf("local %s=\"${%d}\"\n", text, len(locals)+1))
 		}
 	}
 	outer := t.inFunction
 	t.inFunction = true
 	body := t.block()
 	t.inFunction = outer
-	return "{ " + words[0].text + "() {\n" + start + body + "\n}" + call + "\n}"
+	return "{ " + words[0].text + "() {\n" + strings.Join(locals, "") + body + "\n}" + call + "\n}"
 }
 
 // arguments reads words and redirections, up to the end of the command.

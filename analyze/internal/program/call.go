@@ -7,6 +7,7 @@ import (
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/internal/query"
+	"github.com/bulkhead/bulkhead/internal/pathname"
 	"github.com/bulkhead/bulkhead/paths"
 )
 
@@ -87,6 +88,9 @@ func (c *Call) Run() {
 		return
 	}
 	p := r.entry()
+	if p.Run != nil && !c.Spend(len(c.Options)*len(c.Options)/16) { // and for each option
+		return
+	}
 	c.passesStatus = p.PassesStatus
 	c.runHelpers(r.levels[0].HelperVars)
 	r.act()
@@ -126,9 +130,9 @@ func (c *Call) parse() reader {
 	return r
 }
 
-// Chdir moves the command, and what it starts, to another directory.
+// Chdir moves the command, and what it starts, to another directory, unless the system refuses its name.
 func (c *Call) Chdir(w Word) {
-	if w.Text != "" {
+	if w.Text != "" && max(len(c.Dir), len(w.Text)) < pathname.Max {
 		c.Dir = c.Realpath(w.Text)
 	}
 }

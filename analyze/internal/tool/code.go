@@ -9,6 +9,7 @@ import (
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/internal/ident"
 	"github.com/bulkhead/bulkhead/analyze/internal/parse"
+	"github.com/bulkhead/bulkhead/analyze/internal/program"
 	"github.com/bulkhead/bulkhead/analyze/internal/query"
 	"github.com/bulkhead/bulkhead/internal/shellwords"
 )
@@ -65,34 +66,34 @@ type foundCode struct {
 
 // code works out what the code in the input would do, for a tool that is known only by its name.
 func (c *call) code() {
-	var p foundCode
+	var found foundCode
 	if command := c.impliedCommand(); command != "" {
-		p.commands = append(p.commands, command)
+		found.commands = append(found.commands, command)
 	}
-	c.findCode(&p, c.input, nil, 0)
-	if len(p.commands) > 0 {
-		c.Command = p.script()
+	c.findCode(&found, c.input, nil, 0)
+	if len(found.commands) > 0 {
+		c.Command = found.script()
 		_ = c.runCommand() // a field of that name need not be a directory here
 	}
-	c.Effects.Queries = append(c.Effects.Queries, p.queries...)
+	c.Effects.Queries = append(c.Effects.Queries, found.queries...)
 }
 
 // script joins the commands. A tool may give each a shell of its own, or all the
 // same one, so where that could matter both ways are in the text.
-func (p *foundCode) script() string {
-	if len(p.commands) == 1 {
-		return p.commands[0]
+func (found *foundCode) script() string {
+	if len(found.commands) == 1 {
+		return found.commands[0]
 	}
-	apart := "(\n" + strings.Join(p.commands, "\n)\n(\n") + "\n)"
+	apart := "(\n" + strings.Join(found.commands, "\n)\n(\n") + "\n)"
 	changesShell := func(command string) bool { return strings.Contains(command, "cd ") || strings.Contains(command, "=") }
-	if slices.ContainsFunc(p.commands[:len(p.commands)-1], changesShell) {
-		return apart + "\n" + strings.Join(p.commands, "\n")
+	if slices.ContainsFunc(found.commands[:len(found.commands)-1], changesShell) {
+		return apart + "\n" + strings.Join(found.commands, "\n")
 	}
 	return apart
 }
 
 // findCode looks through one object of the input, whose code is in the stated language if that is not nil.
-func (c *call) findCode(p *foundCode, object map[string]any, stated *language, depth int) {
+func (c *call) findCode(found *foundCode, object map[string]any, stated *language, depth int) {
 	if name, ok := firstOf(object, "language", "lang", "runtime", "interpreter", "kernel", "kernel_name").(string); ok {
 		// A language that is not known here is no more opened than a compiled program is.
 		stated = cmp.Or(languageIn(ident.Words(strings.ToLower(name))), new(language))
@@ -103,16 +104,16 @@ func (c *call) findCode(p *foundCode, object map[string]any, stated *language, d
 			values = []any{object[key]}
 		}
 		if argv := c.argv(key, object); argv != "" {
-			c.addCode(p, &bash, argv)
+			c.addCode(found, &bash, argv)
 			continue
 		}
 		for _, value := range values {
 			switch value := value.(type) {
 			case string:
-				c.addCode(p, c.languageOf(ident.Words(key), value, stated), value)
+				c.addCode(found, c.languageOf(ident.Words(key), value, stated), value)
 			case map[string]any:
 				if !c.name.talks() && depth < maxCodeDepth {
-					c.findCode(p, value, stated, depth+1)
+					c.findCode(found, value, stated, depth+1)
 				}
 			}
 		}
@@ -138,10 +139,7 @@ func (c *call) argv(key string, object map[string]any) string {
 	default:
 		return ""
 	}
-	for _, arg := range args {
-		start += " " + shellwords.Quote(arg)
-	}
-	return strings.TrimSpace(start)
+	return strings.TrimSpace(start + " " + shellwords.QuoteAll(args))
 }
 
 // isCommandList tells a list of commands from the words of one.
@@ -157,7 +155,7 @@ func (c *call) languageOf(key []string, text string, stated *language) *language
 	}
 	named := cmp.Or(languageIn(c.name.words), languageIn(c.name.server))
 	switch last := key[len(key)-1]; {
-	case hasAny([]string{last}, "command", "commands", "cmd", "cmds", "cmdline", "commandline") || len(key) == 1 && last == "run" || slices.Equal(key, []string{"command", "line"}):
+	case program.HasField("command commands cmd cmds cmdline commandline", last), slices.Equal(key, []string{"run"}), slices.Equal(key, []string{"command", "line"}):
 		if l := cmp.Or(stated, named); l != nil && (l.isQuery || l == &fish) {
 			return l
 		}
@@ -167,14 +165,14 @@ func (c *call) languageOf(key []string, text string, stated *language) *language
 		return c.shellIfCommand(text)
 	case c.name.talks():
 		return nil
-	case hasAny([]string{last}, "sql", "ddl", "python", "javascript", "js", "bash") && !c.name.onlyLooksAtCode():
+	case program.HasField("sql ddl python javascript js bash", last) && !c.name.onlyLooksAtCode():
 		return cmp.Or(languageIn(key), &sql)
-	case hasAny([]string{last}, "query", "queries", "statement", "statements"):
+	case program.HasField("query queries statement statements", last):
 		return c.queryLanguage(last, text, cmp.Or(stated, named))
-	case hasAny([]string{last}, "code", "script", "source", "expression", "function", "snippet", "cell"),
+	case program.HasField("code script source expression function snippet cell", last),
 		last == "input" && c.name.says("interpreter", "repl", "python", "ipython"):
 		return c.codeLanguage(text, cmp.Or(stated, languageIn(key)), named)
-	case hasAny([]string{last}, "keys", "chars", "input", "text") && c.name.typesInTerminal() && parse.Bash(text).Err == nil:
+	case program.HasField("keys chars input text", last) && c.name.typesInTerminal() && parse.Bash(text).Err == nil:
 		return &bash
 	}
 	return nil
@@ -232,12 +230,12 @@ func guessLanguage(text string) *language {
 		switch {
 		case strings.HasPrefix(line, "#!"):
 			return cmp.Or(languageIn(ident.Words(line)), &bash)
-		case hasAny([]string{first}, "const", "var", "await", "return"), strings.Contains(line, "require("), strings.HasPrefix(line, "console."),
+		case program.HasField("const var await return", first), strings.Contains(line, "require("), strings.HasPrefix(line, "console."),
 			first == "import" && strings.ContainsAny(line, `'"{`) && strings.Contains(line, " from "):
 			return &javascript
-		case hasAny([]string{first}, "import", "from", "def", "with"), strings.HasPrefix(line, "print("), strings.HasPrefix(line, "!"), strings.HasPrefix(line, "%"):
+		case program.HasField("import from def with", first), strings.HasPrefix(line, "print("), strings.HasPrefix(line, "!"), strings.HasPrefix(line, "%"):
 			return &python
-		case hasAny([]string{first}, "SELECT", "INSERT", "UPDATE", "DELETE", "DROP", "TRUNCATE", "ALTER", "CREATE"):
+		case program.HasField("SELECT INSERT UPDATE DELETE DROP TRUNCATE ALTER CREATE", first):
 			return &sql
 		}
 	}
@@ -247,23 +245,23 @@ func guessLanguage(text string) *language {
 	return &bash
 }
 
-func (c *call) addCode(p *foundCode, l *language, text string) {
+func (c *call) addCode(found *foundCode, l *language, text string) {
 	switch {
 	case l == nil || strings.TrimSpace(text) == "":
 	case l.isQuery:
 		q := effect.Query{Language: l.query, Text: text, Command: &effect.Command{Name: c.name.given, Words: []effect.Word{{Text: c.name.given}}}}
 		query.Read(&q)
-		p.queries = append(p.queries, q)
+		found.queries = append(found.queries, q)
 	case l == &bash:
 		if name := c.name.program(); name != "" && !strings.Contains(" "+text+" ", " "+name+" ") {
 			text = name + " " + text
 		}
-		p.commands = append(p.commands, text)
+		found.commands = append(found.commands, text)
 	case l == &python:
 		code, commands := withoutMagics(text)
-		p.commands = append(append(p.commands, commands...), l.runner+" "+shellwords.Quote(code))
+		found.commands = append(append(found.commands, commands...), l.runner+" "+shellwords.Quote(code))
 	case l.runner != "":
-		p.commands = append(p.commands, l.runner+" "+shellwords.Quote(text))
+		found.commands = append(found.commands, l.runner+" "+shellwords.Quote(text))
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
+	"github.com/bulkhead/bulkhead/internal/pathname"
 	"github.com/bulkhead/bulkhead/paths"
 )
 
@@ -48,10 +49,8 @@ func (c *call) targets(name string, op effect.Op) []paths.Target {
 
 // absolute places a name, without cleaning it.
 func (c *call) absolute(name string) string {
-	switch {
-	case name == "~" || strings.HasPrefix(name, "~/"):
-		return c.cfg.Home + name[1:]
-	case path.IsAbs(name):
+	name = pathname.ExpandHome(name, c.cfg.Home)
+	if path.IsAbs(name) {
 		return name
 	}
 	return c.cfg.Dir + "/" + name

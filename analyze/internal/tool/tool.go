@@ -157,11 +157,7 @@ func (c *call) shell() error {
 	case string:
 		c.Command = command
 	case []any: // the arguments of a program
-		words := texts(command)
-		for i, word := range words {
-			words[i] = shellwords.Quote(word)
-		}
-		c.Command = strings.Join(words, " ")
+		c.Command = shellwords.QuoteAll(texts(command))
 	default:
 		return errors.New("has no command")
 	}
@@ -186,13 +182,14 @@ func (c *call) task() error {
 	if !ok {
 		return errors.New("has no command")
 	}
+	words := []string{command}
 	for _, arg := range texts(task["args"]) {
 		if strings.ContainsAny(arg, " \t") { // VS Code quotes no other
 			arg = shellwords.Quote(arg)
 		}
-		command += " " + arg
+		words = append(words, arg)
 	}
-	c.input = map[string]any{"command": command, "cwd": c.input["workspaceFolder"]}
+	c.input = map[string]any{"command": strings.Join(words, " "), "cwd": c.input["workspaceFolder"]}
 	return c.shell()
 }
 

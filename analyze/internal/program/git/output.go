@@ -87,16 +87,16 @@ func grepOutput(c *program.Call) string {
 }
 
 // listFiles returns the names of the selected files, as git prints them.
-func listFiles(c *program.Call, specs pathspecs, files paths.Tree) (out string) {
-	end := program.Terminator(c.Has("-z"))
+func listFiles(c *program.Call, specs pathspecs, files paths.Tree) string {
+	var lists []string
 	for _, p := range specs.include {
 		root := path.Clean(p.root.Text)
 		if root == "." {
 			root = ""
 		}
-		out += c.List(root, false, specs.narrow(p, files)) + end
+		lists = append(lists, c.List(root, false, specs.narrow(p, files)))
 	}
-	return out
+	return program.JoinLines(lists, program.Terminator(c.Has("-z")))
 }
 
 func revParseOutput(c *program.Call) string {

@@ -11,6 +11,7 @@ import (
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
 	"github.com/bulkhead/bulkhead/analyze/internal/program/recipe"
+	"github.com/bulkhead/bulkhead/internal/pathname"
 )
 
 // Programs is just.
@@ -56,7 +57,7 @@ func runJust(c *program.Call) {
 		run.overrides[name] = words[0].With(value)
 	}
 	dir := c.Dir
-	if len(words) > 0 && strings.Contains(words[0].Text, "/") { // as in just docs/build
+	if len(words) > 0 && strings.Contains(words[0].Text, "/") && len(words[0].Text) < pathname.Max { // as in just docs/build
 		prefix, name := path.Split(words[0].Text)
 		dir, words = c.Realpath(prefix), slices.Concat([]effect.Word{words[0].With(name)}, words[1:])
 		if name == "" {

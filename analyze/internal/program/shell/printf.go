@@ -90,7 +90,7 @@ func formatOnce(out *strings.Builder, format string, args []effect.Word) []effec
 			break
 		}
 		format = rest[1:]
-		for strings.Contains(spec, "*") {
+		for range min(strings.Count(spec, "*"), 2) { // a width and a precision
 			spec = strings.Replace(spec, "*", strings.ReplaceAll(next(), "*", ""), 1)
 		}
 		switch verb := rest[0]; verb {

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/bulkhead/bulkhead/analyze"
+	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/paths"
 )
 
@@ -39,6 +40,24 @@ func TestHugeRunnerFiles(t *testing.T) {
 		fx := analyze.Bash(tt.command, analyze.Config{Dir: home, Home: home, Disk: &paths.Disk{Home: home}})
 		if got := describe(fx, home, nil); !slices.Contains(got, "delete ~/a") {
 			t.Errorf("%s with %.30q…: the first command is not followed: %.200q", tt.command, tt.text, got)
+		}
+	}
+}
+
+// Each of these took seconds or minutes while its work grew with the square of its length.
+func TestHugeWords(t *testing.T) {
+	home := newHome(t)
+	for _, tt := range []struct{ before, repeated, after string }{
+		{"cd ", "a/", "; git status; npm test"},
+		{"make -C ", "a/", ""},
+		{"just ", "a/", ""},
+		{": $(printf %", "*", "s)"},
+		{"curl ", "-T a ", "b"},
+		{"fish -c 'function f -a ", "a ", "; end'"},
+	} {
+		command := "rm a; " + tt.before + strings.Repeat(tt.repeated, 200_000/len(tt.repeated)) + tt.after
+		if fx := analyzeIn(home, command); len(fx.Accesses) == 0 || fx.Accesses[0].Op != effect.Delete {
+			t.Errorf("%.40s…: the first command is not followed", command)
 		}
 	}
 }
