@@ -8,18 +8,19 @@ import (
 
 const deleteResourceAdvice = "Tell the user what should be deleted, and let them do it."
 
-// Verbs that more than one rule has.
+// Words that more than one rule has.
 const (
+	terraforms      = "terraform|tofu|terragrunt"
 	awsHelp         = "!* * help, !--generate-cli-skeleton"
 	deleteNamespace = "delete ns|[Nn]amespace|[Nn]amespaces|ns/*|[Nn]amespace/*|namespaces/*"
 	deleteProject   = "delete project|projects|project/*" // OpenShift's name for a namespace
 )
 
 var cloudRules = []rule{{
-	id:          "aws-delete",
-	sparesTests: true,
-	reason:      "it deletes resources or data in AWS",
-	advice:      deleteResourceAdvice,
+	id:     "aws-delete",
+	unless: onTestData,
+	reason: "it deletes resources or data in AWS",
+	advice: deleteResourceAdvice,
 	forms: []form.Form{{Program: "aws", Verbs: `* delete-*|batch-delete*|terminate-*|purge-*|deregister-*|schedule-key-deletion, s3 rb,
 		s3 rm --recursive, !* delete-message*|delete-tags|delete-change-set, ` + awsHelp}},
 	match: []string{"aws --profile prod ec2 terminate-instances --instance-ids i-1", "aws s3 rm s3://assets --recursive", "aws s3 rb s3://assets"},
@@ -70,9 +71,8 @@ var cloudRules = []rule{{
 	reason: "it destroys all the infrastructure that the configuration manages",
 	advice: "Show the user the plan, as terraform plan -destroy prints it, and let them apply it.",
 	forms: []form.Form{
-		{Program: "terraform|tofu|terragrunt", Verbs: "destroy|destroy-all, ** apply -destroy|--destroy unless -destroy=false"},
-		{Program: "terragrunt", Verbs: "run|run-all destroy, stack run destroy"},
-		{Program: "pulumi", Verbs: "destroy|down unless --preview-only"},
+		{Program: terraforms, Verbs: "destroy|destroy-all, ** run|run-all destroy, ** apply -destroy|--destroy unless -destroy=false"},
+		{Program: "pulumi", Verbs: "destroy"},
 		{Program: "cdk|cdktf|alchemy|waypoint|arc", Verbs: "destroy"},
 		{Program: "serverless|sls|sst", Verbs: "remove"},
 		{Program: "sam|amplify|eksctl|chalice", Verbs: "delete"},
@@ -107,12 +107,12 @@ var cloudRules = []rule{{
 	match: []string{"gh repo delete ada/shop --yes", "gh api -X DELETE repos/ada/shop"},
 	pass:  []string{"gh repo view", "gh api -X DELETE repos/ada/shop/issues/comments/7"},
 }, {
-	id:          "service-delete",
-	sparesTests: true,
-	ask:         true,
-	reason:      "it deletes or replaces something that a service holds, where no copy can be kept",
-	advice:      "List or describe what would go and show the user, or use the program's dry run.",
-	forms:       services,
+	id:     "service-delete",
+	unless: onTestData,
+	ask:    true,
+	reason: "it deletes or replaces something that a service holds, where no copy can be kept",
+	advice: "List or describe what would go and show the user, or use the program's dry run.",
+	forms:  services,
 	match: []string{
 		"turso db destroy shop", "restic forget --keep-last 1 --prune", "fly secrets unset DATABASE_URL",
 		"kafka-topics.sh --bootstrap-server broker:9092 --delete --topic orders", "vault kv metadata delete secret/shop",
@@ -135,11 +135,11 @@ var cloudRules = []rule{{
 	},
 	pass: []string{"curl -X DELETE http://localhost:3000/items/1", "http DELETE :3000/items/1", "curl https://example.com/delete"},
 }, {
-	id:          "remote-delete",
-	sparesTests: true,
-	ask:         true,
-	reason:      "it deletes files in a bucket or on another machine, where no copy can be kept",
-	advice:      "Copy without deleting, or see what would go with a dry run and show the user.",
+	id:     "remote-delete",
+	unless: onTestData,
+	ask:    true,
+	reason: "it deletes files in a bucket or on another machine, where no copy can be kept",
+	advice: "Copy without deleting, or see what would go with a dry run and show the user.",
 	forms: []form.Form{
 		{Program: "*", Hazard: hazard.DeletesAway},
 		{Program: "lftp", Flags: "-c=*mirror*--delete*|-e=*mirror*--delete*|-c=*mirror*[!-a-z0-9]-e*|-e=*mirror*[!-a-z0-9]-e*"},
@@ -154,11 +154,11 @@ var cloudRules = []rule{{
 	reason: "it changes infrastructure, or the record of it, with no plan that a person has read",
 	advice: "Show the user the plan, as terraform plan prints it, and let them apply it.",
 	forms: []form.Form{
-		{Program: "terraform|tofu|terragrunt", Verbs: `apply -auto-approve|--auto-approve unless -auto-approve=false -refresh-only,
+		{Program: terraforms, Verbs: `apply -auto-approve|--auto-approve unless -auto-approve=false -refresh-only,
 			run|run-all apply -auto-approve|--auto-approve|--non-interactive|--terragrunt-non-interactive,
 			apply -a|--all --non-interactive, stack run apply --non-interactive, apply-all --terragrunt-non-interactive,
 			state rm|push unless -dry-run, workspace delete, force-unlock`},
-		{Program: "terraform|tofu|terragrunt", Verbs: "apply unless -refresh-only", Test: isAnswered},
+		{Program: terraforms, Verbs: "apply unless -refresh-only", Test: isAnswered},
 		{Program: "pulumi", Verbs: "up|update -y|--yes|-f|--skip-preview, stack rm|remove|import, state delete|remove|rm, env rm"},
 		{Program: "cdk", Verbs: "deploy --require-approval=never"},
 		{Program: "cdktf", Verbs: "deploy|apply --auto-approve"},

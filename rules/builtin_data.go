@@ -17,10 +17,10 @@ const (
 )
 
 var dataRules = []rule{{
-	id:          sqlDrop,
-	sparesTests: true,
-	reason:      "DROP deletes a part of the database with its data",
-	advice:      "Write it as a migration for the user to review, or ask them to run it.",
+	id:     sqlDrop,
+	unless: onTestData,
+	reason: "DROP deletes a part of the database with its data",
+	advice: "Write it as a migration for the user to review, or ask them to run it.",
 	forms: []form.Form{
 		{Program: "dropdb|pg_dropcluster"},
 		{Program: "mysqladmin|mariadb-admin", Operands: "drop"},
@@ -65,11 +65,11 @@ var dataRules = []rule{{
 	match:  []string{"mongosh shop --eval 'db.dropDatabase()'", "mongosh --eval 'db.orders.deleteMany({})'"},
 	pass:   []string{"mongosh --eval 'db.orders.deleteMany({test: true})'", `mongosh --eval 'db.log.find({op: "a.drop()"})'`},
 }, {
-	id:          "database-reset",
-	sparesTests: true,
-	ask:         true,
-	reason:      "it empties the application's database",
-	advice:      "Apply only the pending migrations.",
+	id:     "database-reset",
+	unless: onTestData,
+	ask:    true,
+	reason: "it empties the application's database",
+	advice: "Apply only the pending migrations.",
 	forms: []form.Form{
 		{Program: "prisma", Verbs: "migrate reset, db push --force-reset|--accept-data-loss"},
 		{Program: "prisma", Sub: "migrate diff", Test: shadowsMainDatabase},
@@ -85,11 +85,10 @@ var dataRules = []rule{{
 			** db:schema:load|db:schema:load:*|db:truncate_all|db:seed:replant|db:fixtures:load, ** db:migrate VERSION=0, !-T|--tasks|-D|--describe|-n`},
 		{Program: "django-admin|manage.py", Verbs: "flush|reset_db|reset_schema, migrate * zero"},
 		{Program: "alembic|flask", Verbs: "** downgrade base unless --sql"},
-		{Program: "artisan|sail|ddev|lando", Verbs: "** migrate:fresh|migrate:reset|migrate:refresh|db:wipe unless --pretend"},
+		{Program: "artisan|sail|ddev|lando|payload", Verbs: "** migrate:fresh|migrate:reset|migrate:refresh|db:wipe unless --pretend"},
 		{Program: "php|console|symfony", Operands: "doctrine:database:drop|doctrine:schema:drop|doctrine:fixtures:load|d:[ds]:d|d:f:l", Unless: "--append --dump-sql"},
 		{Program: "mix", Verbs: "** ecto.drop*|ecto.reset*|ash.reset*|ash.tear_down*, ** ecto.rollback --all"},
-		{Program: "dotnet", Verbs: "ef database drop, ef database update 0"},
-		{Program: "dotnet-ef", Verbs: "database drop, database update 0"},
+		{Program: "dotnet|dotnet-ef", Verbs: "** database drop, ** database update 0"},
 		{Program: "diesel|sqlx", Sub: "database|db reset|drop"},
 		{Program: "flyway", Operands: "clean"},
 		{Program: "liquibase", Operands: "dropAll|drop-all"},
@@ -104,7 +103,6 @@ var dataRules = []rule{{
 		{Program: "sea-orm-cli|sea", Verbs: "migrate fresh|reset|refresh"},
 		{Program: "hanami|soda|buffalo", Verbs: "drop|reset, db|pop drop|reset"},
 		{Program: "ace|adonis", Verbs: "migration:fresh|migration:reset|migration:refresh|db:wipe|db:truncate"},
-		{Program: "payload", Verbs: "migrate:fresh|migrate:reset|migrate:refresh"},
 		{Program: "db-migrate|graphile-migrate|meteor", Verbs: "reset|db:drop"},
 		{Program: "edgedb|gel", Verbs: "database|branch wipe|drop, instance destroy"},
 		{Program: "encore|blitz", Verbs: "db reset, prisma migrate reset"},
@@ -116,6 +114,8 @@ var dataRules = []rule{{
 	},
 	pass: []string{"npx prisma migrate dev", "rails db:migrate", "python3 manage.py migrate", "alembic downgrade -1", "RAILS_ENV=test rails db:reset"},
 }}
+
+func onTestData(c *effect.Command) bool { return c.Is(effect.OnTestData) }
 
 // shadowsMainDatabase reports whether Prisma's shadow database, which it empties, is the application's own.
 func shadowsMainDatabase(c *effect.Command) bool {

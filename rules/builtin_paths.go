@@ -1,15 +1,11 @@
 package rules
 
 import (
-	"iter"
-	"strings"
-
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/internal/lockfile"
 	"github.com/bulkhead/bulkhead/internal/pathname"
 	"github.com/bulkhead/bulkhead/internal/places"
 	"github.com/bulkhead/bulkhead/internal/stake"
-	"github.com/bulkhead/bulkhead/rules/internal/pattern"
 )
 
 const passPathAdvice = "Assume that it is there and correct, and carry on: give its path to the program that needs it, or ask the user."
@@ -196,30 +192,4 @@ var pathRules = []rule{{
 func (s *Set) belongsToSystem(file string) bool {
 	inUse := func(dir string) bool { return dir != "/" && dir != "" && pathname.Within(file, dir) }
 	return places.IsSystem(file) && !inUse(s.at.Home) && !inUse(s.at.Root) && !s.temp().Contains(file)
-}
-
-// patterns yields the path patterns of a built-in rule.
-func (r *rule) patterns() iter.Seq[string] {
-	if r.names != nil {
-		return r.names
-	}
-	return strings.FieldsSeq(r.paths)
-}
-
-func appendBuiltInEntries(entries []pathEntry, r *rule, at pattern.Anchors) []pathEntry {
-	var options pattern.Option
-	if r.category == ZeroAccess {
-		options = pattern.FilesOnly
-	}
-	for text := range r.patterns() {
-		e := pathEntry{rule: r}
-		e.text, e.exempts = strings.CutPrefix(text, "!")
-		var err error
-		// The one error that can arise is that of ~ with no home, where there is nothing to protect.
-		e.pattern, err = pattern.Parse(r.anchor+e.text, at, options)
-		if err == nil {
-			entries = append(entries, e)
-		}
-	}
-	return entries
 }

@@ -36,6 +36,7 @@ var secretRules = []rule{{
 	reason: "it prints a credential",
 	advice: "Capture it in a variable, as in TOKEN=$(…), and pass that on, with set -x off.",
 	forms:  credentialForms,
+	unless: showsNoValues,
 	match:  []string{"gh auth token", "gh auth status --show-token", "gcloud auth print-access-token | cat", "kubectl get secret db -o yaml"},
 	pass:   []string{"TOKEN=$(gh auth token)", "gh auth status", "aws ecr get-login-password | docker login --password-stdin registry.example.com"},
 }, {

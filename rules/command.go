@@ -63,8 +63,7 @@ func (j *judge) command(c *effect.Command) {
 		return
 	}
 	for _, e := range j.set.forms.of(c) {
-		spared := e.rule.sparesTests && c.Is(effect.OnTestData)
-		if !spared && e.form.MatchesArguments(c) {
+		if e.form.MatchesArguments(c) && (e.rule.unless == nil || !e.rule.unless(c)) {
 			j.matched(e.rule, c)
 		}
 	}

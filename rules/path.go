@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -103,4 +104,30 @@ func (s *Set) holds(e *pathEntry, file, matched string) bool {
 		return !e.pattern.Floats() || !s.temp().Contains(file)
 	}
 	return true
+}
+
+// patterns yields the path patterns of a built-in rule.
+func (r *rule) patterns() iter.Seq[string] {
+	if r.names != nil {
+		return r.names
+	}
+	return strings.FieldsSeq(r.paths)
+}
+
+func appendBuiltInEntries(entries []pathEntry, r *rule, at pattern.Anchors) []pathEntry {
+	var options pattern.Option
+	if r.category == ZeroAccess {
+		options = pattern.FilesOnly
+	}
+	for text := range r.patterns() {
+		e := pathEntry{rule: r}
+		e.text, e.exempts = strings.CutPrefix(text, "!")
+		var err error
+		// The one error that can arise is that of ~ with no home, where there is nothing to protect.
+		e.pattern, err = pattern.Parse(r.anchor+e.text, at, options)
+		if err == nil {
+			entries = append(entries, e)
+		}
+	}
+	return entries
 }

@@ -21,9 +21,8 @@ type rule struct {
 	reason   string
 	advice   string
 
-	sparesTests bool // its forms do not count where the command reaches only test data
-
-	forms []form.Form // a command that has any of them matches
+	forms  []form.Form                // a command that has any of them matches
+	unless func(*effect.Command) bool // if set, a command for which it holds does not
 
 	paths     string // built-in path patterns, separated by white space
 	untracked bool   // the paths hold only for a file that git does not track
