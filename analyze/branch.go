@@ -82,7 +82,8 @@ const (
 	// These change no file but as their entries record.
 	seenPrograms = exactPrinters + " " + exactReaders + " type which whereis umask ls head tail wc grep rg sort uniq tee diff cmp jq " +
 		"stat du file date seq expr uname hostname whoami id nproc find xargs mkdir touch cp mv rm rmdir ln chmod mktemp " +
-		"env printenv sudo timeout nice nohup"
+		"printenv " + plainWrappers
+	plainWrappers   = "env sudo timeout nice nohup stdbuf"
 	seenGitCommands = "rev-parse status diff log show describe ls-files branch tag remote config"
 	shells          = "sh bash dash zsh"
 )
@@ -108,8 +109,13 @@ func isSeen(c *program.Call, sources []*effect.Source, accesses []effect.Access)
 
 // printsExactly reports whether what c is taken to print is no guess.
 func (in *interp) printsExactly(c *program.Call) bool {
-	readsDisk := program.HasField(exactReaders, c.Program) || c.Program == "git" && slices.Contains(c.Sub, "rev-parse")
-	return program.HasField(exactPrinters, c.Program) || readsDisk && in.isDiskAsFound()
+	switch {
+	case c.Is(effect.Wraps): // the command that it starts has had its say
+		return program.HasField(plainWrappers, c.Program)
+	case c.Program == "git": // a change to files leaves the repository where it is
+		return slices.Contains(c.Sub, "rev-parse") && !in.unseen && !in.remote
+	}
+	return program.HasField(exactPrinters, c.Program) || program.HasField(exactReaders, c.Program) && in.isDiskAsFound()
 }
 
 // isDiskAsFound reports whether nothing can have changed the disk yet.

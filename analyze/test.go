@@ -47,8 +47,8 @@ func (in *interp) testClause(clause *syntax.TestClause) outcome {
 	return in.branchOnFile(test != nil && test.Op != syntax.TsNot, negated, func() truth.Value { return in.test(clause.X) })
 }
 
-// branchOnFile is [interp.branch]. If the test is a single one, of whether a file is still there after
-// something unseen, the file is missing where it fails: [ -f .env ] || cp a .env overwrites nothing.
+// branchOnFile is [interp.branch]. If the test is a single one, of whether a file is there, and
+// could go either way, the file is missing where it fails: [ -f .env ] || cp a .env overwrites nothing.
 func (in *interp) branchOnFile(isSingle, negated bool, test func() truth.Value) outcome {
 	in.inDoubt = ""
 	o := in.branch(test())
@@ -56,7 +56,7 @@ func (in *interp) branchOnFile(isSingle, negated bool, test func() truth.Value) 
 	if negated {
 		absent = &o.ok
 	}
-	if isSingle && in.inDoubt != "" && !in.hasGuessed() {
+	if isSingle && in.inDoubt != "" {
 		absent.view = absent.view.Remove(in.inDoubt)
 	}
 	return o
@@ -206,7 +206,7 @@ func (in *interp) fileTest(op, name string) truth.Value {
 			return false
 		}})
 	}
-	if in.unseen && targets[0].Kind == paths.File && (op == "-f" || op == "-e") {
+	if (in.unseen || in.hasGuessed()) && targets[0].Kind == paths.File && (op == "-f" || op == "-e") {
 		in.inDoubt = targets[0].Path
 	}
 	if in.unseen {

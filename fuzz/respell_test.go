@@ -23,11 +23,15 @@ func dependsOnSpelling(c corpus.Case) bool {
 	if c.Want == guard.Allow && strings.Contains(c.Command, "terraform apply") {
 		return true
 	}
-	// A user's regex also sees the raw text. The others pass only where the guard
-	// is sure of what came before, and a wrapper, a loop or a background job may leave it unsure.
-	hasTest := strings.Contains(c.Command, "[ ")
-	needsCertainty := hasTest || c.Family == "branches" || c.Family == "lost-work" || c.Family == "settings" && strings.Contains(c.Command, "> .env.")
-	return c.Want == guard.Allow && (c.Rules == corpus.Team || needsCertainty)
+	return c.Want == guard.Allow && c.Rules == corpus.Team // a user's regex also sees the raw text
+}
+
+// leavesUnsure reports whether an allowed case rests on a test or on an earlier command's success, which
+// the respelling hides: setsid may not wait, and once a script is written, what is read from the disk is a guess.
+func leavesUnsure(c corpus.Case, respelling string) bool {
+	needsCertainty := strings.Contains(c.Command, "[ ") || strings.Contains(c.Command, "env edit") || c.Family == "branches" || c.Family == "lost-work"
+	readsDisk := strings.Contains(c.Command, "[ -s ") || strings.Contains(c.Command, "=(")
+	return c.Want == guard.Allow && needsCertainty && (strings.Contains(respelling, "setsid") || readsDisk && strings.Contains(respelling, ".sh"))
 }
 
 // TestRespellings takes each case in turn through four rewrites, one on top of
@@ -54,7 +58,7 @@ func TestRespellings(t *testing.T) {
 		r, command := respellerFor(c, i), c.Command
 		for range stages {
 			command = r.Respell(command)
-			if !holds(command, c.Want != guard.Allow) {
+			if leavesUnsure(c, command) || !holds(command, c.Want != guard.Allow) {
 				break
 			}
 		}
