@@ -179,7 +179,8 @@ func (in *interp) showsLoaded(commands []*effect.Command) *effect.Command {
 		isLoaded := func(v effect.Word) bool {
 			_, inEnvironment := in.environ(v.Text)
 			isInherited := inEnvironment || in.unknowns[v.Text] != "" || program.HasField("printenv declare typeset", c.Program)
-			return isInherited && (secret.IsName(v.Text) || !inScript && syntax.ValidName(v.Text) && !secret.IsPublicName(v.Text))
+			isKeyLike := syntax.ValidName(v.Text) && (v.Text == strings.ToUpper(v.Text) || c.Program == "printenv")
+			return isInherited && (secret.IsName(v.Text) || !inScript && isKeyLike && !secret.IsPublicName(v.Text))
 		}
 		isQuoted := func(v effect.Word) bool {
 			return !inScript && secret.IsName(v.Text) && isLoaded(v) && (in.quotes(c, v) || in.echoesInError(c, v))
@@ -235,7 +236,7 @@ func (in *interp) quotes(c *effect.Command, v effect.Word) bool {
 // echoesInError reports whether c takes a variable for a name or a number. No secret
 // is one, so c would fail, and quote it in its error.
 func (in *interp) echoesInError(c *effect.Command, v effect.Word) bool {
-	const programs = "cd pushd sleep seq expr kill which type basename dirname realpath readlink stat"
+	const programs = "cd pushd sleep date seq expr kill which type basename dirname realpath readlink stat"
 	i := slices.IndexFunc(c.Words, func(w effect.Word) bool { return w.Place.Holds(v.Place) })
 	switch {
 	case i < 0 || c.Is(effect.Wraps):

@@ -18,7 +18,7 @@ func (r *Report) secretRemedy(f *rules.Finding) remedy {
 	forms := rewrite.Catalog.Forms(f.Command)
 	op := f.Access.Op
 	findsFile := op == effect.List && f.Access.View.Kind(f.Path) == paths.File
-	if r.isSettings(f) && (op != effect.Load && op != effect.List && !f.Access.Moved || findsFile) && forms.LeaveOutSecret == "" {
+	if r.isSettings(f) && (op != effect.Load && op != effect.List || findsFile) && forms.LeaveOutSecret == "" {
 		return r.settingsRemedy(f)
 	}
 	switch op {

@@ -32,7 +32,7 @@ func (r *Report) settingsRemedy(f *rules.Finding) remedy {
 	case a.Op == effect.Write && a.Change == effect.Attributes && a.Kind != paths.Missing:
 		return remedy{fallback: "The file exists. Leave its owner as it is, and run the rest without that step."}
 	case a.Op == effect.Delete:
-		return remedy{offers: rewrite.Offering("To delete it only if no secret is lost with it", edits), fallback: stopAndAsk}
+		return remedy{offers: rewrite.Offering("Do it in a way that goes through only if no secret is lost", edits), fallback: stopAndAsk}
 	case r.changes(a) || edits != nil && r.replacedBy(a) != nil:
 		byKey := "Change or add a key with " + ticks(r.set(file)+" KEY=VALUE") + ", remove one with `unset` in place of `set`, or append to the file. "
 		if !isDotenv {
@@ -106,10 +106,12 @@ func (r *Report) maskedForm(a *effect.Access) []rewrite.Edit {
 	c := a.Command
 	isHarmless := a.Op == effect.Load || a.Op == effect.List || a.Op == effect.Write && a.Change >= effect.Append
 	switch {
-	case c == nil || isHarmless || a.Settings || a.Moved || a.From != "" || c.Is(effect.Masks):
+	case c == nil || isHarmless || a.Settings || c.Is(effect.Masks):
 		return nil
 	case a.Lister != nil && a.Op == effect.Read && r.onlyLooks(a):
 		return []rewrite.Edit{rewrite.Before(c.Words[0].Place, r.view("view"))}
+	case a.Lister != nil && r.stop(c).Any(func(w *effect.Access) bool { return w.Op == effect.Write && w.Change == effect.Edit }):
+		return []rewrite.Edit{rewrite.Before(c.Words[0].Place, r.view("edit"))}
 	case a.Tree != nil:
 		return nil
 	case len(c.Words) > 0 && a.Word.Place.Holds(c.Words[0].Place):
@@ -132,12 +134,19 @@ func (r *Report) onlyLooks(a *effect.Access) bool {
 		return !slices.ContainsFunc(r.Commands, func(other *effect.Command) bool { return !looks(other) })
 	}
 	isInline := a.Word.Place.Source != c.Place.Source
-	if a.Guessed || !looks(c) && !isInline || r.stop(c).Any(func(w *effect.Access) bool { return w.Op >= effect.Write }) {
+	// One that passes on no value may save its output, as in making a template.
+	saves := func(w *effect.Access) bool {
+		return w.Op >= effect.Write && !(c.Is(effect.Consumes) && c.Out != nil && c.Out.File == w.Path)
+	}
+	if a.Guessed || !looks(c) && !isInline || r.stop(c).Any(saves) {
 		return false
 	}
 	return !flow.Reaches(c, func(stage *effect.Command) bool {
 		if stage.Out == nil {
 			return false
+		}
+		if file := stage.Out.File; file != "" && !strings.HasPrefix(file, "/dev/") && !stage.Is(effect.Consumes) {
+			return true
 		}
 		takers := stage.Out.Readers
 		if holder := r.Innermost(func(h *effect.Command) bool { return h.Place.Holds(stage.Out.Capture) }); holder != nil {
@@ -174,7 +183,7 @@ func (r *Report) onView(a *effect.Access) []rewrite.Edit {
 		return []rewrite.Edit{rewrite.Before(c.Place, r.view(shellwords.Quote(a.Word.Text))+" |"), {At: word, Text: "/dev/stdin"}}
 	case !isArgument(a):
 		return substituted
-	case !takesPipe || !isOnlyFile || !c.Is(effect.Filters) && len(c.Options) == 0 || fromGlob(a.Word) && !rewrite.Catalog.Forms(c).Copies:
+	case !takesPipe || !isOnlyFile || !c.Is(effect.Filters) && len(c.Words) == 2 || fromGlob(a.Word) && !rewrite.Catalog.Forms(c).Copies:
 		return []rewrite.Edit{rewrite.Before(c.Words[0].Place, r.view("view"))} // under which files keep their names
 	case rewrite.Catalog.Forms(c).Copies && len(c.Options) == 0 && c.Operands[0].Place == word:
 		return []rewrite.Edit{{At: rewrite.Through(c.Words[0].Place, word), Text: view}}

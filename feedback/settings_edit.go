@@ -14,8 +14,15 @@ import (
 // asEdit returns the edits that make a's command change a settings file through bulkhead env.
 func (r *Report) asEdit(a *effect.Access) []rewrite.Edit {
 	c, stop := a.Command, r.stop(a.Command)
-	if len(c.Words) == 0 || c.Is(effect.Function) {
+	// Moving .env away, or copying the template over it, would only be refused.
+	dropsAll := func(w *effect.Access) bool {
+		return path.Base(w.Path) == ".env" && (w.Moved || secret.IsTemplate(path.Base(w.From)))
+	}
+	if len(c.Words) == 0 || c.Is(effect.Function) || stop.Any(dropsAll) || a.Moved && !secret.IsSettings(path.Base(a.To)) {
 		return nil
+	}
+	if i := slices.IndexFunc(r.Accesses, func(read effect.Access) bool { return read.Op == effect.Read && r.replacedBy(&read) == c }); i >= 0 {
+		return r.maskedForm(&r.Accesses[i])
 	}
 	isBackup := func(w effect.Access) bool {
 		return w.Path == a.Path && w.From != "" && r.changes(&effect.Access{Target: paths.Target{Path: w.From}, Command: w.Command})
@@ -60,8 +67,11 @@ func redirectTo(p effect.Place) effect.Place {
 // file that a reads, as in grep -v OLD .env > tmp && mv tmp .env.
 func (r *Report) replacedBy(a *effect.Access) *effect.Command {
 	c := a.Command
+	if c == nil || c.Out == nil || c.Out.File == "" || len(c.Out.Writers) > 1 || !secret.IsSettings(path.Base(a.Path)) || !isArgument(a) {
+		return nil
+	}
 	next := slices.Index(r.Commands, c) + 1
-	if c == nil || c.Out == nil || next == 0 || next == len(r.Commands) || !isArgument(a) {
+	if next == 0 || next == len(r.Commands) {
 		return nil
 	}
 	if r.stop(r.Commands[next]).Any(func(w *effect.Access) bool { return w.Moved && w.Path == c.Out.File && w.To == a.Path }) {

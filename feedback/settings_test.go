@@ -46,13 +46,15 @@ func TestAlternativesForASettingsFile(t *testing.T) {
 		`while read -r l; do export "$l"; done < .env`: whole,
 		`k=$(grep KEY .env); deploy "$k"; echo "$k"`:   whole,
 
-		`grep -v ^OLD= .env > tmp && mv tmp .env; make`: `bulkhead env edit --output .env grep -v ^OLD= .env; make`,
-		"cat > .env <<E\nA=1\nE":                        "bulkhead env edit --output .env cat <<E\nA=1\nE",
-		`sed -i.bak s/80/81/ .env && rm .env.bak`:       `bulkhead env edit sed -i.bak s/80/81/ .env && true`,
-		`find . -name .env -exec cat {} +`:              `find . -name .env -exec bulkhead env view cat {} +`,
-		`rm -f .env.test && make`:                       `bulkhead env edit rm -f .env.test && make`,
-		`cp .env.example .env`:                          "",
-		`mv .env .env.off`:                              "",
+		`grep -v ^OLD= .env > tmp && mv tmp .env; make`:                  `bulkhead env edit --output .env grep -v ^OLD= .env; make`,
+		"cat > .env <<E\nA=1\nE":                                         "bulkhead env edit --output .env cat <<E\nA=1\nE",
+		`sed -i.bak s/80/81/ .env && rm .env.bak`:                        `bulkhead env edit sed -i.bak s/80/81/ .env && true`,
+		`find . -name .env -exec cat {} +`:                               `find . -name .env -exec bulkhead env view cat {} +`,
+		`{ grep -v ^A= .env; echo A=1; } > .env.tmp && mv .env.tmp .env`: `{ grep -v ^A= .env; echo A=1; } > .env.tmp && bulkhead env edit mv .env.tmp .env`,
+		`sed 's/=.*/=/' .env > .env.sample`:                              `bulkhead env .env | sed 's/=.*/=/' > .env.sample`,
+		`rm -f .env.test && make`:                                        `bulkhead env edit rm -f .env.test && make`,
+		`cp .env.example .env`:                                           "",
+		`mv .env .env.off`:                                               "",
 
 		// Setting the key would do more than these edits, and could lose its secret.
 		`sed -i 's|URL=http|URL=https|' .env`: `bulkhead env edit sed -i 's|URL=http|URL=https|' .env`,

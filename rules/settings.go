@@ -22,8 +22,11 @@ func (j *judge) keepsSecret(a *effect.Access, file string) bool {
 		return a.Owner == "" && !a.Link && a.Tree == nil
 	case a.Op == effect.Write && (a.Change == effect.Append || a.Command != nil && a.Command.Is(effect.Masks)):
 		return true
+	case a.Op == effect.Write && a.From != "" && !effect.IsKnown(file): // a backup with the time in its name
+		name := path.Base(effect.KnownPrefix(file))
+		return strings.Contains(name, ".bak") || strings.Contains(name, ".backup")
 	}
-	return j.madeFromTemplate(a, file) || a.Op == effect.Read && j.copiesToSettings(a, file)
+	return j.madeFromTemplate(a, file) || a.Op == effect.Read && (j.copiesToSettings(a, file) || j.filtersToSettings(a, file))
 }
 
 // movesWithDirectory reports whether a is either end of the move of a directory
@@ -56,6 +59,8 @@ func (j *judge) madeFromTemplate(a *effect.Access, file string) bool {
 	made := false
 	for i := range j.fx.Accesses {
 		switch w := &j.fx.Accesses[i]; {
+		case w.Op == effect.Read && w.Path != file && j.set.Secret(j.disk, w.Path) && j.disk.View().Kind(w.Path) != paths.Missing:
+			return false // that file's text may have found its way here
 		case w.Op != effect.Write || w.Path != file || w.Change == effect.Attributes || made && w.Change != effect.Replace:
 		case w.From != "" && !j.set.Secret(j.disk, w.From), w.From == "" && j.onlyPrints(w.Command):
 			made = true
@@ -92,6 +97,34 @@ func (j *judge) copiesToSettings(a *effect.Access, file string) (copies bool) {
 		}
 	}
 	return copies
+}
+
+// filtersToSettings reports whether the file's text goes through a line of filters into
+// a file where settings belong, and nowhere else, as in grep -v PORT .env > .env.test.
+func (j *judge) filtersToSettings(a *effect.Access, file string) bool {
+	for c := a.Command; c != nil && j.disk.Spend(1+len(j.fx.Accesses)/16); {
+		if !c.Is(effect.Filters) || c.Is(effect.Wraps|effect.Remote) || c.Out == nil || c.Out.Shown || c.Out.Capture.Source != nil {
+			return false
+		}
+		writesOther := func(w effect.Access) bool { return w.Command == c && w.Op >= effect.Write && w.Path != c.Out.File }
+		namesStream := func(w effect.Word) bool { return strings.Contains(w.Text, "/dev/") }
+		if slices.ContainsFunc(j.fx.Accesses, writesOther) || slices.ContainsFunc(c.Words, namesStream) {
+			return false
+		}
+		readers := slices.DeleteFunc(slices.Clone(c.Out.Readers), leavesInput)
+		if len(readers) != 1 {
+			i := slices.IndexFunc(j.fx.Accesses, func(w effect.Access) bool { return w.Op == effect.Write && w.Path == c.Out.File })
+			return i >= 0 && j.isPlaceForSettings(&j.fx.Accesses[i], file)
+		}
+		c = readers[0]
+	}
+	return false
+}
+
+// leavesInput reports whether c has a pipe as its input only for the sake of another
+// command: it is that command's wrapper, or makes one of its words, as $(date) does.
+func leavesInput(c *effect.Command) bool {
+	return c.Is(effect.Wraps) || c.Is(effect.Known|effect.Function) && !c.Is(effect.Filters) && c.Out != nil && c.Out.Capture.Source != nil
 }
 
 // isPlaceForSettings reports whether a copy of the file stays a secret where w puts it: in

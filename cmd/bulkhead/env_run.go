@@ -15,6 +15,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/bulkhead/bulkhead/internal/prose"
 	"github.com/bulkhead/bulkhead/internal/secret"
 )
 
@@ -27,7 +28,7 @@ arguments. What the command prints names the files themselves.`,
 		Example: `  bulkhead env view grep -n PORT apps/*/.env`,
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, argv []string) error {
-			return runOnCopies(cmd, opts, argv, "", false)
+			return runOnCopies(cmd, opts, argv, nil, "")
 		},
 	}
 	cmd.Flags().SetInterspersed(false)
@@ -48,7 +49,7 @@ the secrets put back. An edit that would lose or unmask a secret changes nothing
   bulkhead env edit rm .env.test`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, argv []string) error {
-			return runOnCopies(cmd, opts, argv, output, true)
+			return runOnCopies(cmd, opts, argv, &secret.Draft{Command: strings.Join(argv, " ")}, output)
 		},
 	}
 	cmd.Flags().SetInterspersed(false)
@@ -59,34 +60,35 @@ the secrets put back. An edit that would lose or unmask a secret changes nothing
 // A maskedCopy stands in for a settings file while a command runs.
 type maskedCopy struct {
 	settingsFile
-	name     string // as the command line has it
-	copy     string
-	original []byte
-	draft    *secret.Draft // nil unless the copy is for editing
+	name string // as the command line has it
+	copy string
+	// before and after are the file's text, and nil where there is no file.
+	before, after, template []byte
 }
 
 // maskedCopies are those of one command, in a directory of their own.
 type maskedCopies struct {
 	opts  *options
 	dir   string
-	edits bool
+	draft *secret.Draft // nil unless they are for editing
 	all   []*maskedCopy
 }
 
-// runOnCopies is view and edit. Output, if set, names the file that takes what the command prints.
-func runOnCopies(cmd *cobra.Command, opts *options, argv []string, output string, edits bool) error {
+// runOnCopies is view, or edit if there is a draft. Output, if set, names the file that takes what the command prints.
+func runOnCopies(cmd *cobra.Command, opts *options, argv []string, draft *secret.Draft, output string) error {
 	dir, err := os.MkdirTemp("", "bulkhead-")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	copies := maskedCopies{opts: opts, dir: dir, edits: edits}
+	copies := maskedCopies{opts: opts, dir: dir, draft: draft}
 	child := exec.Command(argv[0], argv[1:]...)
 	for i, arg := range argv[1:] {
-		if !strings.HasPrefix(arg, "-") && secret.IsSettings(filepath.Base(arg)) {
-			if child.Args[i+1], err = copies.add(arg, false); err != nil {
-				return err
-			}
+		if !secret.NamesSettings(arg, true) {
+			continue
+		}
+		if child.Args[i+1], err = copies.add(arg, false); err != nil {
+			return err
 		}
 	}
 	if output != "" {
@@ -107,43 +109,51 @@ func runOnCopies(cmd *cobra.Command, opts *options, argv []string, output string
 	if failed, ok := errors.AsType[*exec.ExitError](err); ok && failed.Exited() {
 		return exitCode(failed.ExitCode())
 	}
-	if err != nil || !edits {
+	if err != nil || draft == nil {
 		return err
 	}
 	return copies.carryOver(cmd)
 }
 
-// add returns the path of the copy of a file. Unless it is to be written, a word that names no file is returned as it is.
-func (m *maskedCopies) add(name string, written bool) (string, error) {
+// add returns the path of the copy of a file, or the argument as it is if that turns out to name none.
+func (m *maskedCopies) add(name string, isOutput bool) (string, error) {
 	file, err := findSettings(m.opts, name)
 	if err != nil {
 		return "", err
 	}
-	if i := slices.IndexFunc(m.all, func(c *maskedCopy) bool { return c.path == file.path }); i >= 0 {
-		return m.all[i].copy, nil
+	if c := m.find(file.path); c != nil {
+		return c.copy, nil
 	}
 	switch info, err := os.Stat(file.path); {
-	case written && !secret.IsSettings(filepath.Base(name)):
+	case isOutput && !secret.IsSettings(filepath.Base(name)):
 		return "", fmt.Errorf("%s is no settings file such as .env", name)
-	case !written && (err != nil || info.IsDir()):
+	case !isOutput && (!secret.NamesSettings(name, err == nil) || err == nil && info.IsDir()):
 		return name, nil
 	}
 	c := &maskedCopy{settingsFile: file, name: name, copy: filepath.Join(m.dir, strconv.Itoa(len(m.all)), filepath.Base(name))}
-	c.original, err = secret.Read(file.path, secret.MaxFile)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	m.all, c.template = append(m.all, c), secret.Template(file.disk, file.path)
+	if err := os.Mkdir(filepath.Dir(c.copy), 0o700); err != nil {
 		return "", err
 	}
-	text, template := c.original, secret.Template(file.disk, file.path)
+	c.before, err = readIfThere(file.path, secret.MaxFile)
+	text := c.before
 	switch {
+	case err != nil || text == nil:
+		return c.copy, err
 	case !file.isSecret:
-	case m.edits:
-		c.draft = secret.NewDraft(len(m.all), text, template)
-		text = c.draft.Text
+	case m.draft != nil:
+		text = m.draft.Mask(filepath.Dir(c.path), text, c.template)
 	default:
-		text = secret.View(text, template)
+		text = secret.View(text, c.template)
 	}
-	m.all = append(m.all, c)
-	return c.copy, errors.Join(os.Mkdir(filepath.Dir(c.copy), 0o700), os.WriteFile(c.copy, text, 0o600))
+	return c.copy, os.WriteFile(c.copy, text, 0o600)
+}
+
+func (m *maskedCopies) find(path string) *maskedCopy {
+	if i := slices.IndexFunc(m.all, func(c *maskedCopy) bool { return c.path == path }); i >= 0 {
+		return m.all[i]
+	}
+	return nil
 }
 
 // print writes what the command printed, with each file's own name in place of its copy's.
@@ -157,61 +167,84 @@ func (m *maskedCopies) print(to io.Writer, printed *bytes.Buffer) {
 
 // carryOver changes each file as its copy was changed, once it knows that none of them loses a secret.
 func (m *maskedCopies) carryOver(cmd *cobra.Command) error {
-	texts := make([][]byte, len(m.all))
-	for i, c := range m.all {
-		var err error
-		if texts[i], err = m.edited(c); err != nil {
-			return fmt.Errorf("%s was left as it is: %w%s", c.name, err, wayOn(c, err))
+	for _, step := range []func(*maskedCopy) error{m.restore, m.checkLoss, (*maskedCopy).save} {
+		// Backwards, so that a move writes its target before its source goes.
+		for _, c := range slices.Backward(m.all) {
+			if err := step(c); err != nil {
+				return fmt.Errorf("%s was left as it is: %w", c.name, err)
+			}
 		}
 	}
-	for i, c := range m.all {
-		if texts[i] != nil && bytes.Equal(texts[i], c.original) {
-			say(cmd, "Nothing changed in %s. A pattern cannot match what is masked.", c.name)
-			continue
-		}
-		err := c.change(func(now []byte) ([]byte, error) {
-			if !bytes.Equal(now, c.original) {
-				return nil, errors.New("something else has changed it meanwhile")
-			}
-			return texts[i], nil
-		})
-		if err != nil {
-			return fmt.Errorf("%s was left as it is: %w", c.name, err)
-		}
+	if !slices.ContainsFunc(m.all, (*maskedCopy).isChanged) {
+		say(cmd, "No settings file changed. A pattern cannot match what is masked.")
 	}
 	return nil
 }
 
-// edited returns what the file is to hold, or nil if it is to go.
-func (m *maskedCopies) edited(c *maskedCopy) ([]byte, error) {
-	text, err := secret.Read(c.copy, 8*secret.MaxFile) // a mark may be longer than its secret
-	isRemoved := errors.Is(err, fs.ErrNotExist)
+// restore reads the edited copy, and puts the secrets back.
+func (m *maskedCopies) restore(c *maskedCopy) (err error) {
+	c.after, err = readIfThere(c.copy, 8*secret.MaxFile) // a mark may be longer than its secret
+	marks := func(text []byte) int { return bytes.Count(text, []byte(secret.MarkPrefix)) }
 	switch {
-	case err != nil && !isRemoved:
-		return nil, err
-	case c.draft == nil && bytes.Count(text, []byte(secret.MarkPrefix)) > bytes.Count(c.original, []byte(secret.MarkPrefix)):
-		return nil, errors.New("the edit would write the marks that stand for another file's secrets")
-	case c.draft == nil:
-		return text, nil
+	case err != nil || c.after == nil:
+	case c.isSecret:
+		c.after, err = m.draft.Restore(filepath.Dir(c.path), c.after, c.template)
+	case marks(c.after) > marks(c.before):
+		err = errors.New("it is open to all, and the edit would put another file's secrets in it")
 	}
-	// .env.bak and .env.test lose nothing that .env has too.
-	var elsewhere []byte
-	stem := strings.TrimSuffix(c.path, filepath.Ext(c.path))
-	if !slices.ContainsFunc(m.all, func(other *maskedCopy) bool { return other.path == stem }) {
-		elsewhere, _ = secret.Read(stem, secret.MaxFile) // without it, more counts as lost
-	}
-	text, err = c.draft.Restore(text, elsewhere)
-	if isRemoved {
-		return nil, err
-	}
-	return text, err
+	return err
 }
 
-// wayOn says what to do about an edit that would lose secrets, as further sentences.
-func wayOn(c *maskedCopy, err error) string {
-	if _, loses := errors.AsType[*secret.LossError](err); !loses {
-		return ""
+// checkLoss fails if the file would lose a secret. One that is named after
+// another, as .env.bak is, may lose what that or any other edited file then holds.
+func (m *maskedCopies) checkLoss(c *maskedCopy) error {
+	if !c.isSecret || !c.isChanged() {
+		return nil
 	}
-	return fmt.Sprintf(". If you put it there yourself, or were told to change it, name its key to `bulkhead env set` or `bulkhead env unset`, "+
-		"with --file %s. Otherwise leave it, or ask the user", c.name)
+	var elsewhere []byte
+	if stem := strings.TrimSuffix(c.path, filepath.Ext(c.path)); secret.IsSettings(filepath.Base(stem)) && !strings.HasSuffix(stem, "/") {
+		if m.find(stem) == nil {
+			elsewhere, _ = secret.Read(stem, secret.MaxFile) // without it, more counts as lost
+		}
+		for _, other := range m.all {
+			if other != c {
+				elsewhere = append(elsewhere, other.after...)
+			}
+		}
+	}
+	keys := m.draft.Lost(c.before, c.after, c.template, elsewhere)
+	if keys == nil {
+		return nil
+	}
+	if i := slices.Index(keys, ""); i >= 0 {
+		keys[i] = "a comment"
+	}
+	return fmt.Errorf("it would lose the secret in %s. If you put it there yourself, or were told to change it, "+
+		"name its key to `bulkhead env set` or `bulkhead env unset`. Otherwise leave it, or ask the user", prose.List(keys))
+}
+
+func (c *maskedCopy) isChanged() bool { return !sameFile(c.before, c.after) }
+
+// sameFile compares two texts, of which nil stands for no file.
+func sameFile(a, b []byte) bool { return (a == nil) == (b == nil) && bytes.Equal(a, b) }
+
+func (c *maskedCopy) save() error {
+	if !c.isChanged() {
+		return nil
+	}
+	return c.change(func(now []byte) ([]byte, error) {
+		if !sameFile(now, c.before) {
+			return nil, errors.New("something else has changed it meanwhile")
+		}
+		return c.after, nil
+	})
+}
+
+// readIfThere returns nil for a file that is missing.
+func readIfThere(path string, limit int64) ([]byte, error) {
+	text, err := secret.Read(path, limit)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return text, err
 }

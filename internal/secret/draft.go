@@ -9,118 +9,90 @@ import (
 	"strings"
 )
 
-// A Draft is the masked view of a settings file, made for a program to edit.
-// Its marks are numbered, so that the secrets can be put back wherever they end up.
+// A Draft masks settings files for a command to edit. Its marks are numbered,
+// so that the secrets can be put back wherever they end up.
 type Draft struct {
-	Text []byte
+	// Command is the editor's command line. A value that it spells out is known to the agent, and counts as no secret.
+	Command string
 
-	original, template []byte
-	pieces             []piece
+	hidden []hiddenText // by the number of its mark
 }
 
-// A piece is the text that one mark stands for.
-type piece struct {
-	mark, text string
-	key        string // of the setting, if the text is part of its value
+// A hiddenText is what a mark stands for, with the directory that it must stay in.
+type hiddenText struct{ dir, text string }
+
+// Mask is like [View], for a file in dir. A setting that is commented out is masked as the setting that it is.
+func (d *Draft) Mask(dir string, text, template []byte) []byte {
+	return []byte(d.view(text, template, func(_, piece string) string {
+		d.hidden = append(d.hidden, hiddenText{dir, piece})
+		return MarkPrefix + ":" + strconv.Itoa(len(d.hidden)-1) + "]"
+	}))
 }
 
-// NewDraft masks a settings file. Drafts with different ids have no mark in common.
-func NewDraft(id int, text, template []byte) *Draft {
-	d := &Draft{original: text, template: template}
-	v := viewer{public: values(string(template)), commentedOut: true, hide: func(key, text string) string {
-		mark := fmt.Sprintf("%s:%d.%d]", MarkPrefix, id, len(d.pieces))
-		d.pieces = append(d.pieces, piece{mark, text, key})
-		return mark
-	}}
-	d.Text = []byte(v.view(string(text)))
-	return d
-}
-
-// Restore returns the edited text with the secrets back in it. It fails if the edit
-// would unmask a secret, or drop or change one that is not also in the text of elsewhere.
-func (d *Draft) Restore(edited, elsewhere []byte) ([]byte, error) {
-	var restored strings.Builder
-	var onLine [][]piece
-	lines := slices.Collect(strings.Lines(string(edited)))
-	for _, line := range lines {
-		text, pieces, err := d.restoreLine(line)
-		if err != nil {
-			return nil, err
+func (d *Draft) view(text, template []byte, hide func(key, piece string) string) string {
+	v := viewer{public: values(string(template)), commentedOut: true, hide: func(key, piece string) string {
+		if value := strings.Trim(piece, quotes); key != "" && value != "" && strings.Contains(d.Command, value) {
+			return piece
 		}
-		restored.WriteString(text)
-		onLine = append(onLine, pieces)
+		return hide(key, piece)
+	}}
+	return v.view(string(text))
+}
+
+// Restore returns the edited text of a file in dir, with the secrets back in it. It fails if the masked view would then show one.
+func (d *Draft) Restore(dir string, edited, template []byte) ([]byte, error) {
+	restored, lines := []byte{}, slices.Collect(strings.Lines(string(edited)))
+	onLine := make([][]string, len(lines))
+	for i, line := range lines {
+		for {
+			before, rest, found := strings.Cut(line, MarkPrefix)
+			restored = append(restored, before...)
+			if !found {
+				break
+			}
+			label, after, _ := strings.Cut(rest, "]")
+			n, err := strconv.ParseUint(strings.TrimPrefix(label, ":"), 10, 31)
+			if err != nil || int(n) >= len(d.hidden) || d.hidden[n].dir != dir {
+				return nil, errors.New("the edit would write a mark that stands for no secret of this directory")
+			}
+			restored, line, onLine[i] = append(restored, d.hidden[n].text...), after, append(onLine[i], d.hidden[n].text)
+		}
 	}
-	text, i := []byte(restored.String()), 0
-	if keys := d.lost(slices.Concat(onLine...), text, elsewhere); keys != nil {
-		return nil, &LossError{keys}
-	}
-	for shown := range strings.Lines(string(View(text, d.template))) {
-		shown = strings.ReplaceAll(shown, Mark, "")
-		isUnmasked := func(p piece) bool { return strings.Contains(shown, p.text) && !strings.Contains(lines[i], p.text) }
+	for i, shown := range slices.Collect(strings.Lines(strings.ReplaceAll(string(View(restored, template)), Mark, ""))) {
+		isUnmasked := func(piece string) bool { return strings.Contains(shown, piece) && !strings.Contains(lines[i], piece) }
 		if slices.ContainsFunc(onLine[i], isUnmasked) {
 			return nil, fmt.Errorf("after the edit, the masked view would show what it now hides in line %d", i+1)
 		}
-		i++
 	}
-	return text, nil
+	return restored, nil
 }
 
-// restoreLine replaces the marks in a line, and returns their pieces.
-func (d *Draft) restoreLine(line string) (restored string, pieces []piece, err error) {
-	var b strings.Builder
-	for {
-		before, rest, found := strings.Cut(line, MarkPrefix)
-		b.WriteString(before)
-		if !found {
-			return b.String(), pieces, nil
-		}
-		label, after, _ := strings.Cut(rest, "]")
-		_, number, _ := strings.Cut(label, ".")
-		i, err := strconv.ParseUint(number, 10, 31)
-		if err != nil || int(i) >= len(d.pieces) || d.pieces[i].mark != MarkPrefix+label+"]" {
-			return "", nil, errors.New("the edit would write a mark that stands for none of the file's secrets")
-		}
-		b.WriteString(d.pieces[i].text)
-		line, pieces = after, append(pieces, d.pieces[i])
-	}
-}
-
-// A LossError says that an edit would drop or change secrets.
-type LossError struct {
-	Keys []string // "" stands for a comment, or a line that sets nothing
-}
-
-func (e *LossError) Error() string {
-	names := slices.Clone(e.Keys)
-	if i := slices.Index(names, ""); i >= 0 {
-		names[i] = "a comment"
-	}
-	return "it would lose the secret in " + strings.Join(names, ", ")
-}
-
-// lost returns the keys whose secrets are not among those kept in the restored text.
-func (d *Draft) lost(kept []piece, restored, elsewhere []byte) (keys []string) {
+// Lost returns the first few keys whose secrets a file would lose or alter, were its text to
+// go from before to after. "" stands for a comment. A secret that elsewhere holds is not lost.
+func (d *Draft) Lost(before, after, template, elsewhere []byte) (keys []string) {
+	const most = 10
 	var m Masker
-	m.AddSettings("", d.original, d.template)
-	isKept := make(map[string]bool)
-	for _, p := range kept {
-		isKept[p.mark] = true
-	}
+	m.AddSettings("", before, template)
+	isKept := make(map[string]bool) // spares nearly every search of the text
+	d.view(after, template, func(_, piece string) string {
+		isKept[piece] = true
+		return ""
+	})
 	withoutCR := func(text []byte) map[string]string { return values(strings.ReplaceAll(string(text), "\r", "")) }
-	before, after := withoutCR(d.original), withoutCR(restored)
-	for _, p := range d.pieces {
-		old, wasSet := before[p.key]
-		value, isSet := after[p.key]
-		// Of a URL, the host may change.
-		isChanged := wasSet && isSet && value != old && !strings.Contains(old, "://")
-		isSecret := kindOf(p.key) == credential || m.Text([]byte(p.text)) != nil
-		if isSecret && (!isKept[p.mark] || isChanged) && !slices.Contains(keys, p.key) && !bytes.Contains(elsewhere, []byte(p.text)) {
-			keys = append(keys, p.key)
+	oldValues, newValues := withoutCR(before), withoutCR(after)
+	d.view(before, template, func(key, piece string) string {
+		isName := key != "" && isWordy(piece) && !strings.Contains(piece, " ") // as in FEATURES=cart,search
+		isSecret := kindOf(key) == credential || !isName && m.Text([]byte(piece)) != nil
+		if !isSecret || len(keys) == most || slices.Contains(keys, key) {
+			return ""
 		}
-		const most = 10
-		if len(keys) == most {
-			break
+		old, wasSet := oldValues[key]
+		value, isSet := newValues[key]
+		isAltered := wasSet && isSet && value != old && !strings.Contains(old, "://") // the host of a URL may change
+		if (isAltered || !isKept[piece] && !bytes.Contains(after, []byte(piece))) && !bytes.Contains(elsewhere, []byte(piece)) {
+			keys = append(keys, key)
 		}
-	}
+		return ""
+	})
 	return keys
 }

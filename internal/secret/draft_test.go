@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -11,26 +12,29 @@ func TestDraft(t *testing.T) {
 	for _, c := range []struct{ old, new, fault string }{
 		{"4100", "4200", ""},
 		{"localhost:5432", "db:5433", ""},
+		{"5432/shop", "5432/test", ""},
+		{"4711", "4712", ""},
 		{"# CART", "CART", ""},
 		{"PIN=", "# PIN=", ""},
 		{"PIN=", "CARD_PIN=", ""},
 		{"\r", "", ""},
-		{"PIN=", "PIN=0", "lose the secret in PIN"},
+		{"PIN=", "PIN=9", "[PIN]"},
 		{"PIN=", "PORT=", "would show what it now hides in line 5"},
-		{":0.", ":1.", "none of the file's secrets"},
+		{"masked:", "masked:99", "stands for no secret"},
 	} {
-		d := NewDraft(0, []byte(file), nil)
-		got, err := d.Restore([]byte(strings.ReplaceAll(string(d.Text), c.old, c.new)), nil)
-		if c.fault == "" && string(got) != strings.ReplaceAll(file, c.old, c.new) || c.fault != "" && (err == nil || !strings.Contains(err.Error(), c.fault)) {
-			t.Errorf("%q to %q: got %q, %v", c.old, c.new, got, err)
+		d := Draft{Command: "s/" + c.old + "/" + c.new}
+		got, err := d.Restore(".", []byte(strings.ReplaceAll(string(d.Mask(".", []byte(file), nil)), c.old, c.new)), nil)
+		lost := d.Lost([]byte(file), got, nil, nil)
+		isRight := string(got) == strings.ReplaceAll(file, c.old, c.new) && lost == nil
+		if c.fault == "" && !isRight || !strings.Contains(fmt.Sprint(err, lost), c.fault) {
+			t.Errorf("%q to %q: got %q, %v, and lost %q", c.old, c.new, got, err, lost)
 		}
 	}
-	d := NewDraft(0, []byte(file), nil)
-	if _, err := d.Restore(nil, nil); err == nil || !strings.HasSuffix(err.Error(), "in URL, a comment, PIN, KEY") {
-		t.Errorf("emptied: got %v", err)
+	if lost := new(Draft).Lost([]byte(file), nil, nil, nil); strings.Join(lost, ",") != "URL,,PIN,KEY" {
+		t.Errorf("emptied: lost %q", lost)
 	}
-	if _, err := d.Restore(nil, []byte(file)); err != nil {
-		t.Errorf("emptied, with the same secrets elsewhere: got %v", err)
+	if lost := new(Draft).Lost([]byte(file), nil, nil, []byte(file)); lost != nil {
+		t.Errorf("emptied, with the same secrets elsewhere: lost %q", lost)
 	}
 }
 

@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -97,6 +98,14 @@ func matchesAny(patterns, s string) bool {
 func IsSettings(name string) bool {
 	return IsDotenv(name) || matchesAny("*.tfvars secrets.toml key.properties keystore.properties .sentryclirc", name) ||
 		strings.Contains(name, "mise.") && strings.HasSuffix(name, ".toml")
+}
+
+// NamesSettings reports whether a command's argument is taken for a settings file. If there is
+// no such file, it takes a plain path, since process.env or "cat .env" are not meant as one.
+func NamesSettings(argument string, exists bool) bool {
+	name := path.Base(argument)
+	isPlain := strings.HasPrefix(name, ".env") && consistsOf(argument, func(r rune) bool { return isKeyChar(r) || r == '/' })
+	return !strings.HasPrefix(argument, "-") && IsSettings(name) && (exists || isPlain)
 }
 
 // MayHoldSecrets reports whether a file of this name is worth a look for secrets to mask, if the rules protect it.

@@ -238,8 +238,8 @@ func FuzzSettings(f *testing.F) {
 		if view := string(View([]byte(text), nil)); strings.Count(view, "\n") != strings.Count(text, "\n") {
 			t.Fatalf("the view has other lines: %q", view)
 		}
-		draft := NewDraft(0, []byte(text), nil)
-		if restored, err := draft.Restore(draft.Text, nil); string(restored) != text && !strings.Contains(text, MarkPrefix) {
+		var draft Draft
+		if restored, err := draft.Restore(".", draft.Mask(".", []byte(text), nil), nil); string(restored) != text && !strings.Contains(text, MarkPrefix) {
 			t.Fatalf("a draft that was not edited comes back as %q, %v", restored, err)
 		}
 		var m Masker

@@ -1,12 +1,11 @@
 package devtools
 
 import (
-	"path"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/analyze/internal/pick"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
 	"github.com/bulkhead/bulkhead/internal/secret"
 	"github.com/bulkhead/bulkhead/paths"
@@ -37,7 +36,11 @@ func setSettings(c *program.Call) {
 func runOnCopies(c *program.Call) {
 	argv, edits := slices.Clone(c.Operands), c.Sub[len(c.Sub)-1] == "edit"
 	for i, w := range argv {
-		if i == 0 || !namesSettings(w) || c.Kind(w.Text) != paths.File || c.HoldsList(w.Text) {
+		if i == 0 || !secret.NamesSettings(w.Text, true) || c.HoldsList(w.Text) {
+			continue
+		}
+		kind := c.Kind(w.Text)
+		if kind&paths.Dir != 0 || !secret.NamesSettings(w.Text, kind == paths.File) {
 			continue
 		}
 		c.Apply(program.RoleLoad, w)
@@ -56,9 +59,9 @@ func runOnCopies(c *program.Call) {
 		}
 		switch {
 		case a.Command == nil || a.Command.Parent != c.Command || !slices.ContainsFunc(argv, isArgument):
-		case a.Op == effect.Read && a.Lister != nil:
+		case a.Lister != nil && (a.Op == effect.Read || a.Op == effect.Write && a.Change == effect.Edit):
 			maskList(c, first+i)
-		case namesSettings(a.Word) && (a.Op == effect.Read && a.Tree == nil || a.Op == effect.Delete && a.Kind == paths.Missing):
+		case a.Op == effect.Read && a.Tree == nil && secret.NamesSettings(a.Word.Text, true):
 			c.Effects.Accesses[first+i].Op = effect.Load
 		}
 	}
@@ -72,17 +75,12 @@ func runOnCopies(c *program.Call) {
 	}
 }
 
-func namesSettings(w effect.Word) bool {
-	return !strings.HasPrefix(w.Text, "-") && secret.IsSettings(path.Base(w.Text))
-}
-
-// maskList turns the read of a list, such as find's, into a load of all its files and a read of those that are no settings files.
+// maskList leaves the settings files out of an access to a list, such as find's. It is c that loads or edits those.
 func maskList(c *program.Call, access int) {
-	load := c.Effects.Accesses[access]
-	rest := *load.Tree
-	rest.Pick = func(e *paths.Entry) bool {
-		return (e.Kind != paths.File || !secret.IsSettings(e.Name)) && (load.Tree.Pick == nil || load.Tree.Pick(e))
-	}
-	load.Op, c.Effects.Accesses[access].Tree = effect.Load, &rest
-	c.Effects.Accesses = append(c.Effects.Accesses, load)
+	own := c.Effects.Accesses[access]
+	rest := *own.Tree
+	rest.Pick = pick.Both(rest.Pick, func(e *paths.Entry) bool { return e.Kind != paths.File || !secret.IsSettings(e.Name) })
+	own.Op, own.Command = max(own.Op, effect.Load), c.Command
+	c.Effects.Accesses[access].Tree = &rest
+	c.Effects.Accesses = append(c.Effects.Accesses, own)
 }
