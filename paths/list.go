@@ -27,6 +27,28 @@ func (v View) isAsOnDisk(path string) bool {
 	return !v.HasChanges() || v.history(path) == nil && v.replacements(path) == nil
 }
 
+// soleOrigin returns the real directory whose entries are exactly those at s:
+// s itself, or the one that it was copied from. If there is none, it returns "".
+func (s source) soleOrigin() string {
+	if !s.HasChanges() {
+		return s.path
+	}
+	if h := s.history(s.path); h != nil && h.children != nil || len(s.path) >= pathname.Max {
+		return ""
+	}
+	if s.replacements(s.path) == nil {
+		return s.path
+	}
+	copies, onDisk := s.arrivals(s.path)
+	if len(copies) != 1 || copies[0].op != opCopy || onDisk && s.disk.node(s.path).kind != Missing {
+		return ""
+	}
+	if from := copies[0].source(s.path); kindOf(from.copied())&^Missing == Dir {
+		return from.soleOrigin()
+	}
+	return ""
+}
+
 // list returns what may be in the resolved directory.
 func (v View) list(dir string) listing {
 	if v.isAsOnDisk(dir) {

@@ -1,8 +1,6 @@
 package paths
 
 import (
-	"slices"
-
 	"github.com/bulkhead/bulkhead/internal/pathname"
 	"github.com/bulkhead/bulkhead/paths/internal/git"
 )
@@ -22,11 +20,11 @@ const maxOrdinaryDirs = 8192
 func (w *walk) noteOrdinary(f *folder, listedOrdinary bool) {
 	found := f.ordinaryBelow
 	if listedOrdinary && len(found) == f.subdirectories {
-		if f.above.depth >= 0 {
-			f.above.ordinaryBelow = append(f.above.ordinaryBelow, f.dir)
+		if pathname.Parent(f.origin) == f.above.origin {
+			f.above.ordinaryBelow = append(f.above.ordinaryBelow, f.origin)
 			return
 		}
-		found = []string{f.dir}
+		found = []string{f.origin}
 	}
 	for _, dir := range found {
 		if known := Memo[ordinaryDirs](w.disk); len(*known) < maxOrdinaryDirs {
@@ -35,27 +33,25 @@ func (w *walk) noteOrdinary(f *folder, listedOrdinary bool) {
 	}
 }
 
-// isOrdinary reports whether walks have shown that the directory at s is
-// ordinary, and each one that the call may have copied to it.
-func (s source) isOrdinary() bool {
-	v, dir := s.View, s.path
-	known := *Memo[ordinaryDirs](v.disk)
-	if len(known) == 0 || !v.disk.Spend(1) {
-		return false
-	}
-	if h := v.history(dir); h != nil && h.children != nil {
-		return false
-	}
-	copies, onDisk := v.arrivals(dir)
-	if slices.ContainsFunc(copies, func(c *change) bool { return !c.source(dir).isOrdinary() }) {
-		return false
-	}
+// isOrdinary reports whether walks have shown that the real directory is ordinary.
+func (d *Disk) isOrdinary(dir string) bool {
+	known := *Memo[ordinaryDirs](d)
 	for above := range pathname.Upward(dir) {
 		if known[above] {
 			return true
 		}
 	}
-	return len(copies) > 0 && (!onDisk || v.disk.node(dir).kind == Missing)
+	return false
+}
+
+// isOrdinary reports whether the listing has no link and no notable name. With a nil test it cannot tell.
+func (l listing) isOrdinary(notable func(name string) bool) bool {
+	for i := 0; i < l.size() && notable != nil; i++ {
+		if e := l.at(i); e.kind&Link != 0 || notable(e.name) {
+			return false
+		}
+	}
+	return notable != nil
 }
 
 // isOrdinaryInIndex reports whether the index that is walked has no link and no notable name below dir.

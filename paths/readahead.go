@@ -60,16 +60,16 @@ func (a *readAhead) take(f *folder) (listing, bool) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.deepest = max(a.deepest, f.depth)
-	for len(a.queue) > 0 && isWalkedBefore(a.next().dir, f.dir) {
+	for len(a.queue) > 0 && isWalkedBefore(a.next().dir, f.origin) {
 		a.pop()
 	}
 	// A directory is queued when its parent is read here. If that was not so, its siblings are missing too.
-	if above := f.above; !a.isNext(f.dir) && !above.queued && pathname.Parent(f.dir) == above.dir {
+	if above := f.above; !a.isNext(f.origin) && !above.queued && pathname.Parent(f.origin) == above.origin {
 		above.queued = true
-		_, name := pathname.Split(f.dir)
-		a.insert(len(a.queue), subdirectories(above.dir, above.listing, name, f.depth))
+		_, name := pathname.Split(f.origin)
+		a.insert(len(a.queue), subdirectories(above.origin, above.listing, name, f.depth))
 	}
-	if !a.isNext(f.dir) {
+	if !a.isNext(f.origin) {
 		return listing{}, false
 	}
 	r := a.next()

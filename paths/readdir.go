@@ -98,11 +98,8 @@ func (b *listingBuilder) add(name []byte, kind Kind) {
 
 // take returns the entries gathered so far, and starts afresh.
 func (b *listingBuilder) take(notable func(name string) bool) listing {
-	l := listing{text: string(b.text), starts: slices.Clone(b.starts), ordinary: notable != nil}
-	for i := 0; i < l.size() && l.ordinary; i++ {
-		e := l.at(i)
-		l.ordinary = e.kind&Link == 0 && !notable(e.name)
-	}
+	l := listing{text: string(b.text), starts: slices.Clone(b.starts)}
+	l.ordinary = l.isOrdinary(notable)
 	b.text, b.starts = b.text[:0], b.starts[:0]
 	return l
 }

@@ -208,31 +208,30 @@ func (w *walk) enter(e *Entry) bool {
 
 	f.onlyNotable = w.wantsOnlyNotable(f, e)
 	switch r := w.repository; {
-	case f.onlyNotable && r != nil && w.isOrdinaryInIndex(f.dir):
-		return true
-	case f.onlyNotable && r == nil && source{w.View, f.dir}.isOrdinary():
-		w.noteOrdinary(f, w.isAsOnDisk(f.dir))
-		return true
 	case w.toward != "":
 		return w.visitAll(f, w.nextToward(f.dir))
 	case r != nil && pathname.Within(f.dir, r.Root):
-		return w.visitAll(f, listInIndex(r, f.dir))
-	case w.HasChanges() && w.replacements(f.dir) != nil:
+		return f.onlyNotable && w.isOrdinaryInIndex(f.dir) || w.visitAll(f, listInIndex(r, f.dir))
+	}
+	switch f.origin = (source{w.View, f.dir}).soleOrigin(); {
+	case f.origin != "" && f.onlyNotable && w.disk.isOrdinary(f.origin):
+		w.noteOrdinary(f, true)
+		return true
+	case f.origin != "":
+		return w.visitReal(f, nil)
+	case w.replacements(f.dir) != nil:
 		f.complete = true
 		return w.visitAll(f, w.list(f.dir))
 	}
-	return w.visitReal(f)
+	f.origin = f.dir
+	return w.visitReal(f, slices.Sorted(slices.Values(w.history(f.dir).children)))
 }
 
-// visitReal visits a directory that the call has not replaced, though it may have changed entries of it.
-func (w *walk) visitReal(f *folder) bool {
-	var changed []string
-	if h := w.history(f.dir); h != nil && w.HasChanges() {
-		changed = slices.Sorted(slices.Values(h.children))
-	}
+// visitReal visits a folder whose entries are those of its origin, but for the names that the call has changed.
+func (w *walk) visitReal(f *folder, changed []string) bool {
 	more, ordinary := true, changed == nil
 	readEarly := func() (listing, bool) { return w.readEarly(f) }
-	readAll := w.disk.readInParts(f.dir, readEarly, func(part listing, complete bool) bool {
+	readAll := w.disk.readInParts(f.origin, readEarly, func(part listing, complete bool) bool {
 		switch {
 		case changed == nil:
 		case complete:
@@ -240,8 +239,9 @@ func (w *walk) visitReal(f *folder) bool {
 		default:
 			part = part.without(changed)
 		}
-		f.complete, ordinary = complete, ordinary && part.ordinary
+		f.complete = complete
 		more = w.visitAll(f, part)
+		ordinary = ordinary && (part.ordinary || part.isOrdinary(w.disk.notableInLargeWalk())) // the walk may have become large since
 		return more
 	})
 	w.noteOrdinary(f, ordinary && readAll && more)

@@ -183,6 +183,7 @@ func TestLargeDirectoryIsWalkedInParts(t *testing.T) {
 	check(t, "all", len(f.walked(f.view(), Tree{Root: "d"})), partSize+102)
 	check(t, "ignored", len(f.walked(f.view(), Tree{Root: "d", IgnoreFiles: []string{gitignore}, Pick: (*Entry).Ignored})), 1111)
 	check(t, "listed", len(f.view().ReadDir(f.path("d"), 2*partSize)), partSize+101)
+	check(t, "moved", len(f.walked(f.play(f.view(), "mv d m"), Tree{Root: "m"})), partSize+102)
 	changed := f.walked(f.play(f.view(), "rm d/1", "rm d/2", "write d/3 x", "write d/new/a x"), Tree{Root: "d", Pick: named("@(?|new)")})
 	check(t, "changed", slices.Sorted(slices.Values(changed)), fields("d d/0 d/3 d/4 d/5 d/6 d/7 d/8 d/9 d/new d/new/a"))
 }
