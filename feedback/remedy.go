@@ -120,7 +120,7 @@ func (r *Report) pathRemedy(f *rules.Finding, giveUp string) remedy {
 	case f.Swept && a.Op >= effect.Write && r.stoppedItself(a.Command):
 		return remedy{offers: r.safer(f), fallback: giveUp}
 	case a.Op == effect.Delete && (a.Whole && a.Kind != paths.Missing || a.Moved && f.Swept):
-		return remedy{fallback: giveUp}
+		return remedy{offers: r.safer(f), fallback: giveUp}
 	case wide && a.Op == effect.Delete:
 		return remedy{offers: r.narrower(f), fallback: giveUp}
 	case wide && r.seeksSettings(f):

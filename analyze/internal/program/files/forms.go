@@ -2,6 +2,7 @@ package files
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
@@ -13,11 +14,24 @@ func saferRm(s *rewrite.Stop) []rewrite.Offer {
 	if !s.Has("-r") {
 		return nil
 	}
+	if len(s.Operands) == 1 && s.Parent == nil && s.Any(isSpareWorktree) {
+		return rewrite.Offering("Let git remove the worktree", []rewrite.Edit{{
+			At:   rewrite.Through(s.Words[0].Place, rewrite.LastWord(s.Command)),
+			Text: "git worktree remove " + s.Operands[0].Place.Raw(),
+		}})
+	}
 	unforced := rewrite.SwapFlag(s.Command, "-f", "")
 	if unforced != nil && wouldBreakChain(s) {
 		unforced = append(unforced, rewrite.Before(s.Place, "{"), rewrite.After(s.Place, "|| true; }"))
 	}
 	return rewrite.Offering("Leave out the force flag", unforced)
+}
+
+// isSpareWorktree reports whether a deletes a linked worktree of the command's repository, with no unsaved file in it.
+func isSpareWorktree(a *effect.Access) bool {
+	roots, _ := a.View.Git(a.Command.Dir).Worktrees()
+	// A worktree that is on no branch may hold commits of its own.
+	return a.Whole && slices.Index(roots, a.Path) > 0 && a.View.Git(a.Path).Branch() != "" && len(a.View.Loss(a.Tree, paths.Staged).Names) == 0
 }
 
 func rmByGit(s *rewrite.Stop) []rewrite.Offer {
