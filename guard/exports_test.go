@@ -14,7 +14,7 @@ import (
 )
 
 // maxExported is how many names the module exports, fields and methods included.
-const maxExported = 495
+const maxExported = 496
 
 const module = "github.com/bulkhead/bulkhead/"
 

@@ -71,7 +71,7 @@ type Access struct {
 	Discard, Unstage bool
 
 	Guessed    bool // a read assumed of a program or tool that is not known
-	Incidental bool // a side effect, as of a stash or a generator; only the guard's own files must be spared it
+	Incidental bool // a side effect of git's own work, such as a stash; only the guard's own files must be spared it
 
 	// Settings marks a file whose lines become variables. That is a load, unless
 	// ShownBy or a trace gives a value away, which makes it a read.

@@ -16,6 +16,7 @@ type Effects struct {
 	Commands   []*Command
 	Accesses   []Access
 	Remote     []Access // changes on other machines, with no Target or View
+	AtRisk     []Access // writes that are only a guess: enough to keep copies, and not for a verdict
 	Branches   []BranchMove
 	Queries    []Query
 	Gaps       []Gap

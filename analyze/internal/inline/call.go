@@ -1,6 +1,7 @@
 package inline
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
@@ -97,11 +98,35 @@ func (p *process) unlisted(receiver value, args []value) value {
 	}
 	for _, arg := range args {
 		p.mark(arg, live)
+		if receiver.kind != textKind {
+			p.handOver(arg, MayChange)
+		}
 		if arg.kind == codeKind {
 			p.apply(arg.code, []value{made})
 		}
 	}
 	return made
+}
+
+// handOver reports the paths that v may hold, as it goes to code that is not followed.
+func (p *process) handOver(v value, op Op) {
+	const most = 256
+	for _, item := range flatten(v) {
+		for _, text := range item.texts {
+			if p.testing || len(p.handedOver) == most {
+				return
+			}
+			if key := (handover{text, op}); !hasHole(text) && !strings.ContainsAny(text, "\n*") && !slices.Contains(p.handedOver, key) {
+				p.handedOver = append(p.handedOver, key)
+				p.Do(Action{Op: op, Words: []effect.Word{{Text: text, Place: p.place(v.span)}}})
+			}
+		}
+	}
+}
+
+type handover struct {
+	text string
+	op   Op
 }
 
 // act reports an action on the given operands, once for each string that they may be.

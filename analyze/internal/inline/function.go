@@ -83,6 +83,9 @@ func (p *process) callBlock() (value, bool) {
 // apply follows a call of f, and returns what it may return. Its assignments are its own.
 func (p *process) apply(f *function, args []value) value {
 	const deepest = 3 * maxDepth
+	if f.running && len(args) > 0 { // as when it walks a tree
+		p.handOver(args[0], MayChangeTree)
+	}
 	if f.running || p.depth > deepest || f.called && !p.affords(4*(f.body.end-f.body.pos)) {
 		return value{}
 	}

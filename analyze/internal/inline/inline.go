@@ -30,31 +30,33 @@ type Op uint8
 
 // The kinds of action. Unless it says otherwise, the one word is a path.
 const (
-	Read       Op = iota
-	ReadTree      // with all that is below it
-	Connect       // to a socket or database, whose address may be a path
-	LoadEnv       // takes variables from the file
-	List          // a directory
-	Write         // replaces the content with Text
-	Append        // adds Text
-	Change        // its mode, owner or times
-	Mkdir         // with its parents
-	Delete        // a file or an empty directory
-	DeleteTree    // with all that is below it
-	Copy          // from, to
-	CopyTree      // from, to, and any patterns of names to leave out
-	Move          // from, to
-	Link          // target, name
-	Chdir         // for the actions that follow
-	Shell         // shell code
-	Exec          // a program and its arguments
-	Query         // to a database
-	Request       // to a web API: its method, its URL, and any text that it sends
-	Eval          // a hole that is run as code
-	Setenv        // NAME=value, for the commands that follow
-	Show          // prints the variable of that name; all of them, if it is empty
-	Send          // sends the variable of that name, or all of them, to the URL in the second word
-	Print         // prints a string literal, as the code spells it; only if the host asks
+	Read          Op = iota
+	ReadTree         // with all that is below it
+	Connect          // to a socket or database, whose address may be a path
+	LoadEnv          // takes variables from the file
+	List             // a directory
+	Write            // replaces the content with Text
+	Append           // adds Text
+	Change           // its mode, owner or times
+	Mkdir            // with its parents
+	Delete           // a file or an empty directory
+	DeleteTree       // with all that is below it
+	Copy             // from, to
+	CopyTree         // from, to, and any patterns of names to leave out
+	Move             // from, to
+	Link             // target, name
+	Chdir            // for the actions that follow
+	Shell            // shell code
+	Exec             // a program and its arguments
+	Query            // to a database
+	Request          // to a web API: its method, its URL, and any text that it sends
+	Eval             // a hole that is run as code
+	Setenv           // NAME=value, for the commands that follow
+	Show             // prints the variable of that name; all of them, if it is empty
+	Send             // sends the variable of that name, or all of them, to the URL in the second word
+	Print            // prints a string literal, as the code spells it; only if the host asks
+	MayChange        // if it is a file, as it goes to code that is not followed
+	MayChangeTree    // or any file below it
 )
 
 // A Host is the process that the code runs in. All its functions must be set.

@@ -23,6 +23,9 @@ func trace(lang *Language, code *effect.Source) (actions []string, err error) {
 	err = Run(lang, code, &Host{
 		Args: []string{"arg"}, Stdin: effect.Unknown, Shown: true,
 		Do: func(a Action) {
+			if a.Op >= MayChange {
+				return // guesses, which guard/testdata/copies.txt covers
+			}
 			line := names[a.Op]
 			for _, w := range a.Words {
 				_ = w.Place.Raw() // panics unless the place is within the code

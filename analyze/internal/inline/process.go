@@ -19,6 +19,7 @@ type process struct {
 	defined     []*function
 	starImports []string // the modules whose names are all imported
 	literals    []*provenance
+	handedOver  []handover
 	result      []value // what the running function may return
 
 	// inUncalled is set in a function that nothing is seen to call. What it

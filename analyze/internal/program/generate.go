@@ -54,9 +54,9 @@ func hasWordOf(name, words string) bool {
 }
 
 // MayRewrite records that a file, or the source files of a directory, may be
-// rewritten as a side effect. Copies are kept, and only the guard's own files are protected.
+// rewritten as a side effect. Copies are kept, and no rule stops it.
 func (c *Call) MayRewrite(w Word) {
-	a := effect.Access{Op: effect.Write, Word: w, Change: effect.Edit, Bounded: true, Incidental: true}
+	a := effect.Access{Op: effect.Write, Word: w, Change: effect.Edit, Bounded: true}
 	if w.Text == "" || HasHole(c.Path(w.Text)) || c.Is(effect.Remote) {
 		return
 	}
@@ -70,7 +70,14 @@ func (c *Call) MayRewrite(w Word) {
 	case kind&paths.File == 0:
 		return
 	}
-	c.Record(a, true)
+	c.Risk(func() { c.Record(a, true) })
+}
+
+// Risk turns the accesses that record makes into [effect.Effects.AtRisk].
+func (c *Call) Risk(record func()) {
+	fx, first := c.Effects, len(c.Effects.Accesses)
+	record()
+	fx.AtRisk, fx.Accesses = append(fx.AtRisk, fx.Accesses[first:]...), fx.Accesses[:first]
 }
 
 // sourceFiles narrows a tree to what git does not ignore. The rest is data or

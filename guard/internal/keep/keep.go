@@ -46,25 +46,18 @@ type reached struct {
 // It returns nil if the call can destroy nothing, or copies are switched off.
 // The findings say that it destroys more unsaved work than can be kept.
 func Plan(fx *effect.Effects, disk *paths.Disk, set *rules.Set, stored state.Dir) (*Copies, []rules.Finding) {
-	var c *Copies
+	if !mayKeep(fx) || !set.Keeps() {
+		return nil, nil
+	}
+	c := &Copies{rules: set, fx: fx, disk: disk, stored: stored, index: make(map[string]int), sought: make(map[string]bool)}
 	for i := range fx.Accesses {
-		a := &fx.Accesses[i]
-		if !endangers(a) && !isHandedOver(a) {
-			continue
-		}
-		if c == nil {
-			if !set.Keeps() {
-				return nil, nil
-			}
-			c = &Copies{rules: set, fx: fx, disk: disk, stored: stored, index: make(map[string]int), sought: make(map[string]bool)}
-		}
 		// The rest cannot make a call ask, so only a real call pays to list them.
-		if endangers(a) && destroys(a) {
+		if a := &fx.Accesses[i]; endangers(a) && destroys(a) {
 			c.addAll(a)
 		}
 	}
 	switch {
-	case c == nil || len(c.sources) == 0:
+	case len(c.sources) == 0:
 		return c, nil
 	case c.overflowed || disk.Err() != nil:
 		return c, c.unkept(len(c.sources)-1, 0, errors.New("there are too many files"))
@@ -81,11 +74,20 @@ func Plan(fx *effect.Effects, disk *paths.Disk, set *rules.Set, stored state.Dir
 	return c, c.findings(undo.Oversize(c.sources))
 }
 
+func mayKeep(fx *effect.Effects) bool {
+	for i := range fx.Accesses {
+		if a := &fx.Accesses[i]; endangers(a) || isHandedOver(a) {
+			return true
+		}
+	}
+	return len(fx.AtRisk) > 0
+}
+
 // endangers reports whether an access may take the bytes of a file from where they are.
 // Git's own work, such as a stash, keeps them itself.
 func endangers(a *effect.Access) bool {
 	switch {
-	case a.Kind&(paths.File|paths.Dir|paths.Link) == 0, a.Incidental && !a.Discard && !a.Bounded:
+	case a.Kind&(paths.File|paths.Dir|paths.Link) == 0, a.Incidental && !a.Discard:
 		return false
 	case a.Op == effect.Write:
 		// An agent cannot see that a settings file lacks its last line break, so an append may spoil the last value.
@@ -97,7 +99,7 @@ func endangers(a *effect.Access) bool {
 
 // isHandedOver reports whether the access gives one file to code that cannot be seen, which may do anything to it.
 func isHandedOver(a *effect.Access) bool {
-	return a.Kind&paths.File != 0 && a.Tree == nil && (a.Guessed || a.Incidental && a.Bounded && !a.Discard) && effect.IsKnown(a.Path)
+	return a.Guessed && a.Kind&paths.File != 0
 }
 
 // destroys reports whether an access that endangers files deletes or replaces ones that are known.
@@ -114,7 +116,6 @@ func (c *Copies) Keep(describe func(first *effect.Access) undo.Call) []rules.Fin
 		a := &accesses[i]
 		if isHandedOver(a) {
 			c.addHandedOver(a)
-			continue
 		}
 		if !endangers(a) || a.Moved {
 			continue
@@ -135,6 +136,13 @@ func (c *Copies) Keep(describe func(first *effect.Access) undo.Call) []rules.Fin
 		}
 	}
 	c.addMoved()
+	for i := range c.fx.AtRisk {
+		if a := &c.fx.AtRisk[i]; a.Tree != nil {
+			c.addInReach(a, a.Tree)
+		} else {
+			c.addHandedOver(a)
+		}
+	}
 	if len(c.sources) == 0 {
 		return nil
 	}

@@ -51,7 +51,11 @@ func (c *Copies) addAll(a *effect.Access) {
 
 // addHandedOver adds a file that unseen code is given, if it is unsaved. A large
 // one is most likely data that is only read, and would slow every such call.
+// A secret is not worth a second copy for so small a risk.
 func (c *Copies) addHandedOver(a *effect.Access) {
+	if !effect.IsKnown(a.Path) || c.rules.Secret(c.disk, a.Path) {
+		return
+	}
 	isSmall := func(e *paths.Entry) bool {
 		info, ok := e.Info()
 		return !ok || info.Size() <= maxHandedOver

@@ -103,5 +103,5 @@ func runSparseCheckout(c *program.Call) { keepInReach(c, everything(c), ignored.
 
 // keepInReach records that some of the files below the pathspecs may be overwritten.
 func keepInReach(c *program.Call, specs pathspecs, files paths.Tree) {
-	reach(c, effect.Access{Op: effect.Write, Incidental: true, Bounded: true}, specs, files)
+	c.Risk(func() { reach(c, effect.Access{Op: effect.Write, Bounded: true}, specs, files) })
 }

@@ -84,6 +84,10 @@ func perform(c *program.Call, a inline.Action) {
 		c.Append(w, a.Text)
 	case inline.Change:
 		c.Alter(w, effect.Edit)
+	case inline.MayChange, inline.MayChangeTree:
+		if a.Op == inline.MayChangeTree || c.Kind(w.Text) == paths.File {
+			c.MayRewrite(w)
+		}
 	case inline.Mkdir:
 		c.Mkdir(w)
 	case inline.Delete:
