@@ -86,9 +86,12 @@ var gitRules = []rule{{
 	id:     "git-rewrite-history",
 	reason: "it rewrites the whole history of the repository",
 	advice: "Make a new commit instead, or ask the user to do the rewrite.",
-	forms:  []form.Form{{Program: "git", Sub: "filter-branch|filter-repo", Unless: "--analyze"}},
-	match:  []string{"git filter-branch --force HEAD", "git filter-repo --path secrets --invert-paths"},
-	pass:   []string{"git filter-repo --analyze"},
+	forms: []form.Form{
+		{Program: "git", Sub: "filter-branch|filter-repo", Unless: "--analyze"},
+		{Program: "bfg", Flags: "-D|--delete-files|--delete-folders|-b|--strip-blobs-bigger-than|--replace-text"},
+	},
+	match: []string{"git filter-branch --force HEAD", "git filter-repo --path secrets --invert-paths", "bfg --delete-files big.bin"},
+	pass:  []string{"git filter-repo --analyze"},
 }, {
 	id:      "git-discard-changes",
 	ifLoses: true,

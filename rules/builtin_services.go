@@ -38,7 +38,7 @@ var services = []form.Form{
 	{Program: "eb", Verbs: "terminate"},
 
 	// Hosting
-	{Program: "fly|flyctl", Verbs: "secrets unset, ** delete|remove|rm unless apps volumes volume vol, ips release, postgres|pg detach, !* run|exec"},
+	{Program: "fly|flyctl", Verbs: "secrets unset, ** delete|remove|rm unless apps volumes volume vol, ips release, postgres|pg detach, !* run|exec, !wireguard|wg"},
 	{Program: "heroku", Verbs: "*config:unset|config:remove|domains:remove|domains:clear|addons:remove|certs:remove, pg:backups:delete|pg:backups:restore|pg:copy"},
 	{Program: "vercel|vc", Verbs: `blob del|delete-store|empty-store, blob store remove|rm,
 		integration|integration-resource|ir|storage|*-config|flags|vcr remove|rm|delete`},
@@ -68,7 +68,7 @@ var services = []form.Form{
 	{Program: "turso", Verbs: "db|group|org destroy, db|group tokens invalidate"},
 	{Program: "neonctl|neon", Verbs: "** delete, branches|branch reset|restore"},
 	{Program: "pscale", Verbs: "** delete, database restore-dump --overwrite-tables"},
-	{Program: "atlas", Verbs: "** delete|rm, !migrate" + localSettings},
+	{Program: "atlas|mongocli", Verbs: "** delete|rm, !migrate" + localSettings},
 	{Program: "convex", Verbs: "import --replace|--replace-all, env remove|rm|unset"},
 	{Program: "pc|pinecone", Verbs: "** delete"},
 	{Program: "upstash|xata|ccloud|ticloud|fauna|tiger", Verbs: "* delete"},
@@ -79,6 +79,7 @@ var services = []form.Form{
 	{Program: "influx|influxdb3", Verbs: "delete, bucket|org delete"},
 	{Program: "couchbase-cli", Verbs: "bucket-delete|bucket-flush"},
 	{Program: "tb", Verbs: "datasource rm|delete|truncate"},
+	{Program: "hasura", Verbs: "metadata|md clear"},
 	{Program: "dvc", Verbs: "gc unless --dry"},
 	{Program: "sentry-cli", Verbs: "releases delete"},
 	{Program: "etcdctl", Verbs: "del"},

@@ -83,7 +83,7 @@ var systemRules = []rule{{
 		{Program: "taskkill|taskkill.exe", Operands: "[Nn]ode.exe|[Pp]ython*.exe|[Bb]ash.exe|[Bb]un.exe|[Jj]ava.exe|[Cc]ode.exe"},
 		{Program: "pm2", Verbs: "kill, delete|del all"},
 	},
-	match: []string{"pkill node", "killall python3", "kill $(pgrep -f node)", "kill $PPID", "tmux kill-server"},
+	match: []string{"pkill node", "killall python3", "kill $(pgrep -f node)", "kill $PPID", "kill $(ps -o ppid= -p $$)", "tmux kill-server"},
 	pass:  []string{"pkill -f 'node server.js'", "pkill vite", "kill $(lsof -ti :3000)", "tmux kill-session -t scratch"},
 }, {
 	id:     "crontab-replace",

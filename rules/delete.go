@@ -294,8 +294,9 @@ func (j *judge) remote(a *effect.Access) {
 	case !a.Whole && !forced, a.Discard:
 	case !strings.HasPrefix(target, "/tmp/") && !strings.HasPrefix(target, "/var/tmp/"):
 		blocksRoot := (target == "/*" || target == "~" || j.set.isVital(target)) && j.raise(deleteRoot, about)
-		blocksForce := forced && j.raise(forceRemove, about)
-		if !blocksRoot && !blocksForce && !j.set.isDisposable(target) {
+		mayHoldWork := !j.set.isDisposable(target)
+		blocksForce := forced && mayHoldWork && j.raise(forceRemove, about)
+		if !blocksRoot && !blocksForce && mayHoldWork {
 			j.raise(deleteTree, about)
 		}
 	}

@@ -54,9 +54,10 @@ func (to *connection) isLocal(c *program.Call) bool {
 }
 
 // isTestName reports whether a database is named for tests, as Rails or as Django does it.
+// Tests that run in parallel add a number.
 func isTestName(name string) bool {
 	name = strings.ToLower(name)
-	return strings.HasSuffix(name, "_test") || strings.HasPrefix(name, "test_")
+	return strings.HasSuffix(strings.TrimRight(name, "_-0123456789"), "_test") || strings.HasPrefix(name, "test_")
 }
 
 // isScratchFile reports whether a database is in memory, in /tmp, or in a file that is named for tests.

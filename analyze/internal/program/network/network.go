@@ -37,7 +37,7 @@ var Programs = []program.Entry{
 			--referer|--progress|--limit-rate|--cut-dirs|--waitretry|--connect-timeout|--read-timeout|--http-user|--http-password=text`,
 	},
 	{
-		Names: "http https xh xhs", Forms: &downloadForms, Traits: effect.Downloads, Run: runHTTPie,
+		Names: "http https xh xhs curlie", Forms: &downloadForms, Traits: effect.Downloads, Run: runHTTPie,
 		Options: "-o|--output=write --cert|--cert-key|--verify=load -a|--auth=text -A|--auth-type=text -p|--print=text --session=text --raw=text",
 	},
 	{

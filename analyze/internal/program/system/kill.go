@@ -16,7 +16,7 @@ import (
 // among it: runtimes, shells, terminals, editors and the agents themselves.
 const sharedProcesses = "node nodejs npm bun deno python python3 python3.10 python3.11 python3.12 python3.13 python3.14 Python ruby java php perl dotnet " +
 	"sh bash zsh fish dash tmux screen sshd Terminal iTerm2 gnome-terminal konsole kitty alacritty wezterm ghostty " +
-	"code Code cursor Cursor electron Electron claude codex gemini copilot opencode qwen kimi droid pi"
+	"code Code cursor Cursor electron Electron claude codex gemini copilot opencode qwen kimi droid pi /usr/bin/node /usr/bin/python3 /bin/bash"
 
 const selectOptions = `-f|--full -x|--exact -i|--ignore-case -v|--inverse -u|--euid=text -U|--uid=text -G|--group=text -P|--parent=text
 	-g|--pgroup=text -s|--session=text -t|--terminal=text -F|--pidfile=text `
