@@ -29,32 +29,22 @@ type Call struct {
 	Files   []File    `json:"files"`
 }
 
-// names returns the fields that hold names of files. Those need not be UTF-8, as
-// JSON must, so they are stored with the percent escapes of a URL.
-func (c *Call) names() []*string {
-	names := []*string{&c.Project}
-	for i := range c.Files {
-		names = append(names, &c.Files[i].Path, &c.Files[i].Target)
-	}
-	return names
-}
+// escape gives a file's name the percent escapes of a URL, as a name need not be UTF-8, and JSON must.
+func escape(name string) string { return (&url.URL{Path: name}).EscapedPath() }
 
 // encode returns the line of a call that has files. The line break comes first, so that a line
 // which a full disk cut short does not spoil the next.
 //
 // It spells out what encoding/json would, whose first use takes as long as to keep a file.
-func (c Call) encode() []byte {
-	c.Files = slices.Clone(c.Files)
-	for _, name := range c.names() {
-		*name = (&url.URL{Path: *name}).EscapedPath()
-	}
-	line := object("\n{").text("id", c.ID).text("time", c.Time.Format(time.RFC3339Nano)).
-		text("agent", c.Agent).text("project", c.Project).text("call", c.Text).name("files")
+func (c *Call) encode() []byte {
+	const usualFile = 256
+	line := append(make(object, 0, usualFile*(len(c.Files)+1)), "\n{"...).text("id", c.ID).text("time", c.Time.Format(time.RFC3339Nano)).
+		text("agent", c.Agent).text("project", escape(c.Project)).text("call", c.Text).name("files")
 	separator := "["
 	for _, f := range c.Files {
-		line = append(line, separator+"{"...).text("path", f.Path).text("kind", string(f.Kind)).
+		line = append(line, separator+"{"...).text("path", escape(f.Path)).text("kind", string(f.Kind)).
 			number("mode", uint64(f.Mode)).number("uid", uint64(f.UID)).number("gid", uint64(f.GID)).
-			number("size", uint64(f.Size)).text("sha256", f.Sum).text("target", f.Target).number("inode", f.Inode)
+			number("size", uint64(f.Size)).text("sha256", f.Sum).text("target", escape(f.Target)).number("inode", f.Inode)
 		if f.Secret {
 			line = append(line.name("secret"), "true"...)
 		}
@@ -90,10 +80,15 @@ func (o object) number(name string, value uint64) object {
 // decode reads a line, and reports whether it is whole and safe to act on.
 func decode(line []byte) (c Call, ok bool) {
 	err := json.Unmarshal(line, &c)
-	for _, name := range c.names() {
+	unescape := func(name *string) {
 		if err == nil {
 			*name, err = url.PathUnescape(*name)
 		}
+	}
+	unescape(&c.Project)
+	for i := range c.Files {
+		unescape(&c.Files[i].Path)
+		unescape(&c.Files[i].Target)
 	}
 	return c, err == nil && c.ID != "" && !slices.ContainsFunc(c.Files, isMalformed)
 }

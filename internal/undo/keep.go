@@ -266,6 +266,7 @@ func (s *Store) commit(call Call, files []pending, maxSize int64, deadline time.
 	if err := l.openBatch(); err != nil {
 		return "", err
 	}
+	call.Files = make([]File, 0, len(files))
 	for i := range files {
 		f := &files[i]
 		if f.err == nil && f.Kind == Regular {
