@@ -145,6 +145,11 @@ func (e *pathEntry) decide(a *effect.Access, kind paths.Kind) Decision {
 
 // tolerates reports whether a built-in entry of zero access lets the access pass.
 func (e *pathEntry) tolerates(a *effect.Access, kind paths.Kind) bool {
+	if e.rule.ignored && !secret.IsSettings(path.Base(a.Path)) {
+		// Such a file is there to be given to a program, and has no masked view to fall back on.
+		c := a.Command
+		return a.Op != effect.Read || c != nil && len(c.Words) > 0 && !c.Is(effect.Filters|effect.Downloads) && a.Word.Place.Source == c.Place.Source
+	}
 	if kind != paths.Missing || !e.isName() {
 		return a.Op == effect.Load
 	}

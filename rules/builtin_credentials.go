@@ -1,6 +1,9 @@
 package rules
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/internal/flow"
 	"github.com/bulkhead/bulkhead/internal/secret"
@@ -48,6 +51,7 @@ var credentialForms = []form.Form{
 	{Program: "fly|flyctl", Verbs: "auth token, tokens create"},
 	{Program: "firebase", Sub: "*:secrets:access|functions:config:get|login:ci"},
 	{Program: "supabase", Verbs: "projects api-keys, encryption get-root-key"},
+	{Program: "supabase", Sub: "status", Test: reachesUnfiltered},
 	{Program: "eas", Verbs: "env:list --include-sensitive"},
 	{Program: "turso", Verbs: "auth token, db|group tokens create, auth api-tokens mint"},
 	{Program: "neonctl|neon", Verbs: "connection-string|cs unless --psql"},
@@ -83,7 +87,7 @@ var credentialForms = []form.Form{
 	{Program: "mise", Sub: "env|e|hook-env"},
 	{Program: "mise", Sub: "set", Unless: "*=*", Test: namesSecret},
 	{Program: "direnv", Sub: "export"},
-	{Program: "artisan", Verbs: "config:show database|services|mail|filesystems|app|app.key|services.*.key|*password|*secret"},
+	{Program: "artisan", Verbs: "key:generate --show, config:show database|services|mail|filesystems|app|app.key|services.*.key|*password|*secret"},
 	{Program: "django-admin|manage.py", Verbs: "diffsettings"},
 	{Program: "dotnet", Verbs: "user-secrets list"},
 }
@@ -91,6 +95,15 @@ var credentialForms = []form.Form{
 // namesSecret reports whether the setting that a command's last word names may be a secret.
 func namesSecret(c *effect.Command) bool {
 	return len(c.Operands) == 0 || !secret.IsPublicName(c.Operands[len(c.Operands)-1].Text)
+}
+
+// reachesUnfiltered reports whether a command's output goes anywhere but to a search for its lines of URLs.
+func reachesUnfiltered(c *effect.Command) bool {
+	return c.Out == nil || !slices.ContainsFunc(c.Out.Readers, func(reader *effect.Command) bool {
+		return !reader.Has("--invert-match") && slices.ContainsFunc(reader.Words, func(w effect.Word) bool {
+			return w.Inert && strings.HasSuffix(strings.ToUpper(w.Text), "URL") && !strings.Contains(w.Text, "|")
+		})
+	})
 }
 
 // showsNoValues reports whether a command's output goes unseen, or its --query picks only names from it.

@@ -24,7 +24,7 @@ var pathRules = []rule{{
 	category: ZeroAccess,
 	reason:   "environment files hold secrets",
 	advice:   "Assume that it is there and correct, and carry on; if you need a value from it, ask the user.",
-	paths: `.env .env.* *.env .env-* .env_* *.env~ *.env.bak *.env.local .envrc.local .envrc.private .dev.vars .dev.vars.* .secrets *mise*.local.toml
+	paths: `.env .env.* *.env .env-* .env_* *.env~ *.env.bak *.env.local .envrc.local .envrc.private .dev.vars .dev.vars.* .secrets .*sh_secrets *mise*.local.toml
 		!*example !*sample !*template !*dist !*.schema !*.d.ts
 		!*.example.* !*.sample.* !*.template.* !*.dist.* !example.env !sample.env !template.env`,
 	match: []string{"cat .env", "head apps/api/.env.local", "grep KEY config/prod.env", "cat .dev.vars"},
@@ -61,7 +61,7 @@ var pathRules = []rule{{
 	reason:   "a file of this name is kept out of git when it holds secrets",
 	advice:   passPathAdvice,
 	paths: `.envrc .envrc.* env.local .flaskenv *.env.json local.settings.json secret.y*ml secrets.y*ml secrets.json secrets.toml
-		auth.json token.json kubeconfig .vault_pass* key.properties keystore.properties *.keystore *.jks *.p8 .sentryclirc`,
+		auth.json token.json kubeconfig .vault_pass* key.properties keystore.properties *.keystore *.jks *.p8 .sentryclirc **/.envs/`,
 	pass: []string{"cat .envrc", "cat deploy/secret.yaml"},
 }, {
 	id:       "system-passwords",
@@ -102,7 +102,7 @@ var pathRules = []rule{{
 	category: ZeroAccess,
 	reason:   "it holds the user's credentials",
 	advice:   "Assume that the user is logged in, and carry on; if a command says otherwise, ask the user to log in.",
-	paths: `~/.aws/credentials ~/.aws/sso/cache/ ~/.aws/cli/cache/ ~/.azure/ ~/.config/gcloud/ ~/.kube/config
+	paths: `~/.aws/credentials ~/.aws/sso/cache/ ~/.aws/cli/cache/ ~/.azure/ ~/.config/gcloud/ ~/.kube/config ~/.kube/*.y*ml
 		~/.oci/ ~/.config/doctl/config.yaml ~/.fly/config.yml ~/.config/rclone/rclone.conf ~/.s3cfg ~/.vault-token
 		~/.terraformrc ~/.config/configstore/firebase-tools.json ~/.config/netlify/config.json
 		~/.wrangler/config/ ~/.config/.wrangler/config/ ~/.local/share/com.vercel.cli/auth.json

@@ -115,5 +115,5 @@ func MayHoldSecrets(name string) bool {
 
 // IsDotenv reports whether a file of this name has settings in the format of .env, which [Set] writes.
 func IsDotenv(name string) bool {
-	return matchesAny(".env* *.env .dev.vars* .secrets *.env~ *.env.bak *env.local .flaskenv", strings.ToLower(name))
+	return matchesAny(".env* *.env .dev.vars* .secrets *sh_secrets *.env~ *.env.bak *env.local .flaskenv", strings.ToLower(name))
 }

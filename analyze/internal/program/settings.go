@@ -21,9 +21,12 @@ func (c *Call) LoadSettings(file Word) {
 // LoadsInput is the Run of a program that takes settings from its standard input, and does not show them.
 func LoadsInput(c *Call) {
 	feeds := []*effect.Command{c.Command}
+	for wrapper := c.Parent; wrapper != nil && wrapper.Place.Source == c.Place.Source; wrapper = wrapper.Parent {
+		feeds = append(feeds, wrapper) // which has the redirect
+	}
 	for up := range flow.Upstream(c.Command) {
 		writes := func(a effect.Access) bool { return a.Command == up && a.Op >= effect.Write }
-		if !up.Is(effect.Filters) || slices.ContainsFunc(c.Effects.Accesses, writes) {
+		if !up.Is(effect.Filters|effect.Wraps) || slices.ContainsFunc(c.Effects.Accesses, writes) {
 			return
 		}
 		feeds = append(feeds, up)

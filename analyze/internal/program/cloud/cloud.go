@@ -146,9 +146,13 @@ var Programs = []program.Entry{
 		Names: "supabase", Options: "--workdir=dir --project-ref=text --db-url=text --env-file=load --dry-run:dry", Operands: "text...",
 		Subs: []program.Entry{{Names: "db", Operands: "text...", Subs: []program.Entry{
 			{Names: "query", Options: "-f|--file=text -o|--output=text", Operands: "sql...", Run: database.RunSQLClient},
-		}}},
+		}}, {Names: "status", Operands: "text...", Options: "-o|--output=text", Forms: &statusForms}},
 	},
 }
+
+var statusForms = rewrite.Forms{Safer: func(s *rewrite.Stop) []rewrite.Offer {
+	return rewrite.Offering("Show its addresses without its keys", []rewrite.Edit{rewrite.After(rewrite.LastWord(s.Command), "| grep URL")})
+}}
 
 // sendGraphQL follows the query in the first operand, or else in the input.
 func sendGraphQL(c *program.Call) {

@@ -21,6 +21,7 @@ var EnvironmentPrograms = []program.Entry{
 			{Names: "set unset", Run: editEnvFile},
 		},
 	},
+	{Names: "foreman honcho nf", Options: "-e|--env=envfile -f|--procfile=read", Operands: "text...", Subs: []program.Entry{{Names: "run", Operands: "command"}}},
 	{
 		Names: "dotenvx", Options: "-f|--env-file=envfile -fk|--env-keys-file=load -e|--env=env --convention=text -l|--log-level=text",
 		Subs: []program.Entry{
