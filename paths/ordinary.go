@@ -18,16 +18,22 @@ const maxOrdinaryDirs = 8192
 // noteOrdinary sums up a folder that the walk is done with. What is known of it
 // goes to the folder above, which may turn out to be ordinary as a whole.
 func (w *walk) noteOrdinary(f *folder, listedOrdinary bool) {
-	found := f.ordinaryBelow
-	if listedOrdinary && len(found) == f.subdirectories {
-		if pathname.Parent(f.origin) == f.above.origin {
-			f.above.ordinaryBelow = append(f.above.ordinaryBelow, f.origin)
-			return
+	switch above := f.above; {
+	case !listedOrdinary || f.unproved > 0:
+		w.disk.addOrdinary(f.ordinaryBelow...)
+	case pathname.Parent(f.origin) != above.origin: // it is a root, or a link has led to it
+		w.disk.addOrdinary(f.origin)
+	default:
+		above.unproved--
+		if len(above.ordinaryBelow) < maxOrdinaryDirs {
+			above.ordinaryBelow = append(above.ordinaryBelow, f.origin)
 		}
-		found = []string{f.origin}
 	}
-	for _, dir := range found {
-		if known := Memo[ordinaryDirs](w.disk); len(*known) < maxOrdinaryDirs {
+}
+
+func (d *Disk) addOrdinary(dirs ...string) {
+	for _, dir := range dirs {
+		if known := Memo[ordinaryDirs](d); len(*known) < maxOrdinaryDirs {
 			put((*map[string]bool)(known), dir, true)
 		}
 	}

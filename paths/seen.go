@@ -48,6 +48,9 @@ func (s *seen) start(path string, limit int) ([]byte, error) {
 // The disk can still be used, and then reads afresh.
 func (d *Disk) Release() {
 	if d.read != nil && !d.Made.IsZero() {
+		if d.notableInLargeWalk() != nil { // the next call may have other rules, and so other notable names
+			d.read.listings = listingCache{}
+		}
 		released.Put(new(*d.read))
 		*d.read = seen{}
 	}

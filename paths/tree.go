@@ -65,9 +65,9 @@ type folder struct {
 	complete bool // the listing is all that the disk has there
 	queued   bool // the listing's directories have been given to the read-ahead
 
-	onlyNotable    bool     // the search wants only links and notable names, here and below
-	subdirectories int      // how many the walk has met
-	ordinaryBelow  []string // those of them that have proved ordinary
+	onlyNotable   bool     // the search wants only links and notable names, here and below
+	unproved      int      // how many of the subdirectories so far have not proved ordinary
+	ordinaryBelow []string // the first of those that have
 
 	ignores *ignores
 }

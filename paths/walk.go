@@ -300,7 +300,7 @@ func (w *walk) visitAll(f *folder, entries listing) bool {
 	child := new(Entry)
 	for _, e := range w.sortWanted(f, child) {
 		if e.kind&Dir != 0 {
-			f.subdirectories++
+			f.unproved++
 		}
 		*child = f.entry(e)
 		if !w.visit(child) || !w.disk.Spend(0) {

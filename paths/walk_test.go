@@ -246,3 +246,21 @@ func TestOrdinaryDirectoriesAreSearchedOnce(t *testing.T) {
 		}
 	}
 }
+
+func TestNotableNamesAreNotHandedOn(t *testing.T) {
+	f, made := newFixture(t, "z/key"), time.Now()
+	for i := range 100 {
+		f.make(fmt.Sprint(i, "/"))
+	}
+	var found []string
+	for _, name := range fields("other key") {
+		d := f.disk()
+		d.Made, d.Notable = made, func(n string) bool { return n == name }
+		d.View().Walk(&Tree{Root: f.root}, Search{
+			Want: named(name), OnlyNotable: func(string) bool { return true },
+			Found: func(e *Entry) bool { found = append(found, e.Rel()); return true },
+		})
+		d.Release()
+	}
+	check(t, "found", found, fields("z/key"))
+}
