@@ -163,7 +163,7 @@ var services = []form.Form{
 	// Code hosts and registries
 	{Program: "gh", Verbs: `secret|variable delete|remove, release delete|delete-asset, issue|gist|label|project|codespace|ssh-key|gpg-key delete,
 		repo archive, repo deploy-key delete, project field-delete, repo sync */* --force`},
-	{Program: "glab", Verbs: "variable|release|issue|mr|label|milestone|ci|schedule|securefile|*-key delete|del|remove, repo|project archive"},
+	{Program: "glab", Verbs: "variable|release|issue|mr|label|milestone|ci|schedule|securefile|runner|*-key delete|del|remove, opentofu state delete, repo|project archive"},
 	{Program: "tea", Verbs: "repos|repo|releases|release|organizations|org delete|rm"},
 	{Program: "crane|gcrane|skopeo", Verbs: "delete"},
 	{Program: "oras|regctl", Verbs: "manifest|tag|blob delete|rm"},
