@@ -8,10 +8,13 @@
 package analyze
 
 import (
+	"encoding/json"
+
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/internal/draft"
 	"github.com/bulkhead/bulkhead/analyze/internal/parse"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
+	"github.com/bulkhead/bulkhead/analyze/internal/tool"
 	"github.com/bulkhead/bulkhead/paths"
 )
 
@@ -56,6 +59,23 @@ func Bash(text string, cfg Config) *effect.Effects {
 	return &in.fx.Effects
 }
 
+// Tool returns all that a call to the named tool with the JSON input may do: a
+// shell, a file, search or patch tool, or a tool that is known only by its name.
+// It fails if the input is not of the shape that a known tool takes.
+func Tool(name string, input json.RawMessage, cfg Config) (*effect.Effects, error) {
+	bashIn := func(cfg Config) func(text, dir string) *effect.Effects {
+		return func(text, dir string) *effect.Effects {
+			cfg.Dir = dir
+			return Bash(text, cfg)
+		}
+	}
+	return tool.Analyze(name, input, tool.Config{
+		Dir: cfg.Dir, Home: cfg.Home, Disk: cfg.Disk,
+		Shell:  bashIn(cfg),
+		Helper: bashIn(Config{Home: cfg.Home, Programs: cfg.Programs, Disk: cfg.Disk}),
+	})
+}
+
 // An interp is one analysis under way.
 type interp struct {
 	state // what commands change, and branches fork
@@ -67,8 +87,8 @@ type interp struct {
 	choices  choices
 	revealed []effect.Word  // the variables that the current command's words show
 	captures []*effect.Pipe // the substitutions in those words
-	relays   []relay
-	settings []capture
+	reprints []reprint
+	settings []capture           // the substitutions that only filter settings files
 	noted    map[notedInput]bool // the inputs that their sources already list
 	tracer   effect.Place        // the latest command to turn set -x on
 

@@ -9,15 +9,15 @@ import (
 	"github.com/bulkhead/bulkhead/internal/flow"
 )
 
-// A relay is a command that prints what earlier ones did, though no pipe joins
+// A reprint is a command that prints what earlier ones printed, though no pipe joins
 // them: the text came by a variable, a here-string or a file.
-type relay struct {
+type reprint struct {
 	command *effect.Command
 	from    []*effect.Command
 }
 
-// noteRelay lists c if it is a relay.
-func (in *interp) noteRelay(c *program.Call) {
+// noteReprint lists c if it is a reprint.
+func (in *interp) noteReprint(c *program.Call) {
 	var from []*effect.Command
 	switch {
 	case c.Is(effect.Prints):
@@ -28,7 +28,7 @@ func (in *interp) noteRelay(c *program.Call) {
 		from = in.inputProducers(c)
 	}
 	if from != nil {
-		in.relays = append(in.relays, relay{c.Command, from})
+		in.reprints = append(in.reprints, reprint{c.Command, from})
 	}
 }
 
@@ -71,7 +71,7 @@ func (in *interp) fileProducers(file string) []*effect.Command {
 
 // markShown works out what the agent sees, once it is known where each command's output ends up.
 func (in *interp) markShown() {
-	for _, r := range slices.Backward(in.relays) {
+	for _, r := range slices.Backward(in.reprints) {
 		shown, sent := flow.Shown(r.command), flow.Sent(r.command)
 		for _, from := range r.from {
 			if from.Out != nil {

@@ -84,7 +84,7 @@ func (in *interp) divert(number string) {
 
 // print adds what a command prints to the output, if anything will read it.
 func (in *interp) print(c *program.Call) {
-	in.noteRelay(c)
+	in.noteReprint(c)
 	if !in.sink.isRead {
 		return
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
+	"github.com/bulkhead/bulkhead/analyze/internal/program/files"
 	"github.com/bulkhead/bulkhead/analyze/internal/regex"
 	"github.com/bulkhead/bulkhead/analyze/internal/truth"
 	"github.com/bulkhead/bulkhead/internal/pathname"
@@ -199,12 +200,9 @@ func (in *interp) fileTest(op, name string) truth.Value {
 	case op == "-e":
 		t = truth.Yes
 	case op == "-s" && kind == paths.File && in.isDiskAsFound():
-		in.view.Walk(&paths.Tree{Root: targets[0].Path}, paths.Search{Found: func(e *paths.Entry) bool {
-			if info, ok := e.Info(); ok {
-				t = truth.Of(info.Size() > 0)
-			}
-			return false
-		}})
+		if info, ok := files.Info(c, name); ok {
+			t = truth.Of(info.Size() > 0)
+		}
 	}
 	if (in.unseen || in.hasGuessed()) && targets[0].Kind == paths.File && (op == "-f" || op == "-e") {
 		in.inDoubt = targets[0].Path

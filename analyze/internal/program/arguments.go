@@ -140,6 +140,14 @@ func JoinWith(words []Word, separator string) Word {
 	return Word{Text: strings.Join(Texts(words), separator), Place: Span(words)}
 }
 
+// WithoutDashes drops the "--" that may come before the arguments that a program hands on.
+func WithoutDashes(args []Word) []Word {
+	if len(args) > 0 && args[0].Text == "--" {
+		return args[1:]
+	}
+	return args
+}
+
 // Fields splits w at white space, into words that all point at w.
 func Fields(w Word) (words []Word) {
 	for field := range strings.FieldsSeq(w.Text) {

@@ -112,7 +112,7 @@ func (c *call) findCode(found *foundCode, object map[string]any, stated *languag
 			case string:
 				c.addCode(found, c.languageOf(ident.Words(key), value, stated), value)
 			case map[string]any:
-				if !c.name.talks() && depth < maxCodeDepth {
+				if !c.name.isMessage() && depth < maxCodeDepth {
 					c.findCode(found, value, stated, depth+1)
 				}
 			}
@@ -163,7 +163,7 @@ func (c *call) languageOf(key []string, text string, stated *language) *language
 			return stated
 		}
 		return c.shellIfCommand(text)
-	case c.name.talks():
+	case c.name.isMessage():
 		return nil
 	case program.HasField("sql ddl python javascript js bash", last) && !c.name.onlyLooksAtCode():
 		return cmp.Or(languageIn(key), &sql)

@@ -53,7 +53,7 @@ func (c *call) fields() {
 			v = said.verb()
 		}
 	}
-	if !c.name.talks() {
+	if !c.name.isMessage() {
 		c.walk(v, nil, c.input)
 		return
 	}

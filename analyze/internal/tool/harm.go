@@ -12,8 +12,8 @@ import (
 	"github.com/bulkhead/bulkhead/internal/shellwords"
 )
 
-// harm notes what a tool's name and switches say that it destroys, beyond the files that it names.
-func (c *call) harm() {
+// noteHazards notes what a tool's name and switches say that it destroys, beyond the files that it names.
+func (c *call) noteHazards() {
 	if c.isDryRun() || c.name.onlyLooksAtCode() || len(c.name.words) == 0 ||
 		hasAny(c.name.words[:1], "get", "list", "describe", "read", "preview", "is", "can") {
 		return
@@ -68,7 +68,7 @@ func (c *call) impliedCommand() string {
 		return ""
 	case url != "" && strings.EqualFold(method, "DELETE"):
 		return "curl -X DELETE " + shellwords.Quote(url)
-	case strings.HasPrefix(strings.TrimSpace(body), "mutation") && !c.name.talks():
+	case strings.HasPrefix(strings.TrimSpace(body), "mutation") && !c.name.isMessage():
 		return "curl --data-raw " + shellwords.Quote(body) + " " + shellwords.Quote(cmp.Or(url, "https://service/graphql"))
 	case c.name.says("git") || hasAny(c.name.server, "git"):
 		return c.gitCommand()

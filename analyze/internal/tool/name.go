@@ -65,7 +65,7 @@ func (n name) runs() bool {
 
 // mayRun reports whether code in the tool's input could be meant to run. What
 // is put to a person is not, though a task or an agent may come with a command.
-func (n name) mayRun() bool { return !n.talks() || n.runs() || n.says("task", "agent") }
+func (n name) mayRun() bool { return !n.isMessage() || n.runs() || n.says("task", "agent") }
 
 // onlyLooksAtCode reports whether the tool is named for studying what it is given.
 func (n name) onlyLooksAtCode() bool {
@@ -89,8 +89,8 @@ func (n name) program() string {
 	return ""
 }
 
-// talks reports whether the tool only passes words to a person or another agent.
-func (n name) talks() bool {
+// isMessage reports whether the tool only passes words to a person or another agent.
+func (n name) isMessage() bool {
 	if n.isAboutFiles() || n.says("read", "view", "open", "load", "upload", "download", "attach", "attachment", "import") {
 		return false
 	}

@@ -121,9 +121,9 @@ func (c *call) searchFrom(root, rg string, globHasSlash bool) {
 			c.record(effect.Access{Op: effect.Read}, root)
 			continue
 		}
-		c.borrow(rg+" .", target.Path, root)
+		c.takeAccessesOf(rg+" .", target.Path, root)
 		if globHasSlash && target.Path != c.Dir {
-			c.borrow(rg+" "+shellwords.Quote(target.Path), c.Dir, root)
+			c.takeAccessesOf(rg+" "+shellwords.Quote(target.Path), c.Dir, root)
 		}
 	}
 }
@@ -154,8 +154,8 @@ func (c *call) globs(glob string) []string {
 	}, glob))
 }
 
-// borrow takes over the accesses that the command would make in dir, as the tool's own.
-func (c *call) borrow(command, dir, name string) {
+// takeAccessesOf takes over the accesses that the command would make in dir, as the tool's own.
+func (c *call) takeAccessesOf(command, dir, name string) {
 	fx := c.cfg.Helper(command, dir)
 	for _, a := range fx.Accesses {
 		a.Command, a.Word = nil, effect.Word{Text: name}

@@ -18,8 +18,8 @@ import (
 // targets returns each file that a tool may take the name to mean. Agents, and
 // versions of one agent, differ in how they read a path, so every reading counts.
 func (c *call) targets(name string, op effect.Op) []paths.Target {
-	c.sought++
-	if c.sought > program.MaxValues {
+	c.lookUps++
+	if c.lookUps > program.MaxValues {
 		if len(c.Effects.Gaps) == 0 {
 			c.gap(effect.TooMany, fmt.Sprintf("the input has more than %d values that may be paths", program.MaxValues), "")
 		}

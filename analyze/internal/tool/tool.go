@@ -34,7 +34,7 @@ type call struct {
 	cfg     Config
 	name    name
 	input   map[string]any
-	sought  int // how many names were looked for on the disk
+	lookUps int // how many names were looked for on the disk
 }
 
 // Analyze returns the effects of calling the named tool with the JSON input.
@@ -112,7 +112,7 @@ func (c *call) run() error {
 	}
 	c.code()
 	c.fields()
-	c.harm()
+	c.noteHazards()
 	return nil
 }
 

@@ -6,21 +6,19 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/bulkhead/bulkhead/internal/gitconfig"
 	"github.com/bulkhead/bulkhead/internal/pathname"
 	"github.com/bulkhead/bulkhead/internal/wildcard"
 )
 
-// A setting is one line of git's configuration. Its key is in lower case, but for a subsection.
-type setting struct{ key, value string }
-
 // Config is git's settings from all of its files, weakest first.
-type Config []setting
+type Config []gitconfig.Setting
 
 // Get returns the last value of a key that has no subsection, such as "alias.co".
 func (c Config) Get(key string) (value string, ok bool) {
 	for _, s := range slices.Backward(c) {
-		if strings.EqualFold(s.key, key) {
-			return s.value, true
+		if strings.EqualFold(s.Key, key) {
+			return s.Value, true
 		}
 	}
 	return "", false
@@ -103,7 +101,7 @@ func (l *configLoader) loadAll() {
 	count, _ := strconv.Atoi(h.Getenv("GIT_CONFIG_COUNT"))
 	for i := range min(count, maxConfigFiles) {
 		n := strconv.Itoa(i)
-		l.config = append(l.config, setting{h.Getenv("GIT_CONFIG_KEY_" + n), h.Getenv("GIT_CONFIG_VALUE_" + n)})
+		l.config = append(l.config, gitconfig.Setting{Key: h.Getenv("GIT_CONFIG_KEY_" + n), Value: h.Getenv("GIT_CONFIG_VALUE_" + n)})
 	}
 }
 
@@ -118,12 +116,12 @@ func (l *configLoader) load(file string, depth int) {
 	}
 	text := l.read(file)
 	l.host.Work.Spend(len(text) / 32)
-	for _, s := range parseConfig(text) {
+	for _, s := range gitconfig.Parse(text) {
 		l.config = append(l.config, s)
-		section, isPath := strings.CutSuffix(s.key, ".path")
+		section, isPath := strings.CutSuffix(s.Key, ".path")
 		condition, isConditional := strings.CutPrefix(section, "includeif.")
 		if isPath && (section == "include" || isConditional && l.holds(condition, file)) {
-			l.load(l.host.expand(pathname.Parent(file), s.value), depth+1)
+			l.load(l.host.expand(pathname.Parent(file), s.Value), depth+1)
 		}
 	}
 }
@@ -133,8 +131,8 @@ func (l *configLoader) holds(condition, file string) bool {
 	keyword, pattern, _ := strings.Cut(condition, ":")
 	if pattern, ok := strings.CutPrefix(condition, "hasconfig:remote.*.url:"); ok {
 		l.asksForRemotes = true
-		return slices.ContainsFunc(l.firstPass, func(s setting) bool {
-			return strings.HasPrefix(s.key, "remote.") && strings.HasSuffix(s.key, ".url") && wildcard.Globstar.Match(pattern, s.value)
+		return slices.ContainsFunc(l.firstPass, func(s gitconfig.Setting) bool {
+			return strings.HasPrefix(s.Key, "remote.") && strings.HasSuffix(s.Key, ".url") && wildcard.Globstar.Match(pattern, s.Value)
 		})
 	}
 	if strings.HasSuffix(pattern, "/") {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bulkhead/bulkhead/internal/gitconfig"
 	"github.com/bulkhead/bulkhead/internal/scratch"
 )
 
@@ -38,9 +39,9 @@ func FuzzIndex(f *testing.F) {
 func FuzzConfig(f *testing.F) {
 	f.Add("[a \"b\\\"\"] c = \"d ;\" \\\n e # f\n[g.h]\ni\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, s := range parseConfig(text) {
-			if !strings.Contains(s.key, ".") {
-				t.Errorf("the key %q has no section", s.key)
+		for _, s := range gitconfig.Parse(text) {
+			if !strings.Contains(s.Key, ".") {
+				t.Errorf("the key %q has no section", s.Key)
 			}
 		}
 	})

@@ -25,8 +25,8 @@ type Packed struct {
 // archives holds what each archive contains, by the hole for its content.
 type archives map[string][]Packed
 
-// made returns the archives that the tool call has made so far.
-func made(c *program.Call) archives {
+// archivesOf returns the archives that the tool call has made so far.
+func archivesOf(c *program.Call) archives {
 	return program.Shared(c.World, "archives", func() archives { return archives{} })
 }
 
@@ -63,7 +63,7 @@ func Store(c *program.Call, p Packed) {
 		return
 	}
 	p.rename = memberNames(c)
-	made(c)[c.UnknownContent()] = append(made(c)[c.UnknownContent()], p)
+	archivesOf(c)[c.UnknownContent()] = append(archivesOf(c)[c.UnknownContent()], p)
 }
 
 // writeArchive records that the archive is written with all that has been packed.
@@ -72,7 +72,7 @@ func writeArchive(c *program.Call, archive effect.Word, sharesNames bool) {
 	before, dest := c.View, c.Resolve(archive.Text, true)
 	c.Apply(program.RoleWrite, archive)
 	if c.View != before && len(dest) == 1 && !sharesNames {
-		for _, p := range made(c)[c.UnknownContent()] {
+		for _, p := range archivesOf(c)[c.UnknownContent()] {
 			files.BackUp(c, before, p.Tree, dest[0])
 		}
 	}
@@ -97,7 +97,7 @@ type extraction struct {
 func unpack(c *program.Call, archive effect.Word, x extraction) {
 	rename := memberNames(c)
 	members, ok := archiveMembers(c, archive.Text)
-	isPartial := slices.ContainsFunc(made(c)[c.Content(archive.Text)], func(p Packed) bool { return p.Partial })
+	isPartial := slices.ContainsFunc(archivesOf(c)[c.Content(archive.Text)], func(p Packed) bool { return p.Partial })
 	if len(x.named) == 0 && (!ok || isPartial) {
 		fillDirectory(c, x.dest)
 	}

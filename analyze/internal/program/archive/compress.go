@@ -50,7 +50,7 @@ func runCompressor(c *program.Call) {
 
 // compressorOutput passes on an archive that this call made, since tar reads it compressed or not.
 func compressorOutput(c *program.Call) string {
-	if text := c.Contents(c.Operands); made(c)[text] != nil {
+	if text := c.Contents(c.Operands); archivesOf(c)[text] != nil {
 		return text
 	}
 	return effect.Unknown

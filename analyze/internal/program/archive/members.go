@@ -23,7 +23,7 @@ type member struct {
 // archiveMembers returns what an archive holds, if this call made it or it is small.
 func archiveMembers(c *program.Call, name string) (members []member, ok bool) {
 	data := c.Content(name)
-	if trees, ok := made(c)[data]; ok {
+	if trees, ok := archivesOf(c)[data]; ok {
 		for _, p := range trees {
 			p.View.Walk(&p.Tree, paths.Search{Found: func(e *paths.Entry) bool {
 				if !e.Followed {

@@ -26,8 +26,8 @@ func runTar(c *program.Call) {
 	switch {
 	case c.Has("-c", "-r", "-u", "-A", "-d"):
 		eachTarOperand(c, func(w effect.Word, excludes []string) { pack(c, w, tarTree(c, excludes), c.Has("--remove-files")) })
-		if !c.Has("-c") && len(made(c)) > 0 {
-			made(c)[c.UnknownContent()] = append(made(c)[c.UnknownContent()], made(c)[c.Content(archive.Text)]...)
+		if !c.Has("-c") && len(archivesOf(c)) > 0 {
+			archivesOf(c)[c.UnknownContent()] = append(archivesOf(c)[c.UnknownContent()], archivesOf(c)[c.Content(archive.Text)]...)
 		}
 		if !c.Has("-d") {
 			writeArchive(c, archive, c.Has("--transform"))

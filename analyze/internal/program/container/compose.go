@@ -3,9 +3,11 @@ package container
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/analyze/internal/manifest"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
 	"github.com/bulkhead/bulkhead/internal/pathname"
 	"github.com/bulkhead/bulkhead/internal/rewrite"
@@ -45,8 +47,10 @@ func composeConfig(c *program.Call) {
 		}
 	}
 	if !c.Has("--no-env-resolution") {
-		for _, name := range envFiles(text) {
-			shown = append(shown, at(name))
+		for _, file := range named {
+			for _, name := range envFiles(c.Content(file.Text)) {
+				shown = append(shown, at(name))
+			}
 		}
 	}
 	use := program.RoleLoad
@@ -76,19 +80,12 @@ func composeFiles(c *program.Call, start string) (dir string, files []effect.Wor
 	return start, nil
 }
 
-// envFiles returns the names after each env_file of a Compose file: one, a list, or a list of paths with options.
+// envFiles returns the env_file of each service in a Compose file: one name, a list, or a list of paths with options.
 func envFiles(text string) (names []string) {
-	for _, rest := range strings.Split(text, "env_file:")[1:] {
-		for i, line := range strings.Split(rest, "\n") {
-			line, _, _ = strings.Cut(strings.TrimSpace(line), "#")
-			if i > 0 && line != "" && line[0] != '-' && !strings.HasPrefix(line, "required:") {
-				break
-			}
-			for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune(" ,[]{}\"'", r) }) {
-				if !program.HasField("- path: required: true false", word) {
-					names = append(names, word)
-				}
-			}
+	root := manifest.YAML(text)
+	for _, service := range slices.Concat(root.Get("services").Fields(), root.Get("include").Items()) {
+		for _, file := range service.Get("env_file").Items() {
+			names = append(names, cmp.Or(file.Get("path"), file).Text)
 		}
 	}
 	return names

@@ -29,14 +29,14 @@ func WriteCopy(c *program.Call, t Transfer, followFrom, followTo bool) {
 	before, sources := c.View, c.Resolve(t.From.Text, followFrom)
 	from, isOne := sources[0].Path, len(sources) == 1
 	targets := c.Record(effect.Access{Op: effect.Write, Word: t.To, From: from}, followTo)
-	mirror(c, sources, targets)
+	copyInView(c, sources, targets)
 	if isOne && len(targets) == 1 {
 		BackUp(c, before, paths.Tree{Root: from, Enter: pick.Never}, targets[0])
 	}
 }
 
-// mirror puts what is at any of the sources at any of the targets.
-func mirror(c *program.Call, sources, targets []paths.Target) {
+// copyInView puts what is at any of the sources at any of the targets.
+func copyInView(c *program.Call, sources, targets []paths.Target) {
 	sources = slices.DeleteFunc(sources, func(t paths.Target) bool { return t.Kind == paths.Missing })
 	c.Change(sources, func(v paths.View, from string) paths.View {
 		c.View = v
@@ -67,7 +67,7 @@ func WriteTreeCopy(c *program.Call, t Transfer, tree paths.Tree, keepExisting bo
 		return
 	}
 	if !c.Is(effect.DryRun | effect.Remote) {
-		mirror(c, []paths.Target{source}, []paths.Target{dest})
+		copyInView(c, []paths.Target{source}, []paths.Target{dest})
 		if tree.Pick != nil {
 			dropUnpicked(c, before, source.Path, dest.Path, tree)
 		}

@@ -67,7 +67,7 @@ func transfers(c *program.Call) []Transfer {
 			from, to := pair[0], pair[1]
 			inside, itself := true, false
 			if !into {
-				inside, itself = landing(c, from.Text, to.Text)
+				inside, itself = destinations(c, from.Text, to.Text)
 			}
 			if itself {
 				all = append(all, Transfer{from, to})
@@ -95,8 +95,8 @@ func replacing(c *program.Call) []Transfer {
 	return all
 }
 
-// landing says whether a lone source may go inside dest, and whether it may become dest.
-func landing(c *program.Call, source, dest string) (inside, itself bool) {
+// destinations says whether a lone source may go inside dest, and whether it may become dest.
+func destinations(c *program.Call, source, dest string) (inside, itself bool) {
 	slash := strings.HasSuffix(dest, "/")
 	switch {
 	case c.Has("-T"):

@@ -13,7 +13,7 @@ import (
 )
 
 func runApply(c *program.Call) {
-	abandon(c)
+	dropOnAbort(c)
 	patches := c.Operands
 	if len(patches) == 0 {
 		patches = []effect.Word{{Text: "-", Place: cmp.Or(c.Here, c.Place)}}

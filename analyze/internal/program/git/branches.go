@@ -8,14 +8,14 @@ import (
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
 )
 
-// force records that the command moves or deletes the branches, where "" is the
+// forceBranches records that the command moves or deletes the branches, where "" is the
 // current one, whatever commits that leaves on no ref.
-func force(c *program.Call, branches []string, change func(*refs)) {
-	accountFor(c)
+func forceBranches(c *program.Call, branches []string, change func(*refs)) {
+	markAccounted(c)
 	if isOwnRepository(c) {
 		return
 	}
-	before, after := replayRefs(c), replayRefs(c)
+	before, after := refsSoFar(c), refsSoFar(c)
 	for _, r := range after {
 		change(r)
 	}
@@ -47,8 +47,8 @@ func force(c *program.Call, branches []string, change func(*refs)) {
 
 // dropUndone records that a discard loses the commits which an earlier soft or mixed reset took apart.
 func dropUndone(c *program.Call) {
-	if slices.ContainsFunc(replayRefs(c), func(r *refs) bool { return r.changed[r.current].undone != "" }) {
-		force(c, []string{""}, func(*refs) {})
+	if slices.ContainsFunc(refsSoFar(c), func(r *refs) bool { return r.changed[r.current].undone != "" }) {
+		forceBranches(c, []string{""}, func(*refs) {})
 	}
 }
 
@@ -60,7 +60,7 @@ func runBranch(c *program.Call) {
 	var change func(*refs)
 	switch {
 	case c.Has("-r"): // the remote has them still
-		accountFor(c)
+		markAccounted(c)
 		return
 	case c.Has("-d", "-D"):
 		targets = program.Texts(c.Operands)
@@ -82,14 +82,14 @@ func runBranch(c *program.Call) {
 			}
 		}
 	case n == 0, c.Has("-l", "-a", "-u", "--unset-upstream", "--contains", "--merged", "--no-merged", "--edit-description"):
-		accountFor(c)
+		markAccounted(c)
 		return
 	default:
 		name, start := c.Operand(0), c.Operand(1)
 		targets, change = []string{name}, func(r *refs) { r.point(name, start) }
 	}
 	if forced {
-		force(c, targets, change)
+		forceBranches(c, targets, change)
 	} else {
 		onRefs(c, change)
 	}
@@ -116,7 +116,7 @@ func switchTo(c *program.Call, rev string) {
 		r.current = name
 	}
 	if len(forced) > 0 {
-		force(c, []string{name}, change)
+		forceBranches(c, []string{name}, change)
 	} else {
 		onRefs(c, change)
 	}
@@ -130,21 +130,21 @@ func runUpdateRef(c *program.Call) {
 			onRefs(c, func(r *refs) { r.hold(rev) })
 		}
 	case c.Has("-d"):
-		force(c, []string{ref}, func(r *refs) { r.remove(ref) })
+		forceBranches(c, []string{ref}, func(r *refs) { r.remove(ref) })
 	default:
-		force(c, []string{ref}, func(r *refs) { r.point(ref, rev) })
+		forceBranches(c, []string{ref}, func(r *refs) { r.point(ref, rev) })
 	}
 }
 
 // runFetch knows that a forced refspec such as +main:main moves a local branch.
 func runFetch(c *program.Call) {
 	noteFetch(c)
-	accountFor(c)
+	markAccounted(c)
 	for _, w := range c.OperandsFrom(1) {
 		spec, forced := strings.CutPrefix(w.Text, "+")
 		from, to, _ := strings.Cut(strings.ReplaceAll(spec, "refs/heads/", ""), ":")
 		if to != "" && !strings.HasPrefix(to, "refs/") && (forced || c.Has("--force")) {
-			force(c, []string{to}, func(r *refs) { r.point(to, c.Operand(0)+"/"+from) })
+			forceBranches(c, []string{to}, func(r *refs) { r.point(to, c.Operand(0)+"/"+from) })
 		}
 	}
 }
@@ -156,8 +156,8 @@ func runTag(c *program.Call) {
 }
 
 func runMerge(c *program.Call) {
-	abandon(c)
-	bringIn(c)
+	dropOnAbort(c)
+	checkOutIncoming(c)
 	if c.Has("--squash", "--no-commit") {
 		return
 	}

@@ -15,7 +15,7 @@ func runClean(c *program.Call) {
 	if !c.Has("--force", "--interactive", "--config") {
 		return
 	}
-	accountFor(c)
+	markAccounted(c)
 	if isOwnRepository(c) {
 		return
 	}
@@ -60,10 +60,10 @@ func runClean(c *program.Call) {
 	}
 	specs := parsePathspecs(c, c.Operands, ".")
 	for _, p := range specs.include {
-		tree := specs.narrow(p, files)
+		tree := specs.filter(p, files)
 		if specs.exclude != nil {
 			// An untracked directory goes whole, with any excluded file in it.
-			selected, included := tree.Pick, new(pathspecs).narrow(p, files).Pick
+			selected, included := tree.Pick, new(pathspecs).filter(p, files).Pick
 			tree.Pick = func(e *paths.Entry) bool {
 				return selected(e) || e.Depth > 1 && included(e) && !view.Tracked(e.Dir) && !specs.excludes(e.Dir)
 			}

@@ -35,10 +35,10 @@ func (r revert) changed(c *program.Call) paths.Tree {
 
 // all records that the whole working tree is put back.
 func (r revert) all(c *program.Call) {
-	accountFor(c)
+	markAccounted(c)
 	if !isOwnRepository(c) {
-		reach(c, r.access(), everything(c), r.changed(c))
-		r.overwriteUntracked(c, everything(c))
+		recordSelected(c, r.access(), wholeTree(c), r.changed(c))
+		r.overwriteUntracked(c, wholeTree(c))
 	}
 }
 
@@ -50,7 +50,7 @@ func (r revert) named(c *program.Call, specs pathspecs) {
 	if !c.Has("--ours", "--theirs") {
 		c.Traits |= effect.Discards
 	}
-	accountFor(c)
+	markAccounted(c)
 	files := r.changed(c)
 	if r.isFromCommit() {
 		files = trackedFiles()
@@ -64,7 +64,7 @@ func (r revert) named(c *program.Call, specs pathspecs) {
 		case kind == paths.File && !r.isFromCommit() && isUnknownToGit(c, c.Resolve(p.root.Text, false)[0].Path):
 			a.Discard = false // the command fails
 		}
-		reach(c, a, pathspecs{[]pathspec{p}, specs.exclude}, files)
+		recordSelected(c, a, pathspecs{[]pathspec{p}, specs.exclude}, files)
 	}
 	r.overwriteUntracked(c, specs)
 	dropUndone(c)
@@ -86,7 +86,7 @@ func (r revert) overwriteUntracked(c *program.Call, specs pathspecs) {
 		return
 	}
 	if stateOf(c).fetched {
-		keepInReach(c, specs, mayBeCommitted(c.View, untracked|ignored))
+		mayOverwrite(c, specs, mayBeCommitted(c.View, untracked|ignored))
 	}
 	a := r.access()
 	a.Incidental = true
@@ -99,27 +99,21 @@ func (r revert) overwriteUntracked(c *program.Call, specs pathspecs) {
 	}
 	for _, p := range specs.include {
 		if p.glob != "" || c.LinkKind(p.root.Text) == paths.Dir { // a file that is named has its access already
-			reach(c, a, pathspecs{[]pathspec{p}, specs.exclude}, files)
+			recordSelected(c, a, pathspecs{[]pathspec{p}, specs.exclude}, files)
 		}
 	}
 }
 
 func runCheckout(c *program.Call) {
-	source, specs := c.Operands, c.AfterDashes()
+	source, specs := c.BeforeDashes(), c.AfterDashes()
 	switch {
-	case c.Dashes >= 0:
-		source = source[:c.Dashes]
-	case c.Has("-b", "-B", "--orphan", "--detach", "--track"):
+	case c.Dashes >= 0, c.Has("-b", "-B", "--orphan", "--detach", "--track"):
 	case len(source) > 0 && namesPath(c, source[0].Text):
 		source, specs = nil, source
 	case len(source) > 0:
 		source, specs = source[:1], source[1:]
 	}
-	otherwise := ""
-	if c.Has("-p") {
-		otherwise = "."
-	}
-	if named := parsePathspecs(c, specs, otherwise); named.include != nil {
+	if named := parsePathspecs(c, specs, impliedBy(c, ".", "-p")); named.include != nil {
 		revert{source: program.Join(source).Text, unstage: len(source) > 0}.named(c, named)
 	} else {
 		runSwitch(c)
@@ -145,7 +139,7 @@ func runReset(c *program.Call) {
 	switch {
 	case c.Has("--hard"):
 		revert{source: rev, unstage: true}.all(c)
-		force(c, []string{""}, func(r *refs) {
+		forceBranches(c, []string{""}, func(r *refs) {
 			moved := r.resolve(rev)
 			moved.undone = ""
 			r.changed[r.current] = moved
@@ -168,7 +162,7 @@ func runReset(c *program.Call) {
 // It is the careful form, so it gets the benefit of the doubt.
 func resetKeeping(c *program.Call, rev string) {
 	if c.Has("--keep") {
-		unstage(c, everything(c))
+		unstage(c, wholeTree(c))
 	}
 	move := func(r *refs) { r.point("", rev) }
 	if !(revert{source: rev}).isFromCommit() || isMerging(c) {
@@ -176,7 +170,7 @@ func resetKeeping(c *program.Call, rev string) {
 		return
 	}
 	first := len(c.Effects.Branches)
-	force(c, []string{""}, move)
+	forceBranches(c, []string{""}, move)
 	for i := first; i < len(c.Effects.Branches); i++ {
 		stranded := c.Effects.Branches[i].Stranded
 		c.Effects.Branches[i].Stranded = func() (int, bool) {
@@ -197,9 +191,9 @@ func dropStaged(c *program.Call) {
 		return
 	}
 	c.Traits |= effect.Discards
-	accountFor(c)
+	markAccounted(c)
 	staged := paths.Tree{Index: true, Pick: func(e *paths.Entry) bool { return view.Class(e.Path()) == paths.Staged }}
-	reach(c, revert{unstage: true}.access(), everything(c), staged)
+	recordSelected(c, revert{unstage: true}.access(), wholeTree(c), staged)
 }
 
 func isMerging(c *program.Call) bool {
@@ -207,20 +201,20 @@ func isMerging(c *program.Call) bool {
 	return r != nil && (r.Conflicted(r.Root) || c.Kind(r.GitDir()+"/MERGE_HEAD") != paths.Missing)
 }
 
-// abandon records what is dropped when a merge, a rebase or the like is given up.
-func abandon(c *program.Call) {
+// dropOnAbort records what is dropped when a merge, a rebase or the like is given up.
+func dropOnAbort(c *program.Call) {
 	if c.Has("--abort", "--skip") {
 		dropResolutions(c)
 	}
 }
 
 func runRebase(c *program.Call) {
-	abandon(c)
-	bringIn(c)
+	dropOnAbort(c)
+	checkOutIncoming(c)
 }
 
-// bringIn records what a merge or a rebase checks out.
-func bringIn(c *program.Call) {
+// checkOutIncoming records what a merge or a rebase checks out.
+func checkOutIncoming(c *program.Call) {
 	revs := slices.Concat(c.Texts("--onto"), program.Texts(c.Operands))
 	if len(revs) == 0 && !c.Has("--abort", "--skip", "--continue", "--quit") {
 		revs = []string{upstream}
@@ -235,27 +229,23 @@ func bringIn(c *program.Call) {
 func dropResolutions(c *program.Call) {
 	a := revert{unstage: true}.access()
 	a.Incidental, a.Bounded = true, true
-	reach(c, a, everything(c), trackedFiles())
+	recordSelected(c, a, wholeTree(c), trackedFiles())
 }
 
 // runReadTree knows that, of the ways to update the working tree, only --reset loses changes.
 func runReadTree(c *program.Call) {
 	if c.Has("-u") && c.Has("--reset") {
-		revert{source: program.Join(c.Operands).Text, unstage: true}.named(c, everything(c))
+		revert{source: program.Join(c.Operands).Text, unstage: true}.named(c, wholeTree(c))
 		return
 	}
 	if c.Has("-u") {
 		overwriteIgnored(c, c.Operand(len(c.Operands)-1))
 	}
-	unstage(c, everything(c))
+	unstage(c, wholeTree(c))
 }
 
 func runRestore(c *program.Call) {
-	otherwise := ""
-	if c.Has("-p", "--patch") {
-		otherwise = "."
-	}
-	specs := parsePathspecs(c, c.Operands, otherwise)
+	specs := parsePathspecs(c, c.Operands, impliedBy(c, ".", "-p", "--patch"))
 	if c.Has("--worktree") || !c.Has("--staged") {
 		revert{source: c.ValueText("--source"), unstage: c.Has("--staged")}.named(c, specs)
 	} else {
@@ -265,12 +255,8 @@ func runRestore(c *program.Call) {
 }
 
 func runCheckoutIndex(c *program.Call) {
-	otherwise := ""
-	if c.Has("--all") {
-		otherwise = "."
-	}
 	if c.Has("--force") && !c.Has("--prefix") {
-		revert{}.named(c, parsePathspecs(c, c.Operands, otherwise))
+		revert{}.named(c, parsePathspecs(c, c.Operands, impliedBy(c, ".", "--all")))
 	}
 }
 
@@ -281,9 +267,9 @@ func runRemove(c *program.Call) {
 	} else {
 		if c.Has("--force") { // without it, git keeps a file that has changes
 			c.Traits |= effect.Discards
-			accountFor(c)
+			markAccounted(c)
 		}
-		reach(c, effect.Access{Op: effect.Delete, Discard: true, Unstage: true}, specs, trackedFiles())
+		recordSelected(c, effect.Access{Op: effect.Delete, Discard: true, Unstage: true}, specs, trackedFiles())
 	}
 	unstage(c, specs)
 }

@@ -114,7 +114,7 @@ var Programs = []program.Entry{
 			{Names: "notes commit-tree", Options: gitMessage, Operands: "text...", Traits: effect.Consumes},
 			{Names: "update-ref", Forms: &discardForms, Options: "-d -m=prose", Operands: "text...", Run: runUpdateRef},
 			{Names: "rebase", Options: "-x|--exec=bash --onto=text" + gitStrategy, Operands: "text...", Run: runRebase},
-			{Names: "cherry-pick revert", Operands: "text...", Run: runReplay},
+			{Names: "cherry-pick revert", Operands: "text...", Run: runCherryPick},
 			{Names: "sparse-checkout", Operands: "text...", Subs: []program.Entry{{Names: "set init reapply add disable", Operands: "text...", Run: runSparseCheckout}}},
 			{Names: "bisect", Operands: "text...", Subs: []program.Entry{{Names: "run", Operands: "command"}}},
 			{

@@ -37,7 +37,7 @@ func overwriteIgnored(c *program.Call, rev string) {
 		}
 		return mayBeCommitted(view, ignored)
 	})
-	keepInReach(c, everything(c), paths.Tree{
+	mayOverwrite(c, wholeTree(c), paths.Tree{
 		IgnoreFiles: []string{".gitignore"},
 		Enter:       func(e *paths.Entry) bool { return files().Enter(e) },
 		Pick:        func(e *paths.Entry) bool { return files().Pick(e) },
@@ -46,7 +46,7 @@ func overwriteIgnored(c *program.Call, rev string) {
 
 // overwriteAnyIgnored records that commits which are yet to be fetched may have files in the place of any ignored ones.
 func overwriteAnyIgnored(c *program.Call) {
-	keepInReach(c, everything(c), mayBeCommitted(c.View, ignored))
+	mayOverwrite(c, wholeTree(c), mayBeCommitted(c.View, ignored))
 }
 
 // mayBeCommitted selects those files of the set that somebody else may have
@@ -90,18 +90,18 @@ func RunPull(c *program.Call) {
 	overwriteIgnored(c, "FETCH_HEAD")
 }
 
-// runReplay is the Run of cherry-pick and revert, whose changes no one commit shows.
-func runReplay(c *program.Call) {
-	abandon(c)
+// runCherryPick is the Run of cherry-pick and revert, whose changes no one commit shows.
+func runCherryPick(c *program.Call) {
+	dropOnAbort(c)
 	if len(c.Operands) > 0 && c.View.Git(c.Dir) != nil {
 		overwriteAnyIgnored(c)
 	}
 }
 
 // runSparseCheckout knows that a directory which leaves the checkout goes with its ignored files.
-func runSparseCheckout(c *program.Call) { keepInReach(c, everything(c), ignored.files()) }
+func runSparseCheckout(c *program.Call) { mayOverwrite(c, wholeTree(c), ignored.files()) }
 
-// keepInReach records that some of the files below the pathspecs may be overwritten.
-func keepInReach(c *program.Call, specs pathspecs, files paths.Tree) {
-	c.Risk(func() { reach(c, effect.Access{Op: effect.Write, Bounded: true}, specs, files) })
+// mayOverwrite records that some of the files below the pathspecs may be overwritten.
+func mayOverwrite(c *program.Call, specs pathspecs, files paths.Tree) {
+	c.Risk(func() { recordSelected(c, effect.Access{Op: effect.Write, Bounded: true}, specs, files) })
 }

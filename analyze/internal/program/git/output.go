@@ -94,7 +94,7 @@ func listFiles(c *program.Call, specs pathspecs, files paths.Tree) string {
 		if root == "." {
 			root = ""
 		}
-		lists = append(lists, c.List(root, false, specs.narrow(p, files)))
+		lists = append(lists, c.List(root, false, specs.filter(p, files)))
 	}
 	return program.JoinLines(lists, program.Terminator(c.Has("-z")))
 }

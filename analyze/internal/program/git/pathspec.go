@@ -1,12 +1,14 @@
 package git
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
+	"github.com/bulkhead/bulkhead/analyze/internal/scan"
 	"github.com/bulkhead/bulkhead/internal/pathname"
 	"github.com/bulkhead/bulkhead/internal/wildcard"
 	"github.com/bulkhead/bulkhead/paths"
@@ -61,13 +63,21 @@ func parsePathspecs(c *program.Call, words []effect.Word, otherwise string) (s p
 	return s
 }
 
+// impliedBy returns dir if any of the options was given, which then make it the pathspec where there is no other.
+func impliedBy(c *program.Call, dir string, options ...string) string {
+	if c.Has(options...) {
+		return dir
+	}
+	return ""
+}
+
 func parsePathspec(c *program.Call, w effect.Word) (p pathspec, excludes bool) {
 	name, magic := w.Text, ""
 	if rest, ok := strings.CutPrefix(name, ":("); ok {
 		magic, name, _ = strings.Cut(rest, ")")
 	} else if rest, ok := strings.CutPrefix(name, ":"); ok {
-		name = strings.TrimLeft(rest, "/!^")
-		magic, name = rest[:len(rest)-len(name)], strings.TrimPrefix(name, ":")
+		magic, name = scan.While(rest, "/!^")
+		name = strings.TrimPrefix(name, ":")
 	}
 	if strings.Contains(magic, "glob") {
 		name = strings.ReplaceAll(name, "**/", "*")
@@ -83,10 +93,7 @@ func parsePathspec(c *program.Call, w effect.Word) (p pathspec, excludes bool) {
 	if strings.Contains(magic, "/") || strings.Contains(magic, "top") {
 		name = path.Join(gitRoot(c), name)
 	}
-	if name == "" {
-		name = "."
-	}
-	p.root = w.With(name)
+	p.root = w.With(cmp.Or(name, "."))
 	return p, strings.ContainsAny(magic, "!^") || strings.Contains(magic, "exclude")
 }
 
@@ -102,8 +109,8 @@ func (s *pathspecs) excludes(file string) bool {
 	})
 }
 
-// narrow returns those of the files that p selects.
-func (s *pathspecs) narrow(p pathspec, files paths.Tree) paths.Tree {
+// filter returns those of the files that p selects.
+func (s *pathspecs) filter(p pathspec, files paths.Tree) paths.Tree {
 	pick := files.Pick
 	files.Pick = func(e *paths.Entry) bool {
 		return e.Kind != paths.Dir && p.matches(e.Rel()) && (s.exclude == nil || !s.excludes(e.Path())) && (pick == nil || pick(e))
@@ -111,13 +118,13 @@ func (s *pathspecs) narrow(p pathspec, files paths.Tree) paths.Tree {
 	return files
 }
 
-// reach records an access to each file that the pathspecs name outright, and
+// recordSelected records an access to each file that the pathspecs name outright, and
 // to those of files that their directories and globs select. Git follows no link.
-func reach(c *program.Call, a effect.Access, s pathspecs, files paths.Tree) {
+func recordSelected(c *program.Call, a effect.Access, s pathspecs, files paths.Tree) {
 	for _, p := range s.include {
 		a.Word, a.Tree = p.root, nil
 		if !c.IsList(p.root.Text) && (p.glob != "" || c.Resolve(p.root.Text, false)[0].Kind == paths.Dir) {
-			tree := s.narrow(p, files)
+			tree := s.filter(p, files)
 			a.Tree = &tree
 		}
 		if targets := c.Record(a, false); a.Op == effect.Delete && a.Tree == nil {

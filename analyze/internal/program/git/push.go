@@ -71,7 +71,7 @@ func pushedBranches(c *program.Call, remote string, earlier []refStep) (branches
 			branches = append(branches, name)
 			continue
 		}
-		for _, r := range replaySteps(c, earlier) {
+		for _, r := range refsAfter(c, earlier) {
 			branches = append(branches, r.current)
 			if follows {
 				branches = append(branches, cmp.Or(setting("branch."+r.current+".merge"), r.current))

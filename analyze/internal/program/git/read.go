@@ -91,13 +91,13 @@ func runDiff(c *program.Call) {
 	default:
 		files = differingFromHead(c, cached)
 	}
-	reach(c, effect.Access{Op: effect.Read}, parsePathspecs(c, specs, otherwise), files)
+	recordSelected(c, effect.Access{Op: effect.Read}, parsePathspecs(c, specs, otherwise), files)
 }
 
 // runStatus knows that -v shows the staged changes, and -vv the others too.
 func runStatus(c *program.Call) {
 	if level := c.Count("--verbose"); level > 0 && !c.Has("-s", "--short", "--porcelain") {
-		reach(c, effect.Access{Op: effect.Read}, everything(c), differingFromHead(c, level == 1))
+		recordSelected(c, effect.Access{Op: effect.Read}, wholeTree(c), differingFromHead(c, level == 1))
 	}
 }
 
@@ -116,7 +116,7 @@ func runLog(c *program.Call) {
 	}
 	if asksForPatch(c) {
 		_, specs := splitRevisions(c, c.Operands)
-		reach(c, effect.Access{Op: effect.Read}, parsePathspecs(c, specs, ""), trackedFiles())
+		recordSelected(c, effect.Access{Op: effect.Read}, parsePathspecs(c, specs, ""), trackedFiles())
 		if len(specs) == 0 && logsStash(c.Command) {
 			readStashed(c, stashRef)
 		}
@@ -141,15 +141,14 @@ var logForms = rewrite.Forms{
 }
 
 func runShow(c *program.Call) {
-	objects, specs := c.Operands, c.AfterDashes()
-	objects = readBlobs(c, objects[:len(objects)-len(specs)])
+	objects, specs := readBlobs(c, c.BeforeDashes()), c.AfterDashes()
 	if c.Dashes < 0 {
 		_, specs = splitRevisions(c, objects)
 	}
 	if !showsPatch(c) {
 		return
 	}
-	reach(c, effect.Access{Op: effect.Read}, parsePathspecs(c, specs, ""), trackedFiles())
+	recordSelected(c, effect.Access{Op: effect.Read}, parsePathspecs(c, specs, ""), trackedFiles())
 	for _, w := range objects {
 		if stash, ok := strings.CutSuffix(w.Text, untrackedPart); ok && len(specs) == 0 {
 			readStashed(c, stash)
@@ -169,13 +168,13 @@ func runStashShow(c *program.Call) {
 	}
 	isOwn := stateOf(c).stashes > 0
 	if isOwn {
-		reach(c, effect.Access{Op: effect.Read}, everything(c), changedFiles(c))
+		recordSelected(c, effect.Access{Op: effect.Read}, wholeTree(c), changedFiles(c))
 	}
 	if !c.Has("-u", "--include-untracked", "--only-untracked") {
 		return
 	}
 	if isOwn {
-		reach(c, effect.Access{Op: effect.Read}, everything(c), untracked.files())
+		recordSelected(c, effect.Access{Op: effect.Read}, wholeTree(c), untracked.files())
 	}
 	stash := cmp.Or(c.Operand(0), "0")
 	if strings.Trim(stash, "0123456789") == "" {
@@ -218,7 +217,7 @@ func runBlame(c *program.Call) {
 func runGrep(c *program.Call) {
 	revisions, specs := splitRevisions(c, search.Searched(c))
 	readBlobs(c, revisions)
-	reach(c, effect.Access{Op: effect.Read}, parsePathspecs(c, specs, "."), gitGrepFiles(c))
+	recordSelected(c, effect.Access{Op: effect.Read}, parsePathspecs(c, specs, "."), gitGrepFiles(c))
 }
 
 func gitGrepFiles(c *program.Call) paths.Tree {
@@ -245,9 +244,9 @@ func runArchive(c *program.Call) {
 		return
 	}
 	specs := parsePathspecs(c, c.Operands[1:], ".")
-	reach(c, effect.Access{Op: effect.Read}, specs, trackedFiles())
+	recordSelected(c, effect.Access{Op: effect.Read}, specs, trackedFiles())
 	for _, p := range specs.include {
-		tree := specs.narrow(p, trackedFiles())
+		tree := specs.filter(p, trackedFiles())
 		tree.Root, tree.Name = c.Resolve(p.root.Text, false)[0].Path, path.Join(c.ValueText("--prefix"), p.root.Text)
 		archive.Store(c, archive.Packed{View: c.View, Tree: tree, Partial: true})
 	}
@@ -257,29 +256,22 @@ func runAdd(c *program.Call) {
 	if c.Is(effect.DryRun) {
 		return
 	}
-	set, otherwise := tracked|untracked, ""
+	set := tracked | untracked
 	if c.Has("-f") {
 		set |= ignored
 	}
 	onlyTracked := c.Has("-u", "-p", "--patch")
-	if onlyTracked || c.Has("-A") {
-		otherwise = ":/"
-	}
 	files := changedFiles(c)
 	if changed := files.Confirm; !onlyTracked {
 		files = set.files()
 		files.Confirm = func(e *paths.Entry) bool { return !e.Tracked() || changed(e) }
 	}
-	specs := parsePathspecs(c, c.Operands, otherwise)
-	reach(c, effect.Access{Op: effect.Read}, specs, files)
+	specs := parsePathspecs(c, c.Operands, impliedBy(c, ":/", "-A", "-u", "-p", "--patch"))
+	recordSelected(c, effect.Access{Op: effect.Read}, specs, files)
 	saveAdded(c, specs, files)
 }
 
 func runCommit(c *program.Call) {
-	otherwise := ""
-	if c.Has("--all") {
-		otherwise = ":/"
-	}
 	saveCommitted(c)
-	reach(c, effect.Access{Op: effect.Read}, parsePathspecs(c, c.Operands, otherwise), changedFiles(c))
+	recordSelected(c, effect.Access{Op: effect.Read}, parsePathspecs(c, c.Operands, impliedBy(c, ":/", "--all")), changedFiles(c))
 }

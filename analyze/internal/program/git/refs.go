@@ -51,11 +51,11 @@ func onRefs(c *program.Call, apply func(*refs)) {
 	})
 }
 
-// replayRefs returns the refs after those earlier commands that surely
+// refsSoFar returns the refs after those earlier commands that surely
 // succeeded, and if others may have, after all of them too.
-func replayRefs(c *program.Call) []*refs { return replaySteps(c, stateOf(c).refSteps) }
+func refsSoFar(c *program.Call) []*refs { return refsAfter(c, stateOf(c).refSteps) }
 
-func replaySteps(c *program.Call, steps []refStep) []*refs {
+func refsAfter(c *program.Call, steps []refStep) []*refs {
 	repository := c.View.Git(c.Dir)
 	if repository == nil {
 		return nil

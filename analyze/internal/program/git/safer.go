@@ -17,9 +17,9 @@ import (
 
 const setAside = "Set the uncommitted work aside, so that it can be brought back"
 
-// first puts another git command in front of s, with the same -C and the like.
+// runFirst puts another git command in front of s, with the same -C and the like.
 // If s is in a script, it goes in front of the command that runs the script.
-func first(s *rewrite.Stop, args string) rewrite.Edit {
+func runFirst(s *rewrite.Stop, args string) rewrite.Edit {
 	if runner := runnerOf(s); runner != nil {
 		if s.Dir != s.Start || runner.Dir != s.Start {
 			args = "-C " + shellwords.Quote(s.Dir) + " " + args
@@ -43,8 +43,8 @@ func runnerOf(s *rewrite.Stop) *effect.Command {
 	return runner
 }
 
-// instead replaces the subcommand and all that follows it.
-func instead(s *rewrite.Stop, args string) []rewrite.Edit {
+// replaceWith replaces the subcommand and all that follows it.
+func replaceWith(s *rewrite.Stop, args string) []rewrite.Edit {
 	return []rewrite.Edit{{At: rewrite.Through(subcommand(s.Command), rewrite.LastWord(s.Command)), Text: args}}
 }
 
@@ -57,7 +57,7 @@ func withCommitsKept(s *rewrite.Stop, edits []rewrite.Edit) []rewrite.Offer {
 			continue
 		}
 		if commits, _ := move.Stranded(); commits > 0 {
-			refs = append(refs, first(s, keepCommits(s, move.Branch)))
+			refs = append(refs, runFirst(s, keepCommits(s, move.Branch)))
 		}
 	}
 	switch {
@@ -137,7 +137,7 @@ func stashDiscarded(s *rewrite.Stop) []rewrite.Edit {
 	case !s.Any(func(a *effect.Access) bool { return a.Unstage }):
 		stash += " --keep-index"
 	}
-	return []rewrite.Edit{first(s, stash+" -- "+strings.Join(words, " "))}
+	return []rewrite.Edit{runFirst(s, stash+" -- "+strings.Join(words, " "))}
 }
 
 // stashAll puts a stash in front of s, with the edits that keep s from losing what a stash leaves.
@@ -148,7 +148,7 @@ func stashAll(s *rewrite.Stop, unforced []rewrite.Edit) []rewrite.Edit {
 	if _, worst := discardedFiles(s, mostNamed); worst >= paths.Untracked {
 		return stashDiscarded(s)
 	}
-	return append(unforced, first(s, "stash"))
+	return append(unforced, runFirst(s, "stash"))
 }
 
 func saferReset(s *rewrite.Stop) []rewrite.Offer {
@@ -156,7 +156,7 @@ func saferReset(s *rewrite.Stop) []rewrite.Offer {
 	case !s.Has("--hard"), runnerOf(s) != nil:
 		return saferDiscard(s)
 	case (len(s.Operands) == 0 || s.Operands[0].Text == "HEAD") && needsStash(s):
-		return rewrite.Offering(setAside, instead(s, "stash"))
+		return rewrite.Offering(setAside, replaceWith(s, "stash"))
 	}
 	return withCommitsKept(s, stashAll(s, rewrite.SwapFlag(s.Command, "--hard", "--keep")))
 }

@@ -12,7 +12,7 @@ func (s *pathspecs) trees(c *program.Call, files paths.Tree) (trees []*paths.Tre
 		if !program.HasHole(c.Path(p.root.Text)) {
 			tree := files
 			if p.glob != "" || s.exclude != nil { // a tree with no tests is quicker to look into
-				tree = s.narrow(p, files)
+				tree = s.filter(p, files)
 			}
 			tree.Root = c.Resolve(p.root.Text, false)[0].Path
 			trees = append(trees, &tree)
@@ -50,7 +50,8 @@ func unstage(c *program.Call, specs pathspecs) {
 	}
 }
 
-func everything(c *program.Call) pathspecs {
+// wholeTree selects the whole working tree.
+func wholeTree(c *program.Call) pathspecs {
 	p, _ := parsePathspec(c, effect.Word{Text: ":/", Place: c.Place})
 	return pathspecs{include: []pathspec{p}}
 }
@@ -66,7 +67,7 @@ func saveAdded(c *program.Call, specs pathspecs, files paths.Tree) {
 
 // saveCommitted records what git commit saves.
 func saveCommitted(c *program.Call) {
-	named, committed := parsePathspecs(c, c.Operands, ""), everything(c)
+	named, committed := parsePathspecs(c, c.Operands, ""), wholeTree(c)
 	if c.Has("--all") {
 		named = committed
 	}
@@ -99,11 +100,11 @@ func runStash(c *program.Call) {
 	}
 	specs := parsePathspecs(c, words, "")
 	if specs.include != nil {
-		reach(c, effect.Access{Op: effect.Write}, specs, changedFiles(c))
+		recordSelected(c, effect.Access{Op: effect.Write}, specs, changedFiles(c))
 		stashAway(c, effect.Access{}, specs, set&^tracked)
 	} else {
 		// To set untracked files aside is routine, unlike the ignored ones.
-		specs = everything(c)
+		specs = wholeTree(c)
 		stashAway(c, effect.Access{Incidental: true}, specs, set&untracked)
 		stashAway(c, effect.Access{}, specs, set&ignored)
 	}
@@ -124,7 +125,7 @@ func stashAway(c *program.Call, a effect.Access, specs pathspecs, set workingSet
 		return
 	}
 	for _, p := range specs.include {
-		tree := specs.narrow(p, set.files())
+		tree := specs.filter(p, set.files())
 		a.Op, a.Moved, a.Word, a.Tree = effect.Delete, true, p.root, &tree
 		c.Record(a, false)
 	}
@@ -135,5 +136,5 @@ func runStashPop(c *program.Call) {
 	s := stateOf(c)
 	s.popped = s.popped || s.stashes == 0 || len(c.Operands) > 0
 	s.stashes = max(s.stashes-1, 0)
-	unstage(c, everything(c))
+	unstage(c, wholeTree(c))
 }

@@ -38,9 +38,9 @@ func usesOtherRepository(c *program.Call) bool {
 	return c.Has("--git-dir", "--work-tree") || slices.ContainsFunc([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"}, c.Exports)
 }
 
-// accountFor marks the command as one of which all that it could lose is recorded,
+// markAccounted marks the command as one of which all that it could lose is recorded,
 // unless its repository cannot be seen.
-func accountFor(c *program.Call) {
+func markAccounted(c *program.Call) {
 	if c.Is(effect.Remote) || program.HasHole(c.Dir) || usesOtherRepository(c) || stateOf(c).popped {
 		return
 	}

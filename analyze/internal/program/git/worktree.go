@@ -7,6 +7,7 @@ import (
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
+	"github.com/bulkhead/bulkhead/internal/gitconfig"
 	"github.com/bulkhead/bulkhead/internal/pathname"
 	"github.com/bulkhead/bulkhead/paths"
 )
@@ -18,7 +19,7 @@ func runWorktreeAdd(c *program.Call) {
 	}
 	start := c.Operand(1)
 	for name := range c.Values("-B") {
-		force(c, []string{name.Text}, func(r *refs) { r.point(name.Text, start) })
+		forceBranches(c, []string{name.Text}, func(r *refs) { r.point(name.Text, start) })
 	}
 }
 
@@ -52,7 +53,7 @@ func runWorktreeRemove(c *program.Call) {
 		files = paths.Tree{}
 	}
 	if c.Kind(dir) != paths.Missing || pathname.Within(dir, gitRoot(c)) || slices.Contains(stateOf(c).made, dir) {
-		accountFor(c)
+		markAccounted(c)
 	}
 	c.Record(effect.Access{Op: effect.Delete, Word: w, Tree: &files, Discard: true, Unstage: true, Incidental: true}, false)
 	if r := c.View.Git(dir); r != nil && r.Root == dir && r.Branch() == "" {
@@ -67,7 +68,7 @@ func discardInSubmodules(c *program.Call) {
 	if !c.Has("--force") {
 		return
 	}
-	accountFor(c)
+	markAccounted(c)
 	a, files := effect.Access{Op: effect.Write, Discard: true, Unstage: true, Incidental: true}, trackedFiles()
 	if c.Sub[1] == "deinit" {
 		a.Op, files = effect.Delete, paths.Tree{}
@@ -83,12 +84,11 @@ func discardInSubmodules(c *program.Call) {
 
 // submodules returns the directories of the submodules that are checked out in a working tree.
 func submodules(c *program.Call, root string, recursive bool) (dirs []string) {
-	for line := range strings.Lines(c.Content(root + "/.gitmodules")) {
-		key, value, _ := strings.Cut(line, "=")
-		if !strings.EqualFold(strings.TrimSpace(key), "path") {
+	for _, setting := range gitconfig.Parse(c.Content(root + "/.gitmodules")) {
+		if !strings.HasSuffix(setting.Key, ".path") {
 			continue
 		}
-		dir := c.Realpath(path.Join(root, strings.Trim(value, "\" \t\r\n")))
+		dir := c.Realpath(path.Join(root, setting.Value))
 		if dir != root && pathname.Within(dir, root) && c.Kind(dir+"/.git") != paths.Missing {
 			dirs = append(dirs, dir)
 			if recursive {

@@ -100,7 +100,6 @@ func runNode(c *program.Call) {
 	}
 }
 
-// runBun runs code or a file, or else a script of package.json or an installed tool.
 // denoRun takes a name that is no file for a task's.
 func denoRun(c *program.Call) {
 	if name := c.Operand(0); name != "" && name != "-" && !program.HasHole(name) && !strings.ContainsAny(name, "./") && c.Kind(name) == paths.Missing {
@@ -110,6 +109,7 @@ func denoRun(c *program.Call) {
 	}
 }
 
+// runBun runs code or a file, or else a script of package.json or an installed tool.
 func runBun(c *program.Call) {
 	isFile := func(name string) bool {
 		return name == "-" || strings.ContainsAny(name, "./") && !packages.HasScript(c, name)

@@ -78,7 +78,7 @@ func runTasks(c *program.Call) {
 		if end == 0 {
 			end = len(words)
 		}
-		run.runMatching(words[0].Text, recipe.WithoutDashes(words[1:end]))
+		run.runMatching(words[0].Text, program.WithoutDashes(words[1:end]))
 		words = words[min(end+1, len(words)):]
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
+	"github.com/bulkhead/bulkhead/analyze/internal/scan"
 )
 
 // Programs send and fetch data over the network.
@@ -70,9 +71,7 @@ func ReadAfter(c *program.Call, w effect.Word, marks ...string) {
 }
 
 func withoutQuery(url string) string {
-	if end := strings.IndexAny(url, "?#"); end >= 0 {
-		return url[:end]
-	}
+	url, _ = scan.Until(url, "?#")
 	return url
 }
 

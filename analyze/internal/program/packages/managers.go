@@ -85,7 +85,7 @@ func RunScriptOrTool(c *program.Call) {
 	}
 	name, args := c.Operands[0].Text, c.Operands[1:]
 	if c.Program != "pnpm" { // which hands the dashes on
-		args = recipe.WithoutDashes(args)
+		args = program.WithoutDashes(args)
 	}
 	packages := selected(c)
 	if c.Program == "bun" && c.Has("--parallel", "--sequential") {
@@ -98,9 +98,7 @@ func RunScriptOrTool(c *program.Call) {
 	case len(name) > 2 && name[0] == '/' && strings.HasSuffix(name, "/"):
 		matches := regex.Test(name[1:len(name)-1], false)
 		for _, p := range packages {
-			for _, script := range p.scriptsLike(func(s string) bool { return matches(s) != truth.No }) {
-				p.run(c, script, args)
-			}
+			p.runLike(c, args, func(s string) bool { return matches(s) != truth.No })
 		}
 	case name == "t" && c.Program == "pnpm":
 		runIn(c, packages, "test", args)
@@ -120,9 +118,7 @@ func RunScriptOrTool(c *program.Call) {
 func runMatching(c *program.Call, packages []*pkg, wildcards []effect.Word) {
 	for _, p := range packages {
 		for _, w := range wildcards {
-			for _, script := range p.scriptsLike(func(name string) bool { return pick.Match(w.Text, name) }) {
-				p.run(c, script, nil)
-			}
+			p.runLike(c, nil, func(name string) bool { return pick.Match(w.Text, name) })
 		}
 	}
 }

@@ -21,11 +21,15 @@ func runNx(c *program.Call) {
 	case c.Has("--graph", "--help"), len(operands)+len(tasks) == 0:
 		return
 	case len(c.Sub) > 0 && c.Sub[0] != "run": // -t and -p each take all the words that follow
-		for _, w := range operands {
-			if i := slices.IndexFunc(c.Options, func(o effect.Option) bool { return o.Place.Start > w.Place.Start }); isTargets(c.Options, i) {
-				tasks = append(tasks, w.Text)
-			} else {
-				projects = append(projects, w.Text)
+		into := &projects
+		for o, w := range c.Arguments() {
+			switch {
+			case o == nil && len(operands) > 0:
+				*into, operands = append(*into, w.Text), operands[1:]
+			case o != nil && o.Is("--targets"):
+				into = &tasks
+			default:
+				into = &projects
 			}
 		}
 	case len(operands) == 0:
@@ -47,14 +51,6 @@ func runNx(c *program.Call) {
 		g.run(g.filter(projects), task, args)
 	}
 	recipe.Unfollowed(c, "of nx's targets, only package scripts and commands are followed")
-}
-
-// isTargets reports whether the option before index i, or the last one if i is negative, is --targets.
-func isTargets(options []effect.Option, i int) bool {
-	if i < 0 {
-		i = len(options)
-	}
-	return i > 0 && options[i-1].Is("--targets")
 }
 
 func commaList(values []string) []string {

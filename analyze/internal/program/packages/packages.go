@@ -9,7 +9,6 @@ import (
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
-	"github.com/bulkhead/bulkhead/analyze/internal/program/recipe"
 )
 
 // Options that several entries share.
@@ -193,5 +192,5 @@ func ExecPackage(c *program.Call) {
 	case "aws-cdk":
 		name.Text = "cdk"
 	}
-	c.ExecWith(name, recipe.WithoutDashes(args))
+	c.ExecWith(name, program.WithoutDashes(args))
 }

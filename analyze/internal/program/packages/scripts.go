@@ -76,6 +76,14 @@ func (p *pkg) run(c *program.Call, name string, args []effect.Word) bool {
 	return true
 }
 
+// runLike runs each script whose name passes the test.
+func (p *pkg) runLike(c *program.Call, args []effect.Word, test func(name string) bool) {
+	for _, name := range p.scriptsLike(test) {
+		p.run(c, name, args)
+	}
+}
+
+// runAlone runs a script, if the package has it, without its pre and post scripts.
 func (p *pkg) runAlone(c *program.Call, name string, args []effect.Word) {
 	code := p.Get("scripts", name)
 	if code == nil {

@@ -7,7 +7,6 @@ import (
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/internal/pick"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
-	"github.com/bulkhead/bulkhead/analyze/internal/program/recipe"
 	"github.com/bulkhead/bulkhead/analyze/internal/regex"
 	"github.com/bulkhead/bulkhead/analyze/internal/truth"
 	"github.com/bulkhead/bulkhead/internal/shellwords"
@@ -28,9 +27,7 @@ func runAll(c *program.Call) {
 		}
 		// A colon parts a name as a slash does a path.
 		asPath := func(name string) string { return strings.ReplaceAll(name, ":", "/") }
-		for _, name := range p.scriptsLike(func(name string) bool { return matchesDir(asPath(pattern), asPath(name)) }) {
-			p.run(c, name, recipe.WithoutDashes(own))
-		}
+		p.runLike(c, program.WithoutDashes(own), func(name string) bool { return matchesDir(asPath(pattern), asPath(name)) })
 	}
 }
 

@@ -37,14 +37,6 @@ func (s *Script) Append(args []effect.Word) {
 	}
 }
 
-// WithoutDashes drops the "--" that may come before a script's arguments.
-func WithoutDashes(args []effect.Word) []effect.Word {
-	if len(args) > 0 && args[0].Text == "--" {
-		return args[1:]
-	}
-	return args
-}
-
 // Run runs the script as a child of the runner's call.
 func (s *Script) Run(c *program.Call) {
 	s.start(c, func(code *effect.Source) {

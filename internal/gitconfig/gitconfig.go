@@ -1,4 +1,5 @@
-package git
+// Package gitconfig parses the syntax of git's settings, which .gitmodules has too.
+package gitconfig
 
 import (
 	"strings"
@@ -6,8 +7,11 @@ import (
 	"github.com/bulkhead/bulkhead/internal/ascii"
 )
 
-// parseConfig returns the settings in the text of one file. It passes over a line that git would refuse.
-func parseConfig(text string) (settings []setting) {
+// A Setting is one line. Its key is in lower case, but for a subsection.
+type Setting struct{ Key, Value string }
+
+// Parse returns the settings in the text of one file. It passes over a line that git would refuse.
+func Parse(text string) (settings []Setting) {
 	text = strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\r\n", "\n")
 	var section string
 	for {
@@ -20,10 +24,10 @@ func parseConfig(text string) (settings []setting) {
 		case name == "":
 			_, text, _ = strings.Cut(text, "\n")
 		default:
-			s := setting{section + "." + strings.ToLower(name), "true"}
+			s := Setting{section + "." + strings.ToLower(name), "true"}
 			text = strings.TrimLeft(text[len(name):], " \t")
 			if strings.HasPrefix(text, "=") {
-				s.value, text = cutValue(text[1:])
+				s.Value, text = cutValue(text[1:])
 			}
 			settings = append(settings, s)
 		}
