@@ -65,7 +65,7 @@ func RunLifecycle(c *program.Call) {
 	packages := selected(c)
 	if installs && !selects(c) && len(packages) == 1 {
 		if w := openWorkspace(c); w.root != nil && w.root.Dir == packages[0].Dir {
-			packages = append(w.members, w.root)
+			packages = slices.Concat(w.members, packages)
 		}
 	}
 	for _, p := range packages {
