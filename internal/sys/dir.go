@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"runtime"
 	"sync"
@@ -39,6 +40,7 @@ var recordBuffers = sync.Pool{New: func() any { return new(records) }}
 // readRecords decodes the kernel's records, with no allocation for an entry. It closes fd.
 func readRecords(fd int, dir string, visit DirVisitor) error {
 	const (
+		nextAt   = unsafe.Sizeof(unix.Dirent{}.Ino) // where in the directory the next entry is
 		lengthAt = unsafe.Offsetof(unix.Dirent{}.Reclen)
 		typeAt   = unsafe.Offsetof(unix.Dirent{}.Type)
 		nameAt   = int(unsafe.Offsetof(unix.Dirent{}.Name))
@@ -53,12 +55,15 @@ func readRecords(fd int, dir string, visit DirVisitor) error {
 		}
 		for rest := buf[:n]; len(rest) > nameAt; rest = rest[binary.NativeEndian.Uint16(rest[lengthAt:]):] {
 			name := rest[nameAt : nameAt+bytes.IndexByte(rest[nameAt:], 0)]
-			typ := uint32(rest[typeAt]) << 12 // DTTOIF
-			if typ == 0 {                     // some file systems do not say
+			typ := uint32(rest[typeAt]) << 12 // DTTOIF, and 0 where the file system does not say
+			if typ == 0 {
 				typ = lookUpType(dir, string(name))
 			}
 			if string(name) != "." && string(name) != ".." && !visit(name, typ) {
 				return nil
+			}
+			if binary.NativeEndian.Uint64(rest[nextAt:]) == math.MaxInt64 {
+				return nil // ext4 marks the last entry so, which spares the call that would find no more
 			}
 		}
 	}
