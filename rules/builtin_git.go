@@ -26,6 +26,7 @@ var gitRules = []rule{{
 	forms: []form.Form{
 		{Program: "git", Sub: "clean", Flags: "-f|--force"},
 		{Program: "git", Sub: "clean", Flags: "-c=clean.requireForce=false"},
+		{Program: "git", Sub: "clean", Unless: "--interactive", Trait: effect.Accounted}, // where git's files have that setting
 	},
 	match: []string{"git clean -fd", "git clean -x --force", "git -c clean.requireForce=false clean -d"},
 	pass:  []string{"git clean -nd", "git clean -fdn"},

@@ -12,7 +12,7 @@ import (
 
 func runClean(c *program.Call) {
 	// Unforced, it refuses to run, unless a setting says otherwise.
-	if !c.Has("--force", "--interactive", "--config") {
+	if !c.Has("--force", "--interactive") && !isSet(c, "clean.requireForce", settingOff) {
 		return
 	}
 	markAccounted(c)
@@ -62,10 +62,10 @@ func runClean(c *program.Call) {
 	for _, p := range specs.include {
 		tree := specs.filter(p, files)
 		if specs.exclude != nil {
-			// An untracked directory goes whole, with any excluded file in it.
+			// An untracked directory goes whole, with any excluded file in it. With -X, so does one that is itself excluded.
 			selected, included := tree.Pick, new(pathspecs).filter(p, files).Pick
 			tree.Pick = func(e *paths.Entry) bool {
-				return selected(e) || e.Depth > 1 && included(e) && !view.Tracked(e.Dir) && !specs.excludes(e.Dir)
+				return selected(e) || e.Depth > 1 && included(e) && !view.Tracked(e.Dir) && (set == ignored || !specs.excludes(e.Dir))
 			}
 		}
 		targets := c.Record(effect.Access{Op: effect.Delete, Discard: true, Word: p.root, Tree: &tree}, false)

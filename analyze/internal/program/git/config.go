@@ -51,7 +51,7 @@ func runAlias(c *program.Call) {
 		return
 	}
 	name, args := c.Operands[0], c.Operands[1:]
-	expansion := findAlias(c, name.Text)
+	expansion := settingOf(c, "alias."+name.Text)
 	if code, isShell := strings.CutPrefix(expansion, "!"); isShell {
 		c.Dir = gitRoot(c)
 		c.BashWith(name.With(code), args)
@@ -68,14 +68,25 @@ func runAlias(c *program.Call) {
 	c.BashWith(name.With(strings.Join(append(line, expansion), " ")), args)
 }
 
-func findAlias(c *program.Call, name string) (expansion string) {
-	expansion, _ = c.View.GitConfig(c.Dir, "alias."+name, c.Content)
+// settingOf returns the value that git has for a key, from -c or else from its files.
+func settingOf(c *program.Call, key string) (value string) {
+	value, _ = c.View.GitConfig(c.Dir, key, c.Content)
 	for setting := range c.Values("--config") {
-		if key, value, _ := strings.Cut(setting.Text, "="); strings.EqualFold(key, "alias."+name) {
-			expansion = value
+		if name, given, _ := strings.Cut(setting.Text, "="); strings.EqualFold(name, key) {
+			value = given
 		}
 	}
-	return expansion
+	return value
+}
+
+// Git's spellings of a setting that is on, and of one that is off.
+const (
+	settingOn  = "true yes on 1"
+	settingOff = "false no off 0"
+)
+
+func isSet(c *program.Call, key, spellings string) bool {
+	return program.HasField(spellings, strings.ToLower(settingOf(c, key)))
 }
 
 func runConfig(c *program.Call) {

@@ -113,7 +113,8 @@ func discardedFiles(s *rewrite.Stop, most int) (words []string, worst paths.Clas
 			name, err := filepath.Rel(s.Dir, file)
 			// Were the script itself set aside, other code would run.
 			isScript := slices.ContainsFunc(s.Effects.Sources, func(code *effect.Source) bool { return code.File == file })
-			if err != nil || len(words) == most || s.Effects.Show(name) != name || isScript {
+			inSubmodule := a.View.Git(filepath.Dir(file)).GitDir() != a.View.Git(s.Dir).GitDir() // out of a stash's reach
+			if err != nil || inSubmodule || len(words) == most || s.Effects.Show(name) != name || isScript {
 				return nil, worst
 			}
 			words = append(words, shellwords.Quote(name))
@@ -175,7 +176,7 @@ func saferCheckout(s *rewrite.Stop) []rewrite.Offer {
 	source, _ := s.Value("--source")
 	namesFiles := len(files) > 0 && rewrite.OptionsEnd(s.Command).End <= files[0].Place.Start &&
 		s.Any(func(a *effect.Access) bool { return a.Word.Place == files[0].Place })
-	if !namesFiles || (revert{source: source.Text}).isFromCommit() || s.Has("--ours", "--theirs") || !needsStash(s) {
+	if !namesFiles || (revert{source: source.Text}).isFromCommit() || s.Has("--ours", "--theirs", "--recurse-submodules") || !needsStash(s) {
 		return withCommitsKept(s, stashDiscarded(s))
 	}
 	// A stash of the same files does all of the job.

@@ -69,13 +69,32 @@ func discardInSubmodules(c *program.Call) {
 		return
 	}
 	markAccounted(c)
+	discardIn(c, submodules(c, gitRoot(c), c.Has("--recursive")), c.Operands)
+}
+
+// recurse records that a discard of the pathspecs, or with none of everything, goes on into submodules if it is told to.
+func recurse(c *program.Call, specs []pathspec) {
+	dirs := submodules(c, gitRoot(c), true)
+	if dirs == nil || c.Has("--no-recurse-submodules") || !c.Has("--recurse-submodules") && !isSet(c, "submodule.recurse", settingOn) {
+		return
+	}
+	var roots []effect.Word
+	for _, p := range specs {
+		roots = append(roots, p.root)
+		dirs = slices.DeleteFunc(dirs, func(dir string) bool { return dir == c.Realpath(p.root.Text) }) // it has its access already
+	}
+	discardIn(c, dirs, roots)
+}
+
+// discardIn records a discard in those of the submodules that are below one of the words, or in all if there is no word.
+func discardIn(c *program.Call, dirs []string, words []effect.Word) {
 	a, files := effect.Access{Op: effect.Write, Discard: true, Unstage: true, Incidental: true}, trackedFiles()
-	if c.Sub[1] == "deinit" {
+	if slices.Contains(c.Sub, "deinit") {
 		a.Op, files = effect.Delete, paths.Tree{}
 	}
-	for _, dir := range submodules(c, gitRoot(c), c.Has("--recursive")) {
+	for _, dir := range dirs {
 		names := func(w effect.Word) bool { return program.HasHole(w.Text) || pathname.Within(dir, c.Realpath(w.Text)) }
-		if len(c.Operands) == 0 || slices.ContainsFunc(c.Operands, names) {
+		if len(words) == 0 || slices.ContainsFunc(words, names) {
 			a.Word, a.Tree = effect.Word{Text: dir, Place: c.Place}, &files
 			c.Record(a, false)
 		}
