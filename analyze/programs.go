@@ -8,6 +8,7 @@ import (
 	"github.com/bulkhead/bulkhead/analyze/internal/catalog"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
 	"github.com/bulkhead/bulkhead/analyze/internal/query"
+	"github.com/bulkhead/bulkhead/internal/rewrite"
 )
 
 // A Program describes a tool, or one of its subcommands, in the notation of docs/programs.md.
@@ -41,6 +42,9 @@ func entriesOf(programs []Program) []program.Entry {
 	}
 	return entries
 }
+
+// Rewrites returns the other ways in which programs can be asked for a job. It is there for package feedback.
+func Rewrites() rewrite.Catalog { return catalog.Rewrites }
 
 // Query reads text as a database would.
 func Query(language effect.Language, text string) effect.Query {

@@ -10,7 +10,7 @@ import (
 
 // removalByGit offers to let git remove trees that are all committed, so that nobody need be asked.
 func (r *Report) removalByGit(f *rules.Finding) []rewrite.Offer {
-	if byGit := rewrite.Catalog.Forms(f.Command).ByGit; byGit != nil {
+	if byGit := programs.Forms(f.Command).ByGit; byGit != nil {
 		if offers := byGit(r.stop(f.Command)); offers != nil {
 			return offers
 		}
@@ -18,7 +18,7 @@ func (r *Report) removalByGit(f *rules.Finding) []rewrite.Offer {
 	if slices.ContainsFunc(f.Committed, func(tree string) bool { return !r.canSpell(tree) }) {
 		return nil
 	}
-	command := rewrite.Catalog.RemoveCommitted(rewrite.Removal{
+	command := programs.RemoveCommitted(rewrite.Removal{
 		Trees: f.Committed, IndexOnly: !r.isToolUse(), View: f.Access.View, Dir: r.Tool.Dir, Word: r.word,
 	})
 	if r.isToolUse() {

@@ -26,7 +26,7 @@ func (r *Report) narrower(f *rules.Finding) []rewrite.Offer {
 		return nil
 	}
 	var edits []rewrite.Edit
-	a, forms := f.Access, rewrite.Catalog.Forms(walker)
+	a, forms := f.Access, programs.Forms(walker)
 	// To delete all but what is protected is a detour, unless the call chose its files by a test.
 	filters := a.Tree != nil && (a.Op != effect.Delete || a.Lister != nil) || forms.ExcludesNamed
 	if all := r.exclusions(walker); filters && forms.Exclude != nil && len(all) > 0 {
@@ -40,7 +40,7 @@ func (r *Report) narrower(f *rules.Finding) []rewrite.Offer {
 
 func (r *Report) narrowerSearch() rewrite.Offer {
 	all := r.exclusions(nil)
-	command := rewrite.Catalog.Search(r.Tool.Search, r.word(r.Tool.Search.Root), all)
+	command := programs.Search(r.Tool.Search, r.word(r.Tool.Search.Root), all)
 	if len(r.Tool.Search.Globs) > 0 {
 		return rewrite.Offer{Lead: "Search again with a narrower path or glob, or leave out what is protected in bash", Command: command}
 	}
@@ -48,7 +48,7 @@ func (r *Report) narrowerSearch() rewrite.Offer {
 	for _, x := range all {
 		names = append(names, x.Name)
 	}
-	return rewrite.Offer{Lead: "Search again with the glob `" + prose.Escape(rewrite.Catalog.SearchGlob(names)) + "`, or in bash", Command: command}
+	return rewrite.Offer{Lead: "Search again with the glob `" + prose.Escape(programs.SearchGlob(names)) + "`, or in bash", Command: command}
 }
 
 // walkerOf returns the command that chooses the files of an access: find, in find | xargs cat.

@@ -3,9 +3,13 @@
 package feedback
 
 import (
+	"github.com/bulkhead/bulkhead/analyze"
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/rules"
 )
+
+// programs writes the commands that advice offers, as only analyze knows their syntax.
+var programs = analyze.Rewrites()
 
 // A Report is a judged call.
 type Report struct {

@@ -39,7 +39,7 @@ func (r *Report) Narrow() (narrower, note string) {
 	}
 	note = "bulkhead left files that may hold secrets out of this search: " + prose.Escape(strings.Join(names, ", ")) + ". It says nothing of what is in them."
 	if r.Tool.Search != nil {
-		return rewrite.Catalog.SearchGlob(names), note
+		return programs.SearchGlob(names), note
 	}
 	if narrower, ok := rewrite.Apply(r.Tool.Command, edits); ok && edits != nil {
 		return narrower, note
@@ -53,7 +53,7 @@ func (r *Report) sweepsUpSecret(f *rules.Finding) bool {
 	if f.Source != rules.BuiltIn || f.Category != rules.ZeroAccess || a == nil || a.Op != effect.Read {
 		return false
 	}
-	searches := r.Tool.Search != nil || a.Command != nil && rewrite.Catalog.Forms(a.Command).Searches
+	searches := r.Tool.Search != nil || a.Command != nil && programs.Forms(a.Command).Searches
 	everyName := fromGlob(a.Word) && path.Base(a.Word.Place.Raw()) == "*"
 	return searches && (f.Swept || everyName) && !r.seeksOnlySecrets(f)
 }

@@ -52,5 +52,5 @@ func (r *Report) removesMore(f *rules.Finding) bool {
 	isFree := func(w effect.Word) bool {
 		return !slices.ContainsFunc(r.Findings, func(other rules.Finding) bool { return other.Category.IsPath() && other.Place == w.Place })
 	}
-	return rewrite.Catalog.Forms(f.Command).Separable && f.Place.Raw() == f.Access.Word.Text && slices.ContainsFunc(f.Command.Operands, isFree)
+	return programs.Forms(f.Command).Separable && f.Place.Raw() == f.Access.Word.Text && slices.ContainsFunc(f.Command.Operands, isFree)
 }

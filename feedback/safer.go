@@ -20,7 +20,7 @@ func (r *Report) safer(f *rules.Finding) []rewrite.Offer {
 	if c == nil {
 		return nil
 	}
-	switch forms := rewrite.Catalog.Forms(c); {
+	switch forms := programs.Forms(c); {
 	case forms.ByGit != nil:
 		return append(forms.Safer(r.stop(c)), forms.ByGit(r.stop(c))...)
 	case forms.Safer != nil:
@@ -34,7 +34,7 @@ func (r *Report) safer(f *rules.Finding) []rewrite.Offer {
 // namesOnly keeps the filters that follow env, unless they look for a value.
 func (r *Report) namesOnly(env *effect.Command) rewrite.Offer {
 	const lead = "List the variables' names without their values"
-	command := rewrite.Catalog.ListVariables
+	command := programs.ListVariables
 	if env.Parent == nil && len(env.Words) == 1 && env.Out != nil && !strings.Contains(r.Tool.Command, "=") {
 		return rewrite.Offer{Lead: lead, Edits: []rewrite.Edit{{At: env.Words[0].Place, Text: command}}}
 	}
@@ -45,7 +45,7 @@ func (r *Report) namesOnly(env *effect.Command) rewrite.Offer {
 func (r *Report) readFirst(f *rules.Finding) []rewrite.Offer {
 	for _, gap := range r.Gaps {
 		download := flow.Download(gap.From)
-		readFirst := rewrite.Catalog.Forms(download).ReadFirst
+		readFirst := programs.Forms(download).ReadFirst
 		if readFirst != nil && (overlap(f.Place, gap.Place) || overlap(f.Place, download.Place)) {
 			return readFirst(r.stop(download))
 		}

@@ -15,7 +15,7 @@ import (
 
 // secretRemedy is for a call that names a zero-access file.
 func (r *Report) secretRemedy(f *rules.Finding) remedy {
-	forms := rewrite.Catalog.Forms(f.Command)
+	forms := programs.Forms(f.Command)
 	op := f.Access.Op
 	findsFile := op == effect.List && f.Access.View.Kind(f.Path) == paths.File
 	if r.isSettings(f) && (op != effect.Load && op != effect.List || findsFile) && forms.LeaveOutSecret == "" {
@@ -40,7 +40,7 @@ func (r *Report) secretRemedy(f *rules.Finding) remedy {
 	}
 	m := remedy{guidance: guidance + " Do not try to read it another way."}
 	if template, ok := templateOf(f.Path, f.Access.View); ok && r.canSpell(template) {
-		m.offers = []rewrite.Offer{{Lead: "To see which settings it should have, read its template", Command: rewrite.Catalog.Print(r.word(template))}}
+		m.offers = []rewrite.Offer{{Lead: "To see which settings it should have, read its template", Command: programs.Print(r.word(template))}}
 	}
 	return m
 }
@@ -54,7 +54,7 @@ func (r *Report) seeksOnlySecrets(f *rules.Finding) bool {
 	var filters []string
 	if r.Tool.Search != nil {
 		filters = r.Tool.Search.Globs
-	} else if only := rewrite.Catalog.Forms(f.Command).Only; only != "" {
+	} else if only := programs.Forms(f.Command).Only; only != "" {
 		for w := range f.Command.Values(only) {
 			filters = append(filters, w.Text)
 		}

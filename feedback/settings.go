@@ -28,7 +28,7 @@ func (r *Report) settingsRemedy(f *rules.Finding) remedy {
 		edits = append(edits, r.maskedForms(f.Path)...)
 	}
 	m := remedy{guidance: "Do not try to read it another way."}
-	switch own := rewrite.Catalog.Forms(a.Command).WithoutSecret; {
+	switch own := programs.Forms(a.Command).WithoutSecret; {
 	case a.Op == effect.Write && a.Change == effect.Attributes && a.Kind != paths.Missing:
 		return remedy{fallback: "The file exists. Leave its owner as it is, and run the rest without that step."}
 	case a.Op == effect.Delete:
@@ -158,7 +158,7 @@ func (r *Report) onlyLooks(a *effect.Access) bool {
 
 // looks reports whether c does nothing with its input but show, count or test it.
 func looks(c *effect.Command) bool {
-	return !c.Is(effect.Remote) && (c.Is(effect.Filters|effect.Prints) || rewrite.Catalog.Forms(c).Looks)
+	return !c.Is(effect.Remote) && (c.Is(effect.Filters|effect.Prints) || programs.Forms(c).Looks)
 }
 
 // onView returns the edits that give a's command the masked view in place of the file.
@@ -183,9 +183,9 @@ func (r *Report) onView(a *effect.Access) []rewrite.Edit {
 		return []rewrite.Edit{rewrite.Before(c.Place, r.view(shellwords.Quote(a.Word.Text))+" |"), {At: word, Text: "/dev/stdin"}}
 	case !isArgument(a):
 		return substituted
-	case !takesPipe || !isOnlyFile || !c.Is(effect.Filters) && len(c.Words) == 2 || fromGlob(a.Word) && !rewrite.Catalog.Forms(c).Copies:
+	case !takesPipe || !isOnlyFile || !c.Is(effect.Filters) && len(c.Words) == 2 || fromGlob(a.Word) && !programs.Forms(c).Copies:
 		return []rewrite.Edit{rewrite.Before(c.Words[0].Place, r.view("view"))} // under which files keep their names
-	case rewrite.Catalog.Forms(c).Copies && len(c.Options) == 0 && c.Operands[0].Place == word:
+	case programs.Forms(c).Copies && len(c.Options) == 0 && c.Operands[0].Place == word:
 		return []rewrite.Edit{{At: rewrite.Through(c.Words[0].Place, word), Text: view}}
 	}
 	return []rewrite.Edit{rewrite.Before(c.Place, view+" |"), rewrite.Drop(word)}

@@ -38,7 +38,7 @@ func (r *Report) asEdit(a *effect.Access) []rewrite.Edit {
 	}
 	another := func(other *effect.Access) bool { return other.Op == effect.Read && other.Path != a.Path }
 	edit := rewrite.Before(c.Words[0].Place, r.view("edit"))
-	if sets := rewrite.Catalog.Forms(c).Sets; sets != nil && secret.IsDotenv(path.Base(a.Path)) && !stop.Any(another) && sets(stop) != nil {
+	if sets := programs.Forms(c).Sets; sets != nil && secret.IsDotenv(path.Base(a.Path)) && !stop.Any(another) && sets(stop) != nil {
 		// This can also replace a secret, which a pattern cannot match in the masked view.
 		edit = rewrite.Edit{At: rewrite.Through(c.Words[0].Place, rewrite.LastWord(c)), Text: r.set(a.Word.Place.Raw()) + " " + strings.Join(sets(stop), " ")}
 	}

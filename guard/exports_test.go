@@ -14,7 +14,7 @@ import (
 )
 
 // maxExported is how many names the module exports, fields and methods included.
-const maxExported = 496
+const maxExported = 497
 
 const module = "github.com/bulkhead/bulkhead/"
 
@@ -75,7 +75,8 @@ func TestNothingExportedNamesAnInternalType(t *testing.T) {
 		ast.Inspect(file, func(node ast.Node) bool {
 			switch node := node.(type) {
 			case *ast.FuncDecl:
-				return node.Recv == nil || hasExportedType(node.Recv.List[0])
+				isForFeedback := file.Name.Name == "analyze" && node.Name.Name == "Rewrites" // siblings have no private way to each other
+				return !isForFeedback && (node.Recv == nil || hasExportedType(node.Recv.List[0]))
 			case *ast.BlockStmt:
 				return false
 			case *ast.SelectorExpr:

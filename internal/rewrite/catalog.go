@@ -5,9 +5,8 @@ import (
 	"github.com/bulkhead/bulkhead/paths"
 )
 
-// Catalog is how feedback reaches the families of programs, which are internal to
-// analyze. They fill it in, so that no exported name need carry this package's types.
-var Catalog struct {
+// A Catalog is what the families of programs can write for the advice.
+type Catalog struct {
 	// Forms returns the other ways to write a command, which may be nil.
 	Forms func(*effect.Command) Forms
 

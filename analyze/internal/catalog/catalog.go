@@ -2,7 +2,6 @@
 package catalog
 
 import (
-	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/internal/program"
 	"github.com/bulkhead/bulkhead/analyze/internal/program/archive"
 	"github.com/bulkhead/bulkhead/analyze/internal/program/cloud"
@@ -46,11 +45,8 @@ var Builtin = program.NewRegistry(
 	interpreter.InterpreterPrograms, interpreter.PythonModules,
 )
 
-//nolint:gochecknoinits // it only stores pointers, which costs a hook nothing
-func init() {
-	c := &rewrite.Catalog
-	c.Forms = func(command *effect.Command) rewrite.Forms { return Builtin.Forms(command) }
-	c.Print, c.ListVariables = text.Print, interpreter.ListVariables
-	c.Search, c.SearchGlob = search.WithoutTool, search.NegatedGlob
-	c.RemoveCommitted = git.RemoveCommitted
+// Rewrites holds the commands that the families can write.
+var Rewrites = rewrite.Catalog{
+	Forms: Builtin.Forms, Print: text.Print, ListVariables: interpreter.ListVariables,
+	Search: search.WithoutTool, SearchGlob: search.NegatedGlob, RemoveCommitted: git.RemoveCommitted,
 }
