@@ -136,7 +136,7 @@ func (r *Report) onlyLooks(a *effect.Access) bool {
 	isInline := a.Word.Place.Source != c.Place.Source
 	// One that passes on no value may save its output, as in making a template.
 	saves := func(w *effect.Access) bool {
-		return w.Op >= effect.Write && !(c.Is(effect.Consumes) && c.Out != nil && c.Out.File == w.Path)
+		return w.Op >= effect.Write && (!c.Is(effect.Consumes) || c.Out == nil || c.Out.File != w.Path)
 	}
 	if a.Guessed || !looks(c) && !isInline || r.stop(c).Any(saves) {
 		return false

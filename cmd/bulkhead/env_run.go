@@ -183,6 +183,9 @@ func (m *maskedCopies) carryOver(cmd *cobra.Command) error {
 
 // restore reads the edited copy, and puts the secrets back.
 func (m *maskedCopies) restore(c *maskedCopy) (err error) {
+	if _, err := os.Readlink(c.copy); err == nil {
+		return errors.New("an edit cannot make a link of it")
+	}
 	c.after, err = readIfThere(c.copy, 8*secret.MaxFile) // a mark may be longer than its secret
 	marks := func(text []byte) int { return bytes.Count(text, []byte(secret.MarkPrefix)) }
 	switch {

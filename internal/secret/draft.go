@@ -73,11 +73,7 @@ func (d *Draft) Lost(before, after, template, elsewhere []byte) (keys []string) 
 	const most = 10
 	var m Masker
 	m.AddSettings("", before, template)
-	isKept := make(map[string]bool) // spares nearly every search of the text
-	d.view(after, template, func(_, piece string) string {
-		isKept[piece] = true
-		return ""
-	})
+	isKept, isElsewhere := d.finder(after), d.finder(elsewhere)
 	withoutCR := func(text []byte) map[string]string { return values(strings.ReplaceAll(string(text), "\r", "")) }
 	oldValues, newValues := withoutCR(before), withoutCR(after)
 	d.view(before, template, func(key, piece string) string {
@@ -89,10 +85,20 @@ func (d *Draft) Lost(before, after, template, elsewhere []byte) (keys []string) 
 		old, wasSet := oldValues[key]
 		value, isSet := newValues[key]
 		isAltered := wasSet && isSet && value != old && !strings.Contains(old, "://") // the host of a URL may change
-		if (isAltered || !isKept[piece] && !bytes.Contains(after, []byte(piece))) && !bytes.Contains(elsewhere, []byte(piece)) {
+		if (isAltered || !isKept(piece)) && !isElsewhere(piece) {
 			keys = append(keys, key)
 		}
 		return ""
 	})
 	return keys
+}
+
+// finder returns a test of whether the text holds a piece. An index of its own pieces spares nearly every search.
+func (d *Draft) finder(text []byte) func(piece string) bool {
+	own := make(map[string]bool)
+	d.view(text, nil, func(_, piece string) string {
+		own[piece] = true
+		return ""
+	})
+	return func(piece string) bool { return own[piece] || bytes.Contains(text, []byte(piece)) }
 }

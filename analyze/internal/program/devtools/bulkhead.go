@@ -58,10 +58,10 @@ func runOnCopies(c *program.Call) {
 			return w.Place == a.Word.Place && (w.Text == a.Word.Text || a.Lister != nil && c.IsList(w.Text))
 		}
 		switch {
-		case a.Command == nil || a.Command.Parent != c.Command || !slices.ContainsFunc(argv, isArgument):
+		case a.Command == nil || a.Command.Parent != c.Command || a.Command.Dir != c.Dir || !slices.ContainsFunc(argv, isArgument):
 		case a.Lister != nil && (a.Op == effect.Read || a.Op == effect.Write && a.Change == effect.Edit):
 			maskList(c, first+i)
-		case a.Op == effect.Read && a.Tree == nil && secret.NamesSettings(a.Word.Text, true):
+		case a.Op == effect.Read && a.Tree == nil && a.Command.Is(effect.Filters|effect.Consumes) && secret.NamesSettings(a.Word.Text, true):
 			c.Effects.Accesses[first+i].Op = effect.Load
 		}
 	}
