@@ -104,11 +104,11 @@ func (c *classifier) classOnDisk(s source) Class {
 		return Rebuildable
 	}
 	dir, name := pathname.Split(s.path)
-	p := c.disk.contextOf(dir)
-	if c.least <= Committed && p.isPlainlyWork(name) && c.disk.node(s.path).kind&(File|Link) != 0 {
+	dc := c.disk.contextOf(dir)
+	if c.least <= Committed && dc.isPlainlyWork(name) && c.disk.node(s.path).kind&(File|Link) != 0 {
 		return Committed // or worse, which git's files need not be read to tell
 	}
-	if r := p.repository; r != nil && !p.inGitDir {
+	if r := dc.repository; r != nil && !dc.inGitDir {
 		if class, tracked := c.classInIndex(r, s.path); tracked {
 			if s.HasChanges() && s.replacements(r.Dir) != nil { // the call has removed .git
 				return Untracked
@@ -119,7 +119,7 @@ func (c *classifier) classOnDisk(s source) Class {
 	if c.disk.node(s.path).kind&(File|Link) == 0 {
 		return Rebuildable
 	}
-	return p.classOfUntracked(name)
+	return dc.classOfUntracked(name)
 }
 
 func (c *classifier) classInIndex(r *git.Repository, file string) (class Class, tracked bool) {

@@ -47,9 +47,3 @@ func (c *classifier) eachStart(s source, found func(start string) bool) bool {
 	}
 	return !onDisk || c.disk.node(s.path).kind&(File|Link) == 0 || found(s.path)
 }
-
-// isPlainlyWork reports whether a file cannot be rebuildable, whatever git tracks or ignores.
-func (p *dirContext) isPlainlyWork(name string) bool {
-	d, file := p.walk.disk, pathname.Join(p.dir, name)
-	return p.inProject && !p.inCache && p.holds() == ownWork && name != ".git" && !isGenerated(name) && !d.isProgram(file)
-}

@@ -38,60 +38,60 @@ const (
 
 // contextOf returns the context of a real directory.
 func (d *Disk) contextOf(dir string) *dirContext {
-	p := d.contexts[dir]
+	dc := d.contexts[dir]
 	switch {
-	case p != nil:
-		return p
+	case dc != nil:
+		return dc
 	case dir == "/":
 		ignoring := &walk{View: d.View(), Tree: &Tree{IgnoreFiles: []string{gitignore}}}
-		p = &dirContext{folder: folder{walk: ignoring, dir: dir}, repository: d.repositoryOf(dir)}
+		dc = &dirContext{folder: folder{walk: ignoring, dir: dir}, repository: d.repositoryOf(dir)}
 	default:
-		p = d.contextBelow(d.contextOf(pathname.Parent(dir)), dir)
+		dc = d.contextBelow(d.contextOf(pathname.Parent(dir)), dir)
 	}
-	remember(&d.contexts, dir, p)
-	return p
+	remember(&d.contexts, dir, dc)
+	return dc
 }
 
 func (d *Disk) contextBelow(parent *dirContext, dir string) *dirContext {
-	p := &dirContext{
+	dc := &dirContext{
 		folder: folder{walk: parent.walk, above: &parent.folder, dir: dir, depth: -1}, parent: parent,
 		repository: d.repositoryOf(dir), inGitDir: parent.inGitDir || d.isGitDir(dir),
 	}
-	r, isProject := p.repository, dir == d.Project && dir != d.Home
+	r, isProject := dc.repository, dir == d.Project && dir != d.Home
 	if isProject || r != nil && r.Root == dir {
 		// The names above a project or a repository say nothing of its files.
-		p.inProject, p.contents = isProject, ownWork
-		return p
+		dc.inProject, dc.contents = isProject, ownWork
+		return dc
 	}
-	p.inProject = parent.inProject
-	p.inCache = parent.inCache || d.isCache(dir) && (r == nil || !d.isCache(r.Root))
-	return p
+	dc.inProject = parent.inProject
+	dc.inCache = parent.inCache || d.isCache(dir) && (r == nil || !d.isCache(r.Root))
+	return dc
 }
 
-func (p *dirContext) holds() contents {
-	if p.contents != 0 || p.parent == nil {
-		return max(p.contents, ownWork)
+func (dc *dirContext) holds() contents {
+	if dc.contents != 0 || dc.parent == nil {
+		return max(dc.contents, ownWork)
 	}
-	_, name := pathname.Split(p.dir)
-	p.contents = p.parent.holds()
+	_, name := pathname.Split(dc.dir)
+	dc.contents = dc.parent.holds()
 	switch {
-	case p.contents == installed:
-	case places.IsDependency(name) && (p.inProject || p.isIgnoredItself()):
-		p.contents = installed
-	case p.contents == ownWork && p.isBuildOutput(name):
-		p.contents = built
-	case p.contents == ownWork && isNestedOutput(p.dir) && p.followsIgnoreFiles() && p.isExcluded():
-		p.contents = built
+	case dc.contents == installed:
+	case places.IsDependency(name) && (dc.inProject || dc.isIgnoredItself()):
+		dc.contents = installed
+	case dc.contents == ownWork && dc.isBuildOutput(name):
+		dc.contents = built
+	case dc.contents == ownWork && isNestedOutput(dc.dir) && dc.followsIgnoreFiles() && dc.isExcluded():
+		dc.contents = built
 	}
-	return p.contents
+	return dc.contents
 }
 
 // isBuildOutput reports whether the directory is ignored, and has the name or the marks of a tool's output.
-func (p *dirContext) isBuildOutput(name string) bool {
-	if p.parent.folder.ignores != nil && !p.isIgnoredItself() { // once the ignore files are read, this is the quicker test
+func (dc *dirContext) isBuildOutput(name string) bool {
+	if dc.parent.ignores != nil && !dc.isIgnoredItself() { // once the ignore files are read, this is the quicker test
 		return false
 	}
-	return (places.IsBuildOutput(name) || p.isMarkedAsOutput(name)) && p.isIgnoredItself()
+	return (places.IsBuildOutput(name) || dc.isMarkedAsOutput(name)) && dc.isIgnoredItself()
 }
 
 // isNestedOutput reports whether dir is where a tool puts its output, in a directory that holds other things too.
@@ -116,10 +116,10 @@ var outputBeside = [...]struct{ dir, files string }{
 }
 
 // isMarkedAsOutput reports whether a file in or beside the directory shows that a tool made it.
-func (p *dirContext) isMarkedAsOutput(name string) bool {
-	d := p.walk.disk
+func (dc *dirContext) isMarkedAsOutput(name string) bool {
+	d := dc.walk.disk
 	for _, marker := range [...]string{"CACHEDIR.TAG", "CMakeCache.txt", "pyvenv.cfg"} {
-		if d.node(pathname.Join(p.dir, marker)).kind == File {
+		if d.node(pathname.Join(dc.dir, marker)).kind == File {
 			return true
 		}
 	}
@@ -127,7 +127,7 @@ func (p *dirContext) isMarkedAsOutput(name string) bool {
 		if row.dir != name {
 			continue
 		}
-		for e := range d.list(p.parent.dir).all() {
+		for e := range d.list(dc.parent.dir).all() {
 			if wildcard.Extended.Match(row.files, e.name) {
 				return true
 			}
@@ -159,48 +159,54 @@ func (d *Disk) isCache(path string) bool {
 
 // followsIgnoreFiles reports whether being ignored says anything here. A
 // repository of dotfiles ignores all of home, and not because it can be rebuilt.
-func (p *dirContext) followsIgnoreFiles() bool {
-	return p.repository != nil && (p.inProject || p.repository.Root != p.walk.disk.Home)
+func (dc *dirContext) followsIgnoreFiles() bool {
+	return dc.repository != nil && (dc.inProject || dc.repository.Root != dc.walk.disk.Home)
 }
 
 // isIgnoredItself reports whether git is told to ignore this very directory, or
 // all that is in it. Lying in an ignored directory is not enough: data/out is data.
-func (p *dirContext) isIgnoredItself() bool {
+func (dc *dirContext) isIgnoredItself() bool {
 	const anyName = "\x01"
-	_, name := pathname.Split(p.dir)
-	return p.followsIgnoreFiles() && (p.parent.ignoring().match(name, true) || p.ignoring().match(anyName, false))
+	_, name := pathname.Split(dc.dir)
+	return dc.followsIgnoreFiles() && (dc.parent.ignoring().match(name, true) || dc.ignoring().match(anyName, false))
 }
 
 // isExcluded reports whether git ignores the directory, or one above it. Below
 // the highest such directory, no ignore file has to be looked for.
-func (p *dirContext) isExcluded() bool {
-	return p.repository != nil && p.repository.Root != p.dir && (p.parent.isExcluded() || p.ignoring().excluded)
+func (dc *dirContext) isExcluded() bool {
+	return dc.repository != nil && dc.repository.Root != dc.dir && (dc.parent.isExcluded() || dc.ignoring().excluded)
 }
 
-// ignores reports whether git ignores the file of that name.
-func (p *dirContext) ignores(name string) bool {
-	return p.repository != nil && (p.isExcluded() || p.ignoring().match(name, false))
+// isIgnored reports whether git ignores the file of that name.
+func (dc *dirContext) isIgnored(name string) bool {
+	return dc.repository != nil && (dc.isExcluded() || dc.ignoring().match(name, false))
 }
 
 // rebuildsAll reports whether every file directly in the directory is rebuildable.
-func (p *dirContext) rebuildsAll() bool {
-	if tracked, sure := tracks(p.repository, p.dir); tracked || !sure || p.inGitDir {
+func (dc *dirContext) rebuildsAll() bool {
+	if tracked, sure := tracks(dc.repository, dc.dir); tracked || !sure || dc.inGitDir {
 		return false
 	}
-	return p.inCache || p.holds() == installed || p.holds() == built && p.isExcluded()
+	return dc.inCache || dc.holds() == installed || dc.holds() == built && dc.isExcluded()
+}
+
+// isPlainlyWork reports whether a file cannot be rebuildable, whatever git tracks or ignores.
+func (dc *dirContext) isPlainlyWork(name string) bool {
+	d, file := dc.walk.disk, pathname.Join(dc.dir, name)
+	return dc.inProject && !dc.inCache && dc.holds() == ownWork && name != ".git" && !isGenerated(name) && !d.isProgram(file)
 }
 
 // classOfUntracked returns the class of a file that is in no index.
-func (p *dirContext) classOfUntracked(name string) Class {
-	d, file := p.walk.disk, pathname.Join(p.dir, name)
+func (dc *dirContext) classOfUntracked(name string) Class {
+	d, file := dc.walk.disk, pathname.Join(dc.dir, name)
 	switch {
-	case p.inGitDir:
+	case dc.inGitDir:
 		return Untracked
-	case p.inCache || p.holds() == installed || name == ".git", p.repository == nil && d.isCache(file):
+	case dc.inCache || dc.holds() == installed || name == ".git", dc.repository == nil && d.isCache(file):
 		return Rebuildable
-	case !p.ignores(name):
+	case !dc.isIgnored(name):
 		return Untracked
-	case p.holds() == built || p.followsIgnoreFiles() && (isGenerated(name) || d.isProgram(file)):
+	case dc.holds() == built || dc.followsIgnoreFiles() && (isGenerated(name) || d.isProgram(file)):
 		return Rebuildable
 	}
 	return Ignored
