@@ -105,14 +105,6 @@ func (v value) nextKey() int {
 	return last + 1
 }
 
-// keyAt returns the key for an index, which counts from the end if it is negative.
-func (v value) keyAt(n number) string {
-	if n.known && n.value < 0 {
-		n.value += v.nextKey()
-	}
-	return n.String()
-}
-
 // put returns the array with one element set.
 func (v value) put(key, item string) value {
 	v.shape = max(v.shape, indexed)

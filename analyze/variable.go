@@ -87,7 +87,7 @@ func (in *interp) target(w effect.Word) target {
 	}
 	key := strings.TrimSuffix(subscript, "]")
 	if key != "@" && key != "*" && (in.lookup(name).shape != associative || strings.ContainsAny(key, "$`")) {
-		key = in.lookup(name).keyAt(in.arithmText(w.With(key)))
+		key = in.keyAt(in.lookup(name), in.arithmText(w.With(key)))
 	}
 	return target{name, key, true}
 }
@@ -97,7 +97,18 @@ func (in *interp) subscript(v value, index syntax.ArithmExpr) string {
 	if w, ok := index.(*syntax.Word); ok && (v.shape == associative || w.Lit() == "@" || w.Lit() == "*") {
 		return in.literal(w)
 	}
-	return v.keyAt(in.arithm(index))
+	return in.keyAt(v, in.arithm(index))
+}
+
+// keyAt returns the key of an array for an index, which counts from the end if it is negative. zsh counts from 1.
+func (in *interp) keyAt(v value, n number) string {
+	switch {
+	case n.value < 0:
+		n.value += v.nextKey()
+	case n.value > 0 && in.zsh:
+		n.value--
+	}
+	return n.String()
 }
 
 // element returns the key that t stands for: a plain name is element 0.

@@ -75,7 +75,7 @@ func (p *process) assigned() (value, bool) {
 	}
 	p.pos = at + 1
 	v := p.expression()
-	switch old := p.vars[p.textAt(start)]; op {
+	switch old, _ := p.get(p.textAt(start)); op {
 	case "+=":
 		v = p.add(old, v)
 	case ".=":

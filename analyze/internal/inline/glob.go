@@ -29,7 +29,15 @@ func (c *call) globFiles(pattern value) value {
 	if pattern.kind == listKind {
 		pattern = c.element(pattern)
 	}
+	dir, isElsewhere := c.option("cwd", "root_dir", "base")
+	if isElsewhere {
+		pattern = c.combine(c.each(dir, escapeGlob), pattern, resolvePath)
+	}
 	list := c.glob(pattern, c.hasOption("include_hidden", "dot"))
+	if isElsewhere && !c.hasOption("absolute") {
+		prefix := path.Clean(dir.first()) + "/"
+		list.items[0] = c.each(list.items[0], func(s string) string { return strings.TrimPrefix(path.Clean(s), prefix) })
+	}
 	c.yield(list.items[0])
 	return list
 }

@@ -98,7 +98,8 @@ func newLibrary(tables [][]entry) library {
 // names that Python, JavaScript and Ruby have for them.
 var commonMethods = []entry{
 	{names: `any.rstrip any.trimEnd any.chomp any.encode any.decode any.toString any.to_s any.to_a any.freeze
-		any.copy any.values any.catch any.finally`, run: same},
+		any.copy any.catch any.finally`, run: same},
+	{names: "any.values", run: values},
 	{names: "any.strip any.trim", run: trim},
 	{names: "any.sort any.reverse any.uniq", run: reordered},
 	{names: "any.replace any.replaceAll any.sub any.gsub any.sub! any.gsub!", run: replace},
@@ -110,7 +111,9 @@ var commonMethods = []entry{
 	{names: "any.splitlines any.lines", run: splitLines},
 	{names: "text.format", run: format},
 	{names: "any.join", run: join},
-	{names: "list.append list.push list.extend list.concat text.concat", run: extend},
+	{names: "list.concat text.concat", run: extend},
+	{names: "list.append list.push list.extend list.add list.update", run: grow},
+	{names: "list.insert list.unshift", run: insert},
 	{names: "any.insert any.splice any.unshift any.append any.push", run: holdArguments},
 	{names: "list.slice list.drop", run: slice},
 	{names: "any.slice any.substring any.substr", run: piece},

@@ -1,6 +1,7 @@
 package inline
 
 import (
+	"slices"
 	"strconv"
 )
 
@@ -22,11 +23,7 @@ func slice(c *call) value {
 }
 
 // reordered returns a list in an order that is not worked out.
-func reordered(c *call) value {
-	list := same(c)
-	list.listed = list.listed || list.kind == listKind
-	return list
-}
+func reordered(c *call) value { return unordered(same(c)) }
 
 func anyElement(c *call) value { return c.element(c.arg(0)) }
 
@@ -103,6 +100,19 @@ func keys(c *call) value {
 		return keysOf(dict)
 	}
 	return value{}
+}
+
+// values returns the items of a dictionary without their keys, which a loop would yield instead.
+func values(c *call) value {
+	dict := same(c)
+	if dict.kind != listKind || !c.affords(len(dict.items)) {
+		return dict
+	}
+	dict.items, dict.latest = slices.Clone(dict.items), nil
+	for i := range dict.items {
+		dict.items[i].key = ""
+	}
+	return dict
 }
 
 func zip(c *call) value {

@@ -25,7 +25,7 @@ func (p *process) name() value {
 			name = "%" + name[1:]
 		}
 	}
-	if v, ok := p.vars[name]; ok {
+	if v, ok := p.get(name); ok {
 		return v
 	}
 	f := p.functions[name]

@@ -1,6 +1,7 @@
 package inline
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/internal/scan"
@@ -45,6 +46,7 @@ var perlLibrary = []entry{
 	{names: "=@ARGV", run: arguments},
 	{names: "=%ENV", run: environment},
 	{names: "shift", run: shift},
+	{names: "push", run: perlPush, raw: true},
 
 	{names: "system exec readpipe", run: spawn},
 	{names: "eval", run: eval},
@@ -107,10 +109,10 @@ func openDirectory(c *call) value {
 // shift takes the first argument of the running function, or else of the program.
 func shift(c *call) value {
 	name := "@_"
-	list, ok := c.vars[name]
+	list, ok := c.get(name)
 	if !ok {
 		name = "@ARGV"
-		list, ok = c.vars[name]
+		list, ok = c.get(name)
 		if !ok {
 			list = arguments(c)
 		}
@@ -123,6 +125,13 @@ func shift(c *call) value {
 	}
 	c.set(name, value{kind: listKind, items: list.items[1:]})
 	return list.items[0]
+}
+
+// perlPush reads its own arguments, since the array's items are spread among them.
+func perlPush(c *call) value {
+	list, _ := c.get(cmp.Or(c.text(), c.textAt(c.pos+1)))
+	items, _ := c.arguments(true)
+	return list.become(listValue(items...))
 }
 
 // perlLoopHead reads my $item (list), where the item may be left out.

@@ -1,6 +1,7 @@
 package inline
 
 import (
+	"slices"
 	"strconv"
 )
 
@@ -14,14 +15,14 @@ func (p *process) postfix(v value, start int) value {
 		}
 		switch kind := p.kind(); {
 		case dot && kind == wordToken:
-			name, at := p.text(), p.pos
+			name := p.text()
 			p.pos++
 			if args, called := p.arguments(op != "::" && p.bareCalls); called {
-				result := p.invoke(v, name, args, start)
-				if onVariable := at == start+2; onVariable {
-					p.update(p.textAt(start), v, name, result)
+				list := v
+				v = p.invoke(list, name, args, start)
+				if slices.Contains(removingMethods, name) {
+					list.become(unordered(list))
 				}
-				v = result
 			} else {
 				v = p.member(v, name, start)
 			}
@@ -50,21 +51,6 @@ func (p *process) atHashKey(v value, afterArrow bool) bool {
 	return p.sigilsByUse && p.kind() == braceToken && (afterArrow || p.adjacent() && v.kind != symbolKind || v.name == environ)
 }
 
-// update follows a method that changes the list in a variable.
-func (p *process) update(variable string, list value, method string, result value) {
-	switch method {
-	case "append", "extend", "push":
-		if result.kind == listKind {
-			p.set(variable, result)
-		}
-	case "add", "insert", "unshift", "update", "remove", "discard", "delete", "pop", "shift", "splice", "clear":
-		if list.kind == listKind {
-			list.listed = true // which items it has, and where, is no longer certain
-			p.set(variable, list)
-		}
-	}
-}
-
 // subscript reads an index, a key or a slice of v, and an assignment to it.
 func (p *process) subscript(v value, start int) value {
 	inside := p.inside()
@@ -86,6 +72,10 @@ func (p *process) subscript(v value, start int) value {
 	case v.name == environ && p.text() == "=":
 		p.pos++
 		p.act(Setenv, p.concat(p.concat(index, textValue("=")), p.expression()))
+		return value{}
+	case v.kind == listKind && p.text() == "=":
+		p.pos++
+		p.setItem(v, index, p.expression())
 		return value{}
 	case v.name == environ:
 		return p.getenv(index, p.spanFrom(start))

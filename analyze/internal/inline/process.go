@@ -132,11 +132,20 @@ func (p *process) seek(from int, stops ...string) int {
 	return min(i, p.end)
 }
 
+// get returns what a variable holds now.
+func (p *process) get(name string) (value, bool) {
+	v, ok := p.vars[name]
+	if v.latest != nil {
+		return *v.latest, true
+	}
+	return v, ok
+}
+
 func (p *process) set(name string, v value) {
 	old, set := p.vars[name]
 	p.replaced = append(p.replaced, binding{name, old, set})
 	v.key = ""
-	p.vars[name] = v
+	p.vars[name] = v.held()
 }
 
 // restore undoes all assignments but the first n.

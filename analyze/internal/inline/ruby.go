@@ -30,9 +30,10 @@ var rubyLibrary = []entry{
 	{names: "FileUtils.cp_r", run: transfer, op: CopyTree},
 	{names: "File.rename FileUtils.mv FileUtils.move path.rename", run: transfer, op: Move},
 	{names: "File.symlink File.link FileUtils.ln FileUtils.ln_s FileUtils.ln_sf", run: transfer, op: Link},
-	{names: "Dir.chdir FileUtils.cd", run: access, op: Chdir},
+	{names: "Dir.chdir FileUtils.cd", run: chdirForBlock, op: Chdir},
 	{names: "Dotenv.load Dotenv.overload Dotenv.parse", run: loadEnv},
 	{names: "Dir.glob Dir.[]", run: globFiles},
+	{names: "path.glob", run: globBelow},
 	{names: "path.children", run: listPaths},
 	{names: "Find.find", run: findBelow},
 	{names: "Dir.entries Dir.children", run: listNames},
@@ -67,6 +68,16 @@ var rubyLibrary = []entry{
 	{names: "puts print p pp printf warn abort STDOUT.puts $stdout.puts STDERR.puts $stderr.puts", run: printOut},
 	{names: "format sprintf", run: format},
 	{names: "JSON.generate JSON.pretty_generate", run: holdArguments},
+}
+
+// chdirForBlock changes the directory, and changes back if it has a block.
+func chdirForBlock(c *call) value {
+	start := currentDir(c)
+	access(c)
+	if c.arg(1).kind == codeKind {
+		c.act(Chdir, start)
+	}
+	return value{}
 }
 
 // openOrPipe is open, but runs a name that starts with | as a command.

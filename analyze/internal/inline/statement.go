@@ -81,8 +81,8 @@ func (p *process) block() {
 	}
 	seen := make(map[string]bool)
 	for _, old := range p.replaced[outer:] {
-		if now := p.vars[old.name]; !seen[old.name] && old.set && (!inStep(now, old.value) || !slices.Equal(now.texts, old.value.texts)) {
-			p.vars[old.name] = p.either(now, old.value)
+		if now, _ := p.get(old.name); !seen[old.name] && old.set && (!inStep(now, old.value) || !slices.Equal(now.texts, old.value.texts)) {
+			p.vars[old.name] = p.either(now, old.value).held()
 		}
 		seen[old.name] = true
 	}

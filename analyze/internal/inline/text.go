@@ -12,7 +12,9 @@ import (
 // same returns its first argument, as far as naming a file goes.
 func same(c *call) value {
 	c.unlisted(value{}, c.rest())
-	return c.arg(0)
+	v := c.arg(0)
+	v.latest = nil // it may be a copy
+	return v
 }
 
 // holdArguments returns something unknown that holds its arguments, and does not act on them.

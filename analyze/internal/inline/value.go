@@ -28,6 +28,10 @@ type value struct {
 	items []value // of a list or a dictionary
 	code  *function
 
+	// latest is what a variable's list holds now. Every name for the list shares it, so
+	// that what a callback or a function adds is there afterwards.
+	latest *value
+
 	span effect.Span
 	from *provenance
 }
@@ -159,7 +163,7 @@ func (p *process) either(vs ...value) value {
 	if len(vs) == 1 || !p.affords(len(vs)) {
 		return out
 	}
-	out.key, out.from, out.loop = "", nil, 0
+	out.key, out.from, out.loop, out.latest = "", nil, 0, nil
 	var texts []string
 	var columns [][]value
 	for _, v := range vs {

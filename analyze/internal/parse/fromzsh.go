@@ -2,7 +2,6 @@ package parse
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -197,16 +196,11 @@ func modifierExpansion(modifier *syntax.Lit) (exp *syntax.Expansion, ok bool) {
 	return nil, len(modifier.Value) == 1 && strings.ContainsAny(modifier.Value, "aAPqQ")
 }
 
-// indexFromZsh counts a literal index from 0 instead of 1.
 func indexFromZsh(index syntax.ArithmExpr) syntax.ArithmExpr {
 	if index == nil {
 		return nil
 	}
-	w := subscriptWord(index)
-	if n, err := strconv.Atoi(w.Lit()); err == nil && n > 0 {
-		return word(lit(w, strconv.Itoa(n-1)))
-	}
-	return w
+	return subscriptWord(index)
 }
 
 // subscriptWord returns a subscript as a word, which is unknown if it has flags.

@@ -34,7 +34,7 @@ func TestTrees(t *testing.T) {
 		{parse.Bash, "a $(($b $op 2)) ${m[a.b]} ${m['k']} $((1+2))", `a $(("$b $op 2")) ${m["a.b"]} ${m["k"]} $((1 + 2))`},
 		{parse.Bash, "a ${{ b }}", "a ${?+…{ b }}"},
 		{parse.Zsh, "a *.go(.N) (b|c).txt d/*(D) <1-9>", "a *.go @(b|c).txt d/{,.}* [0-9]*"},
-		{parse.Zsh, "noglob =a ${(U)v} ${v:t} $v[1] ${(f)\"$(b)\"}", "a ${v^^} ${v##*/} ${v[0]} $(b)"},
+		{parse.Zsh, "noglob =a ${(U)v} ${v:t} $v[1] ${(f)\"$(b)\"}", "a ${v^^} ${v##*/} ${v[1]} $(b)"},
 		{parse.Zsh, "a ${(P)v}", "a $(_=${v})…"},
 		{parse.Zsh, "a ${v^^}", "a ${v^^}"},
 	}

@@ -1,7 +1,6 @@
 package wrapper
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
@@ -154,6 +153,5 @@ func nixRun(c *program.Call) {
 }
 
 func bundledKubectl(c *program.Call) {
-	args := slices.DeleteFunc(slices.Clone(c.Operands), func(w effect.Word) bool { return w.Text == "--" && w == c.Operands[0] })
-	c.ExecWith(c.Words[0].With("kubectl"), args)
+	c.ExecWith(c.Words[0].With("kubectl"), program.WithoutDashes(c.Operands))
 }
