@@ -7,6 +7,7 @@ import (
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/internal/rewrite"
+	"github.com/bulkhead/bulkhead/internal/shellwords"
 	"github.com/bulkhead/bulkhead/paths"
 )
 
@@ -20,11 +21,27 @@ func saferRm(s *rewrite.Stop) []rewrite.Offer {
 			Text: "git worktree remove " + s.Operands[0].Place.Raw(),
 		}})
 	}
+	if defaults := spellDefaults(s); defaults != nil {
+		return rewrite.Offering("The variable could be anything, so name the path that it defaults to", defaults)
+	}
 	unforced := rewrite.SwapFlag(s.Command, "-f", "")
 	if unforced != nil && wouldBreakChain(s) {
 		unforced = append(unforced, rewrite.Before(s.Place, "{"), rewrite.After(s.Place, "|| true; }"))
 	}
 	return rewrite.Offering("Leave out the force flag", unforced)
+}
+
+// spellDefaults puts its default in the place of each operand such as "${OUT:-dist}".
+func spellDefaults(s *rewrite.Stop) (edits []rewrite.Edit) {
+	for _, w := range s.Operands {
+		raw, isVariable := strings.CutPrefix(strings.Trim(w.Place.Raw(), `"`), "${")
+		_, fallback, hasDefault := strings.Cut(raw, ":-")
+		fallback, isWhole := strings.CutSuffix(fallback, "}")
+		if !effect.IsKnown(w.Text) && isVariable && hasDefault && isWhole && fallback != "" && shellwords.Quote(fallback) == fallback {
+			edits = append(edits, rewrite.Edit{At: w.Place, Text: fallback})
+		}
+	}
+	return edits
 }
 
 // isSpareWorktree reports whether a deletes a linked worktree of the command's repository, with no unsaved file in it.

@@ -63,7 +63,9 @@ func runBranch(c *program.Call) {
 		markAccounted(c)
 		return
 	case c.Has("-d", "-D"):
-		targets = program.Texts(c.Operands)
+		for _, w := range c.Operands {
+			targets = append(targets, branchesAtStake(c, w)...)
+		}
 		change = func(r *refs) {
 			for _, branch := range targets {
 				r.remove(branch)
@@ -93,6 +95,28 @@ func runBranch(c *program.Call) {
 	} else {
 		onRefs(c, change)
 	}
+}
+
+// branchesAtStake returns the branch that w names. Of a list from git branch --merged,
+// only the branch that they are merged into can have commits of its own.
+func branchesAtStake(c *program.Call, w effect.Word) []string {
+	sources := c.Effects.Producers(w.Text)
+	for len(sources) == 1 && sources[0].Is(effect.Filters) && sources[0].In != nil {
+		sources = sources[0].In.Writers
+	}
+	if len(sources) != 1 || strings.TrimFunc(w.Text, effect.IsHole) != "" {
+		return []string{w.Text}
+	}
+	list := sources[0]
+	if list.Program != "git" || !slices.Equal(list.Sub, []string{"branch"}) || !list.Has("--merged") || list.Has("-r", "-a") || list.Dir != c.Dir {
+		return []string{w.Text}
+	}
+	// Git does not delete the branch that is checked out.
+	into := program.Texts(slices.AppendSeq(slices.Clone(list.Operands), list.Values("--merged")))
+	for _, r := range refsSoFar(c) {
+		into = slices.DeleteFunc(into, func(name string) bool { return r.name(name) == r.current })
+	}
+	return into
 }
 
 // switchTo records what a checkout or switch to rev does to branches.
