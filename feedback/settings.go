@@ -104,7 +104,7 @@ func (r *Report) maskedForms(file string) (edits []rewrite.Edit) {
 // maskedForm returns the edits that make a's command do its job through bulkhead env, if any do.
 func (r *Report) maskedForm(a *effect.Access) []rewrite.Edit {
 	c := a.Command
-	isHarmless := a.Op == effect.Load || a.Op == effect.List || a.Op == effect.Write && a.Change >= effect.Append
+	isHarmless := a.Op == effect.Load || a.Op == effect.List || a.Op == effect.Write && (a.Change >= effect.Append || a.Kind == paths.Missing)
 	switch {
 	case c == nil || isHarmless || a.Settings || c.Is(effect.Masks):
 		return nil
@@ -145,7 +145,7 @@ func (r *Report) onlyLooks(a *effect.Access) bool {
 		if stage.Out == nil {
 			return false
 		}
-		if file := stage.Out.File; file != "" && !strings.HasPrefix(file, "/dev/") && !stage.Is(effect.Consumes) {
+		if file := stage.Out.File; file != "" && !strings.HasPrefix(file, "/dev/") && !c.Is(effect.Consumes) && !stage.Is(effect.Consumes) {
 			return true
 		}
 		takers := stage.Out.Readers

@@ -52,6 +52,8 @@ func TestAlternativesForASettingsFile(t *testing.T) {
 		`find . -name .env -exec cat {} +`:                               `find . -name .env -exec bulkhead env view cat {} +`,
 		`{ grep -v ^A= .env; echo A=1; } > .env.tmp && mv .env.tmp .env`: `{ grep -v ^A= .env; echo A=1; } > .env.tmp && bulkhead env edit mv .env.tmp .env`,
 		`sed 's/=.*/=/' .env > .env.sample`:                              `bulkhead env .env | sed 's/=.*/=/' > .env.sample`,
+		`grep -v ^A= .env > .env.tmp && mv .env.tmp .env`:                `bulkhead env edit --output .env grep -v ^A= .env`,
+		`cut -d= -f1 .env | sed 's/$/=/' > .env.sample`:                  `bulkhead env .env | cut -d= -f1 | sed 's/$/=/' > .env.sample`,
 		`rm -f .env.test && make`:                                        `bulkhead env edit rm -f .env.test && make`,
 		`cp .env.example .env`:                                           "",
 		`mv .env .env.off`:                                               "",
