@@ -223,7 +223,7 @@ func (in *interp) givesAway(c *effect.Command) bool {
 
 // quotes reports whether c takes the variable into a message, or into a pattern or program for its output.
 func (in *interp) quotes(c *effect.Command, v effect.Word) bool {
-	i := slices.IndexFunc(c.Words, func(w effect.Word) bool { return w.Place.Holds(v.Place) })
+	i := wordWith(c, v)
 	if i < 0 || isTest(c) || c.Is(effect.Wraps) {
 		return false
 	}
@@ -237,7 +237,7 @@ func (in *interp) quotes(c *effect.Command, v effect.Word) bool {
 // is one, so c would fail, and quote it in its error.
 func (in *interp) echoesInError(c *effect.Command, v effect.Word) bool {
 	const programs = "cd pushd sleep date seq expr kill which type basename dirname realpath readlink stat"
-	i := slices.IndexFunc(c.Words, func(w effect.Word) bool { return w.Place.Holds(v.Place) })
+	i := wordWith(c, v)
 	switch {
 	case i < 0 || c.Is(effect.Wraps):
 		return false
@@ -252,15 +252,19 @@ func (in *interp) echoesInError(c *effect.Command, v effect.Word) bool {
 		!strings.HasSuffix(v.Text, "_URL") && in.spend(len(in.fx.Accesses)/commandsPerStep) && slices.ContainsFunc(in.fx.Accesses, namesFile)
 }
 
+// wordWith returns the index of the word of c in which a variable is used, or -1.
+func wordWith(c *effect.Command, v effect.Word) int {
+	return slices.IndexFunc(c.Words, func(w effect.Word) bool { return w.Place.Holds(v.Place) })
+}
+
 func isTest(c *effect.Command) bool { return c.Program == "test" || c.Program == "[" }
 
 // showsCaptured returns a command that gives away the text of a capture.
 func (in *interp) showsCaptured(captured capture) *effect.Command {
 	for c, v := range in.uses(captured) {
-		word := slices.IndexFunc(c.Words, func(w effect.Word) bool { return w.Place.Holds(v.Place) })
 		switch {
 		case isTest(c) || c.Program == "read" || c.Is(effect.Wraps):
-		case word < 0 && !c.Here.Holds(v.Place) && !c.Is(effect.Traces): // a word of the wrapper that started it
+		case wordWith(c, v) < 0 && !c.Here.Holds(v.Place) && !c.Is(effect.Traces): // a word of the wrapper that started it
 		case c.Is(effect.Filters | effect.Prints):
 			if in.givesAway(c) {
 				return c
