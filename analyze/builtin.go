@@ -1,6 +1,7 @@
 package analyze
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -17,6 +18,7 @@ func (in *interp) builtin(c *program.Call) outcome {
 		in.external(c)
 		return in.branch(t)
 	}
+	c.EchoDecodes = name == "echo" && in.echoDecodes(c.Words)
 	run := findBuiltin(name)
 	if run == nil {
 		in.followHash(c)
@@ -24,6 +26,14 @@ func (in *interp) builtin(c *program.Call) outcome {
 	}
 	c.Parse()
 	return run(in, c)
+}
+
+// echoDecodes reports whether echo decodes escapes with no -e, as in zsh and dash.
+// Where sh is bash it may not, so there each reading gets a replay.
+func (in *interp) echoDecodes(words []effect.Word) bool {
+	hasEscape := func(w effect.Word) bool { return strings.Contains(w.Text, `\`) }
+	return in.sink.isRead && slices.ContainsFunc(words, hasEscape) &&
+		(in.zsh || in.option("xpg_echo") || in.option("posix") && in.chooseBool())
 }
 
 func findBuiltin(name string) func(*interp, *program.Call) outcome {

@@ -49,7 +49,18 @@ func (e *expansion) param(pe *syntax.ParamExp, ctx surroundings) {
 	if !in.leavesOnlyLiteral(pe, p, items) {
 		in.reveal(pe, p)
 	}
+	if ctx != inQuotes && e.mayStayWhole(items) {
+		e.spread(items, strings.Replace(p.spread, "*", "@", 1), inQuotes)
+		return
+	}
 	e.spread(items, p.spread, ctx)
+}
+
+// mayStayWhole reports whether this replay leaves an unquoted parameter unsplit, as zsh
+// does. An option or a flag can have zsh split it, so another replay follows that.
+func (e *expansion) mayStayWhole(items []string) bool {
+	splits := func(item string) bool { return strings.ContainsAny(item, e.in.ifs()) }
+	return e.in.zsh && e.mode == asFields && slices.ContainsFunc(items, splits) && e.in.chooseBool()
 }
 
 // hasAlternative reports whether the operator is :-, :+, :=, :? or one of those without its colon.

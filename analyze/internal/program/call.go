@@ -34,6 +34,8 @@ type Call struct {
 	ShellOptions []string
 	// Away runs what it starts on another machine, where local paths mean nothing.
 	Away bool
+	// EchoDecodes says that it is the echo of a shell which takes -e for granted.
+	EchoDecodes bool
 
 	// EnvFiles are the settings files that it loads once Run is over.
 	EnvFiles []Word

@@ -12,7 +12,7 @@ import (
 )
 
 func echoOutput(c *program.Call) string {
-	words, end, escapes := c.Operands, "\n", false
+	words, end, escapes := c.Operands, "\n", c.EchoDecodes
 	for len(words) > 0 {
 		flags, isFlag := strings.CutPrefix(words[0].Text, "-")
 		if !isFlag || flags == "" || strings.Trim(flags, "neE") != "" {
