@@ -137,7 +137,11 @@ func (p *Pattern) add(text string, at Anchors, options Option) error {
 		if i := strings.IndexAny(glob, globChars); i >= 0 {
 			fixed = strings.LastIndexByte(glob[:i], '/') + 1
 		}
-		t = newTerm(path.Join(start, glob[:fixed]), glob[fixed:])
+		start = pathname.Join(start, strings.TrimSuffix(glob[:fixed], "/"))
+		if glob == "." || pathname.Within(glob, "..") { // any other is clean by now
+			start = path.Clean(start)
+		}
+		t = newTerm(start, glob[fixed:])
 	}
 	t.dirOnly, t.anchor = dirOnly, project
 	p.terms = append(p.terms, t)
