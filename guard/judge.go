@@ -45,7 +45,6 @@ func (g *Guard) decide(call Call, disk *paths.Disk, explain explainer) (verdict 
 	if disk == nil {
 		disk = g.diskFor(call)
 	}
-	defer disk.Release()
 	report := g.judge(call, disk)
 	report.Untrusted = g.fileToTrust(call, &report, disk)
 	copies := g.copiesFor(&report, disk)

@@ -47,7 +47,9 @@ type Disk struct {
 	err   error
 	work  *work
 
-	read     *seen
+	shared   *moment
+	nodes    map[string]node
+	listings listingCache
 	gitState *gitState
 	temp     *places.Temp
 	contexts map[string]*dirContext
@@ -68,7 +70,6 @@ func (d *Disk) View() View {
 // what d has read, and it draws on the same budget of work.
 func (d *Disk) Again() *Disk {
 	d.budget()
-	d.seen()
 	again := *d
 	again.overlay, again.err = overlay{}, nil
 	return &again
@@ -121,37 +122,34 @@ func (d *Disk) node(path string) node {
 	if !d.reaches(path) {
 		return node{kind: Missing}
 	}
-	read := d.seen()
-	n, ok := read.nodes[path]
+	n, ok := d.nodes[path]
 	if ok {
 		return n
 	}
 	dir, name := pathname.Split(path)
 	const worthScanning = 256
-	if listed, _ := read.listings.get(dir); listed.size() <= worthScanning {
+	if listed, _ := d.listings.get(dir); listed.size() <= worthScanning {
 		n.kind = listed.kindOf(name)
 	}
 	switch {
 	case n.kind == Link:
+		n.link = sys.Readlink(path)
 	case n.kind != 0:
 		return n
 	case d.isMissing(dir):
 		return node{kind: Missing}
 	default:
 		d.Spend(lookupSteps)
-		n.kind = lstat(path)
+		n = d.moment().node(path)
 	}
-	if n.kind == Link {
-		n.link = sys.Readlink(path)
-	}
-	remember(&read.nodes, path, n)
+	remember(&d.nodes, path, n)
 	return n
 }
 
 // isMissing reports whether dir, or a directory above it, has been seen to be missing.
 func (d *Disk) isMissing(dir string) bool {
 	for dir := range pathname.Upward(dir) {
-		if n, ok := d.seen().nodes[dir]; ok {
+		if n, ok := d.nodes[dir]; ok {
 			return n.kind == Missing
 		}
 	}

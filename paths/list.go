@@ -27,9 +27,9 @@ func (v View) isAsOnDisk(path string) bool {
 	return !v.HasChanges() || v.history(path) == nil && v.replacements(path) == nil
 }
 
-// soleOrigin returns the real directory whose entries are exactly those at s:
+// soleRealDir returns the real directory whose entries are exactly those at s:
 // s itself, or the one that it was copied from. If there is none, it returns "".
-func (s source) soleOrigin() string {
+func (s source) soleRealDir() string {
 	if !s.HasChanges() {
 		return s.path
 	}
@@ -44,7 +44,7 @@ func (s source) soleOrigin() string {
 		return ""
 	}
 	if from := copies[0].source(s.path); kindOf(from.copied())&^Missing == Dir {
-		return from.soleOrigin()
+		return from.soleRealDir()
 	}
 	return ""
 }

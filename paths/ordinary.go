@@ -21,12 +21,12 @@ func (w *walk) noteOrdinary(f *folder, listedOrdinary bool) {
 	switch above := f.above; {
 	case !listedOrdinary || f.unproved > 0:
 		w.disk.addOrdinary(f.ordinaryBelow...)
-	case pathname.Parent(f.origin) != above.origin: // it is a root, or a link has led to it
-		w.disk.addOrdinary(f.origin)
+	case pathname.Parent(f.realDir) != above.realDir: // it is a root, or a link has led to it
+		w.disk.addOrdinary(f.realDir)
 	default:
 		above.unproved--
 		if len(above.ordinaryBelow) < maxOrdinaryDirs {
-			above.ordinaryBelow = append(above.ordinaryBelow, f.origin)
+			above.ordinaryBelow = append(above.ordinaryBelow, f.realDir)
 		}
 	}
 }

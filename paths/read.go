@@ -140,7 +140,7 @@ func (r *reader) onDisk(path string) draft {
 	if r.disk.node(path).kind&File == 0 {
 		return draft{}
 	}
-	text, err := r.disk.seen().start(path, r.limit)
+	text, err := r.disk.moment().readStart(path, r.limit)
 	if errors.Is(err, sys.ErrNotRegular) {
 		err = ErrRefused
 	}

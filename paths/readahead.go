@@ -60,16 +60,16 @@ func (a *readAhead) take(f *folder) (listing, bool) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.deepest = max(a.deepest, f.depth)
-	for len(a.queue) > 0 && isWalkedBefore(a.next().dir, f.origin) {
+	for len(a.queue) > 0 && isWalkedBefore(a.next().dir, f.realDir) {
 		a.pop()
 	}
 	// A directory is queued when its parent is read here. If that was not so, its siblings are missing too.
-	if above := f.above; !a.isNext(f.origin) && !above.queued && pathname.Parent(f.origin) == above.origin {
+	if above := f.above; !a.isNext(f.realDir) && !above.queued && pathname.Parent(f.realDir) == above.realDir {
 		above.queued = true
-		_, name := pathname.Split(f.origin)
-		a.insert(len(a.queue), subdirectories(above.origin, above.listing, name, f.depth))
+		_, name := pathname.Split(f.realDir)
+		a.insert(len(a.queue), subdirectories(above.realDir, above.listing, name, f.depth))
 	}
-	if !a.isNext(f.origin) {
+	if !a.isNext(f.realDir) {
 		return listing{}, false
 	}
 	r := a.next()

@@ -32,14 +32,18 @@ func (d *Disk) readInParts(dir string, readEarly func() (listing, bool), use fun
 	if !d.reaches(dir) {
 		return false
 	}
-	if listed, ok := d.seen().listings.get(dir); ok {
+	if listed, ok := d.listings.get(dir); ok {
 		return use(listed, true)
 	}
 	cacheAndUse := func(part listing, complete bool) bool {
 		if complete {
-			d.seen().listings.add(dir, part)
+			d.listings.add(dir, part)
+			d.moment().addListing(dir, part)
 		}
 		return use(part, complete)
+	}
+	if listed, ok := d.moment().listing(dir); ok {
+		return cacheAndUse(listed, true)
 	}
 	if readEarly != nil {
 		if listed, ok := readEarly(); ok {

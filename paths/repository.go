@@ -37,7 +37,7 @@ func (d *Disk) repositoryOf(path string) *git.Repository {
 	if known {
 		return r
 	}
-	listed, isListed := d.seen().listings.get(path)
+	listed, isListed := d.listings.get(path)
 	r = g.byRoot[path]
 	if r == nil && (!isListed || listed.kindOf(".git") != 0) && d.node(pathname.Join(path, ".git")).kind&Missing == 0 {
 		r = g.Open(path)

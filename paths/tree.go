@@ -58,7 +58,7 @@ type folder struct {
 	walk     *walk
 	above    *folder // nil until it is asked for, from the root's folder upward
 	dir      string
-	origin   string // the real directory that its entries are read from, if there is just one
+	realDir  string // the real directory that its entries are read from, if there is just one
 	rel      string
 	depth    int // of the directory itself; negative above the root
 	listing  listing

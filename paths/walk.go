@@ -213,25 +213,25 @@ func (w *walk) enter(e *Entry) bool {
 	case r != nil && pathname.Within(f.dir, r.Root):
 		return f.onlyNotable && w.isOrdinaryInIndex(f.dir) || w.visitAll(f, listInIndex(r, f.dir))
 	}
-	switch f.origin = (source{w.View, f.dir}).soleOrigin(); {
-	case f.origin != "" && f.onlyNotable && w.disk.isOrdinary(f.origin):
+	switch f.realDir = (source{w.View, f.dir}).soleRealDir(); {
+	case f.realDir != "" && f.onlyNotable && w.disk.isOrdinary(f.realDir):
 		w.noteOrdinary(f, true)
 		return true
-	case f.origin != "":
+	case f.realDir != "":
 		return w.visitReal(f, nil)
 	case w.replacements(f.dir) != nil:
 		f.complete = true
 		return w.visitAll(f, w.list(f.dir))
 	}
-	f.origin = f.dir
+	f.realDir = f.dir
 	return w.visitReal(f, slices.Sorted(slices.Values(w.history(f.dir).children)))
 }
 
-// visitReal visits a folder whose entries are those of its origin, but for the names that the call has changed.
+// visitReal visits a folder whose entries are those of its real directory, but for the names that the call has changed.
 func (w *walk) visitReal(f *folder, changed []string) bool {
 	more, ordinary := true, changed == nil
 	readEarly := func() (listing, bool) { return w.readEarly(f) }
-	readAll := w.disk.readInParts(f.origin, readEarly, func(part listing, complete bool) bool {
+	readAll := w.disk.readInParts(f.realDir, readEarly, func(part listing, complete bool) bool {
 		switch {
 		case changed == nil:
 		case complete:

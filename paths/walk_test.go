@@ -247,20 +247,27 @@ func TestOrdinaryDirectoriesAreSearchedOnce(t *testing.T) {
 	}
 }
 
-func TestNotableNamesAreNotHandedOn(t *testing.T) {
+// Calls of one moment share the system's answers, but may have other rules, and each counts its own work.
+func TestNoCallDependsOnAnother(t *testing.T) {
 	f, made := newFixture(t, "z/key"), time.Now()
 	for i := range 100 {
 		f.make(fmt.Sprint(i, "/"))
 	}
-	var found []string
-	for _, name := range fields("other key") {
+	call := func(name string) (found []string, steps int) {
 		d := f.disk()
 		d.Made, d.Notable = made, func(n string) bool { return n == name }
+		d.View().Kind(f.path("z/key"))
 		d.View().Walk(&Tree{Root: f.root}, Search{
 			Want: named(name), OnlyNotable: func(string) bool { return true },
 			Found: func(e *Entry) bool { found = append(found, e.Rel()); return true },
 		})
-		d.Release()
+		for d.Spend(1) {
+			steps++
+		}
+		return found, steps
 	}
+	_, alone := call("other")
+	found, left := call("key")
 	check(t, "found", found, fields("z/key"))
+	check(t, "steps left", left, alone)
 }

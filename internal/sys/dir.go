@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"math"
 	"os"
 	"runtime"
 	"sync"
@@ -40,7 +39,6 @@ var recordBuffers = sync.Pool{New: func() any { return new(records) }}
 // readRecords decodes the kernel's records, with no allocation for an entry. It closes fd.
 func readRecords(fd int, dir string, visit DirVisitor) error {
 	const (
-		nextAt   = unsafe.Sizeof(unix.Dirent{}.Ino) // where in the directory the next entry is
 		lengthAt = unsafe.Offsetof(unix.Dirent{}.Reclen)
 		typeAt   = unsafe.Offsetof(unix.Dirent{}.Type)
 		nameAt   = int(unsafe.Offsetof(unix.Dirent{}.Name))
@@ -61,9 +59,6 @@ func readRecords(fd int, dir string, visit DirVisitor) error {
 			}
 			if string(name) != "." && string(name) != ".." && !visit(name, typ) {
 				return nil
-			}
-			if binary.NativeEndian.Uint64(rest[nextAt:]) == math.MaxInt64 {
-				return nil // ext4 marks the last entry so, which spares the call that would find no more
 			}
 		}
 	}
