@@ -34,14 +34,14 @@ type Result struct {
 	Call    guard.Call // as it was last judged
 	Verdict guard.Verdict
 
-	// Narrowed is set if Call leaves out secrets that the agent's own would have met. It tells the agent so.
+	// Narrowed is set if Call is allowed, and leaves out secrets that the agent's own would have met. It tells the agent so.
 	Narrowed string
 	// Offer tells the agent how the user can approve a call that nobody could be asked about.
 	Offer string
 }
 
 // Decide judges a call that runs next unless it is stopped, and keeps copies of what it could destroy.
-func (g Gate) Decide(call guard.Call) (r Result) {
+func (g Gate) Decide(call guard.Call) Result {
 	call.Unattended = g.CanAsk == nil
 	v := g.Guard.Check(call)
 	if v.Decision != guard.Allow {
@@ -54,10 +54,13 @@ func (g Gate) Decide(call guard.Call) (r Result) {
 		v = g.Guard.Check(call)
 	}
 	if v.Decision == guard.Block && g.Narrows {
-		call, v = g.Guard.Narrow(call, v, g.GlobField)
+		// A hook cannot give a question with a new input, so the user would approve the call as written.
+		narrower, allowed := g.Guard.Narrow(call, v, g.GlobField)
+		if allowed.Decision == guard.Allow && g.Guard.Keep(allowed, g.Agent).Decision == guard.Allow {
+			return Result{Call: narrower, Verdict: allowed, Narrowed: allowed.Advice}
+		}
 	}
 	if v.Decision == guard.Allow {
-		r.Narrowed = v.Advice
 		v = g.Guard.Keep(v, g.Agent) // which asks if a copy cannot be kept
 	}
 	// A block is judged again too, since its advice may promise a question.
@@ -65,7 +68,6 @@ func (g Gate) Decide(call guard.Call) (r Result) {
 		call.Unattended = true
 		v = g.Guard.Check(call)
 	}
-	r.Call = call
-	r.Verdict, r.Offer = g.once(call, g.Guard.Keep(v, g.Agent))
-	return r
+	v, offer := g.once(call, g.Guard.Keep(v, g.Agent))
+	return Result{Call: call, Verdict: v, Offer: offer}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/bulkhead/bulkhead/guard"
 	"github.com/bulkhead/bulkhead/internal/demo"
 	"github.com/bulkhead/bulkhead/internal/environ"
+	"github.com/bulkhead/bulkhead/internal/scratch"
 	"github.com/bulkhead/bulkhead/internal/state"
 	"github.com/bulkhead/bulkhead/internal/textfile"
 )
@@ -51,6 +52,17 @@ func TestAnApprovalIsGoodForOneRun(t *testing.T) {
 		if got := outcome(*g, g.Decide(call)); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
+	}
+}
+
+// A question about the copy would let the search run as written, secrets and all.
+func TestASearchIsNotNarrowedIfNoCopyCanBeKept(t *testing.T) {
+	g := open(t, &Gate{Narrows: true, CanAsk: func() bool { return true }}, nil)
+	if err := scratch.Make("", "", g.Stored.CopiesDir()+"=a file in the store's place"); err != nil {
+		t.Fatal(err)
+	}
+	if r := g.Decide(guard.Call{Command: "grep -r x certs > src/app.js"}); r.Verdict.Decision != guard.Block || r.Narrowed != "" {
+		t.Errorf("got %s (%s), want a block", outcome(*g, r), r.Verdict.Advice)
 	}
 }
 
