@@ -68,8 +68,10 @@ func (m *Masker) addValue(key, value string) {
 		return
 	}
 	isPath := strings.HasPrefix(strings.TrimLeft(value, ".~"), "/")
+	login, _, hasHost := strings.Cut(strings.TrimPrefix(value, "mailto:"), "@")
+	hasPassword := hasHost && !isPath && strings.ContainsAny(login, ":/") // as in root:secret@db, or Oracle's scott/tiger@db
 	switch {
-	case isWordy(value) && (kind >= label || isPath || kind == unknown && strings.Contains(value, "@") && strings.Contains(value, ".")):
+	case isWordy(value) && !hasPassword && (kind >= label || isPath || kind == unknown && strings.Contains(value, "@") && strings.Contains(value, ".")):
 	case kind != credential && isQuantity(value):
 	default:
 		m.add(key, value)

@@ -118,6 +118,9 @@ CHAT_MODEL=gpt-4o-mini
 UPLOADS=/var/lib/shop
 ADMIN=ada@shop.example
 BUILD=20270102
+ORACLE_CONNECTION=scott/tiger@db
+DB=root:hunter22@db.example
+VAPID_SUBJECT=mailto:bob@shop.example
 `), []byte("SAME=from-the-template"))
 	m.AddFile("db.yaml", []byte("host: db.example\npassword: s3cret-horse\n"))
 	m.AddFile("prod.tfstate", []byte(`{"id": "i-0abc123def456"}`))
@@ -134,6 +137,7 @@ BUILD=20270102
 		`a"b\c-12345`: "<QUOTED>", `"a\"b\\c-12345"`: `"<QUOTED>"`, "> kqhkiG9w0BAQEF": "> <PEM>",
 		"s3cret-horse 9d8Kq2mZx7Lp": "<db.yaml> <token>", "Gh7Lq0Xk29 Pr0xyPass1": "<GITHUB_TOKEN> <HTTPS_PROXY>",
 		"sk-" + strings.Repeat("a1B2", 6): "<X>", "WGsyOWZqM0xxMA==": "<API_KEY>MA==", "lemon%20mirror%20valley": "<SEED>",
+		"scott/tiger@db": "<ORACLE_CONNECTION>", "root:hunter22@db.example": "<DB>",
 	} {
 		if got := short(m.Text([]byte(text))); got != want {
 			t.Errorf("%q: got %q, want %q", text, got, want)
@@ -142,7 +146,7 @@ BUILD=20270102
 	for _, text := range []string{
 		"postgres://postgres:postgres@localhost/shop", "http://localhost:3000/api/auth", "-----BEGIN KEY-----", "ab12", "${DB_PASSWORD}",
 		"from-the-template", "shop_admin", "gpt-4o-mini", "/var/lib/shop", "ada@shop.example", "20270102", "docs/settings.md",
-		"db.example", "i-0abc123def456", "/opt/a8f3k2j9/bin", "a8f3k2j9x1", "password", "sslmode=require",
+		"db.example", "i-0abc123def456", "/opt/a8f3k2j9/bin", "a8f3k2j9x1", "password", "sslmode=require", "mailto:bob@shop.example",
 	} {
 		if got := m.Text([]byte(text)); got != nil {
 			t.Errorf("%q became %q", text, got)
