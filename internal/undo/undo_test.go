@@ -456,8 +456,8 @@ func FuzzJournal(f *testing.F) {
 			{Path: filepath.Clean("/" + name), Kind: Link, Target: name + "x"},
 			{"/b", Regular, 0o644, 1, 2, 3, strings.Repeat("ab", 32), "", math.MaxUint64, true}, // every field
 		}}
-		line = want.encode()
-		if got, ok := decode(line); !ok || !cmp.Equal(want, got) || bytes.Count(line, []byte("\n")) != 1 {
+		line, err := want.encode()
+		if got, ok := decode(line); err != nil || !ok || !cmp.Equal(want, got) || bytes.Count(line, []byte("\n")) != 1 {
 			t.Errorf("%+v came back as %+v", want, got)
 		}
 	})
