@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+
+	"github.com/bulkhead/bulkhead/internal/jsonvalue"
 )
 
 // Narrow is for an agent that lets a call's input be changed. Given a search
@@ -45,13 +47,14 @@ func narrowOnce(call Call, v Verdict, globField string) (narrower Call, note str
 	if r.Tool.Search != nil {
 		field = globField
 	}
-	var input map[string]json.RawMessage
+	input, err := jsonvalue.ReadObject(call.Input)
+	written, _ := input.Text(field) // of a tool that runs other code, this is not the command
 	switch {
 	case text == "":
 		return call, ""
 	case len(call.Input) == 0:
 		call.Command = text
-	case field == "", json.Unmarshal(call.Input, &input) != nil, field == "command" && !isText(input[field], r.Tool.Command):
+	case field == "", err != nil, field == "command" && written != r.Tool.Command:
 		return call, ""
 	default:
 		input[field], _ = json.Marshal(text) // neither can fail
@@ -59,10 +62,4 @@ func narrowOnce(call Call, v Verdict, globField string) (narrower Call, note str
 		call.Command = ""
 	}
 	return call, note
-}
-
-// isText reports whether the value is exactly the text, which for a tool that runs other code it is not.
-func isText(value json.RawMessage, text string) bool {
-	var got string
-	return json.Unmarshal(value, &got) == nil && got == text
 }
