@@ -50,6 +50,7 @@ type Disk struct {
 	shared   *moment
 	nodes    map[string]node
 	listings listingCache
+	ordinary map[string]bool // the outermost real directories that walks have found to be so
 	gitState *gitState
 	temp     *places.Temp
 	contexts map[string]*dirContext

@@ -9,10 +9,7 @@ import (
 // below it. A call often walks one tree several times, as for the source and the
 // target of a copy, and a search for notable names goes through it only once.
 
-// ordinaryDirs holds the outermost real directories that walks have found to be ordinary.
-type ordinaryDirs map[string]bool
-
-// maxOrdinaryDirs keeps that set to about a megabyte.
+// maxOrdinaryDirs keeps what a disk remembers of them to about a megabyte.
 const maxOrdinaryDirs = 8192
 
 // noteOrdinary sums up a folder that the walk is done with. What is known of it
@@ -33,17 +30,16 @@ func (w *walk) noteOrdinary(f *folder, listedOrdinary bool) {
 
 func (d *Disk) addOrdinary(dirs ...string) {
 	for _, dir := range dirs {
-		if known := Memo[ordinaryDirs](d); len(*known) < maxOrdinaryDirs {
-			put((*map[string]bool)(known), dir, true)
+		if len(d.ordinary) < maxOrdinaryDirs {
+			put(&d.ordinary, dir, true)
 		}
 	}
 }
 
 // isOrdinary reports whether walks have shown that the real directory is ordinary.
 func (d *Disk) isOrdinary(dir string) bool {
-	known := *Memo[ordinaryDirs](d)
 	for above := range pathname.Upward(dir) {
-		if known[above] {
+		if d.ordinary[above] {
 			return true
 		}
 	}
@@ -52,12 +48,15 @@ func (d *Disk) isOrdinary(dir string) bool {
 
 // isOrdinary reports whether the listing has no link and no notable name. With a nil test it cannot tell.
 func (l listing) isOrdinary(notable func(name string) bool) bool {
-	for i := 0; i < l.size() && notable != nil; i++ {
-		if e := l.at(i); e.kind&Link != 0 || notable(e.name) {
+	if notable == nil {
+		return false
+	}
+	for e := range l.all() {
+		if e.kind&Link != 0 || notable(e.name) {
 			return false
 		}
 	}
-	return notable != nil
+	return true
 }
 
 // isOrdinaryInIndex reports whether the index that is walked has no link and no notable name below dir.
