@@ -57,8 +57,8 @@ func narrowOnce(call Call, v Verdict, globField string) (narrower Call, note str
 	case field == "", err != nil, field == "command" && written != r.Tool.Command:
 		return call, ""
 	default:
-		input[field], _ = json.Marshal(text) // neither can fail
-		call.Input, _ = json.Marshal(input)
+		input[field] = jsonvalue.Quote(text)
+		call.Input, _ = json.Marshal(input) // it was JSON a moment ago
 		call.Command = ""
 	}
 	return call, note

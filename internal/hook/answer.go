@@ -43,7 +43,7 @@ func rewriteOf(row *agent.Hook, tool string) Rewrite {
 // answer returns the reply in the agent's format, or "" for silence.
 func answer(row *agent.Hook, r Reply) string {
 	fill := func(template, text string, value json.RawMessage) string {
-		return strings.NewReplacer("$TEXT", string(quote(text)), "$VALUE", string(value)).Replace(template) + "\n"
+		return strings.NewReplacer("$TEXT", string(jsonvalue.Quote(text)), "$VALUE", string(value)).Replace(template) + "\n"
 	}
 	switch {
 	case r.Output != nil && !strings.Contains(row.Answers.Replace, "$TEXT"):
@@ -86,15 +86,7 @@ func outputOf(row *agent.Hook, f jsonvalue.Object) json.RawMessage {
 	}
 	// A replacement stands for the whole output. The last word may be half of a secret.
 	text = text[:strings.LastIndexAny(text, " \t\n")+1]
-	return quote(text + "\n[The rest is left out. To see it, have the command print less at a time.]")
-}
-
-func quote(text string) json.RawMessage {
-	var quoted bytes.Buffer
-	enc := json.NewEncoder(&quoted)
-	enc.SetEscapeHTML(false)
-	_ = enc.Encode(text) // any string can be
-	return bytes.TrimSpace(quoted.Bytes())
+	return jsonvalue.Quote(text + "\n[The rest is left out. To see it, have the command print less at a time.]")
 }
 
 // unquote returns the text of a JSON string, and any other value as it is written.

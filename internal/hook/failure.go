@@ -71,9 +71,9 @@ func (h Hook) MaskFailure(out *os.File) error {
 	e.Dir, _ = os.Getwd() // if the command has removed it, the project's root will do
 	var masked []byte
 	if text, err := readOutput(reopen); err != nil {
-		masked = secret.Withhold(quote(err.Error()), err)
+		masked = secret.Withhold(jsonvalue.Quote(err.Error()), err)
 	} else {
-		e.Output = quote(text)
+		e.Output = jsonvalue.Quote(text)
 		masked = h.Handle(e).Output
 	}
 	if masked == nil {

@@ -49,7 +49,7 @@ func TestACrashBlocks(t *testing.T) {
 	if r := h.Handle(Event{Tool: "Bash"}); r.Decision != guard.Block || !strings.Contains(r.Text, "oops") {
 		t.Errorf("got %+v", r)
 	}
-	if r := h.Handle(Event{Tool: "Bash", After: true, Output: quote("hunter2 and more")}); r.Output == nil || strings.Contains(string(r.Output), "hunter2") {
+	if r := h.Handle(Event{Tool: "Bash", After: true, Output: jsonvalue.Quote("hunter2 and more")}); r.Output == nil || strings.Contains(string(r.Output), "hunter2") {
 		t.Errorf("got %s", r.Output)
 	}
 }

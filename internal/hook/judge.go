@@ -50,7 +50,7 @@ func (h Hook) judge(g *guard.Guard, e *Event, call guard.Call) Reply {
 // withEcho makes a shell tool's command print a note first, for an agent that has no other way to the model.
 func withEcho(note string, input json.RawMessage) json.RawMessage {
 	fields, _ := jsonvalue.ReadObject(input) // the guard has just written it
-	fields["command"] = quote("echo " + shellwords.Quote(note) + "; " + unquote(fields["command"]))
+	fields["command"] = jsonvalue.Quote("echo " + shellwords.Quote(note) + "; " + unquote(fields["command"]))
 	input, _ = json.Marshal(fields)
 	return input
 }

@@ -70,6 +70,12 @@ func Text(value json.RawMessage) (text string, ok bool) {
 	return string(unquoted), true
 }
 
+// Quote returns text as a JSON string.
+func Quote(text string) json.RawMessage {
+	quoted, _ := jsontext.AppendQuote(nil, text) // it replaces bad UTF-8, and reports that
+	return quoted
+}
+
 // Decode returns the value in data as a string, a float64, a bool, a []any, a map[string]any or nil.
 func Decode(data []byte) (value any, err error) {
 	err = read(data, func(d *jsontext.Decoder) (err error) {

@@ -7,7 +7,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"github.com/bulkhead/bulkhead/internal/jsonvalue"
 )
 
 var errNotJSON = errors.New("the output is not valid JSON")
@@ -35,7 +35,7 @@ func replaceStrings(value []byte, with func(before, text []byte) []edit) (replac
 		}
 		written := cursor{json: value[:start+length], at: start}
 		for _, e := range with(value[:start-1], unescapeJSON(written.json[start:])) {
-			quoted := jsonString([]byte(e.text))
+			quoted := jsonvalue.Quote(e.text)
 			edits = append(edits, edit{written.moveTo(e.start), written.moveTo(e.end), string(quoted[1 : len(quoted)-1])})
 		}
 	}
@@ -131,9 +131,4 @@ func cutCodeUnit(text []byte) (unit rune, rest []byte, ok bool) {
 	}
 	n, err := strconv.ParseUint(string(text[2:length]), 16, 16)
 	return rune(n), text[length:], err == nil
-}
-
-func jsonString(text []byte) []byte {
-	quoted, _ := jsontext.AppendQuote(nil, text) // it replaces bad UTF-8, and reports that
-	return quoted
 }

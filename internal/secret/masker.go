@@ -12,6 +12,8 @@ import (
 	"syscall"
 
 	"github.com/google/renameio/v2"
+
+	"github.com/bulkhead/bulkhead/internal/jsonvalue"
 )
 
 // The search looks at one sample of the text every stride bytes. Each secret is
@@ -185,7 +187,7 @@ func Withhold(output json.RawMessage, cause error) json.RawMessage {
 	})
 	switch {
 	case err != nil:
-		return jsonString([]byte(notice))
+		return jsonvalue.Quote(notice)
 	case withheld == nil:
 		return output
 	}

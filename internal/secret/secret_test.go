@@ -12,6 +12,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/bulkhead/bulkhead/internal/jsonvalue"
 )
 
 // short spells each mark as *, or as <KEY> if it names one.
@@ -277,7 +279,7 @@ func BenchmarkMask(b *testing.B) {
 		}
 	})
 	b.Run("json", func(b *testing.B) {
-		encoded := jsonString(text)
+		encoded := jsonvalue.Quote(string(text))
 		b.SetBytes(int64(len(encoded)))
 		for b.Loop() {
 			if masked, _ := m.JSON(encoded); masked == nil {
