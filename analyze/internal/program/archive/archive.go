@@ -67,11 +67,11 @@ func Store(c *program.Call, p Packed) {
 }
 
 // writeArchive records that the archive is written with all that has been packed.
-// That saves the files, unless an option may give several of them one name.
-func writeArchive(c *program.Call, archive effect.Word, sharesNames bool) {
+// That saves the files, unless an option may leave some out, or give several of them one name.
+func writeArchive(c *program.Call, archive effect.Word, mayDropSome bool) {
 	before, dest := c.View, c.Resolve(archive.Text, true)
 	c.Apply(program.RoleWrite, archive)
-	if c.View != before && len(dest) == 1 && !sharesNames {
+	if c.View != before && len(dest) == 1 && !mayDropSome {
 		for _, p := range archivesOf(c)[c.UnknownContent()] {
 			files.BackUp(c, before, p.Tree, dest[0])
 		}

@@ -30,7 +30,7 @@ func runTar(c *program.Call) {
 			archivesOf(c)[c.UnknownContent()] = append(archivesOf(c)[c.UnknownContent()], archivesOf(c)[c.Content(archive.Text)]...)
 		}
 		if !c.Has("-d") {
-			writeArchive(c, archive, c.Has("--transform"))
+			writeArchive(c, archive, c.Has("--transform", "-N", "--newer-mtime", "-g", "--include", "--exclude-tag", "--exclude-ignore"))
 		}
 	case c.Has("--delete"):
 		c.Edit(archive)

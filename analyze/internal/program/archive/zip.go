@@ -49,7 +49,7 @@ func runZip(c *program.Call) {
 			pack(c, w, tree, c.Has("-m"))
 		}
 	}
-	writeArchive(c, archive, c.Has("-j"))
+	writeArchive(c, archive, c.Has("-j", "-t", "-tt"))
 }
 
 func runUnzip(c *program.Call) {
