@@ -14,11 +14,15 @@ import (
 // asEdit returns the edits that make a's command change a settings file through bulkhead env.
 func (r *Report) asEdit(a *effect.Access) []rewrite.Edit {
 	c, stop := a.Command, r.stop(a.Command)
-	// Moving .env away, or copying the template over it, would only be refused.
-	dropsAll := func(w *effect.Access) bool {
-		return path.Base(w.Path) == ".env" && (w.Moved || secret.IsTemplate(path.Base(w.From)))
+	// bulkhead env would refuse to move .env away, to copy the template over it, or to bring in another directory's secrets.
+	isRefused := func(w *effect.Access) bool {
+		from := path.Base(w.From)
+		if secret.IsTemplate(from) || w.Moved {
+			return path.Base(w.Path) == ".env"
+		}
+		return secret.IsSettings(from) && path.Dir(w.From) != path.Dir(w.Path)
 	}
-	if len(c.Words) == 0 || c.Is(effect.Function) || stop.Any(dropsAll) || a.Moved && !secret.IsSettings(path.Base(a.To)) {
+	if len(c.Words) == 0 || c.Is(effect.Function) || stop.Any(isRefused) || a.Moved && !secret.IsSettings(path.Base(a.To)) {
 		return nil
 	}
 	if i := slices.IndexFunc(r.Accesses, func(read effect.Access) bool { return read.Op == effect.Read && r.replacedBy(&read) == c }); i >= 0 {

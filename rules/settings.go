@@ -20,8 +20,10 @@ func (j *judge) keepsSecret(a *effect.Access, file string) bool {
 		return false
 	case a.Op == effect.Write && a.Change == effect.Attributes: // touch, chmod
 		return a.Owner == "" && !a.Link && a.Tree == nil
-	case a.Op == effect.Write && (a.Change == effect.Append || a.Command != nil && a.Command.Is(effect.Masks)):
+	case a.Op == effect.Write && a.Change == effect.Append:
 		return true
+	case a.Command != nil && a.Command.Is(effect.Masks) && (a.Op == effect.Delete || a.Op == effect.Write && a.Change == effect.Edit):
+		return true // bulkhead env's own change, as against a redirect of its output
 	case a.Op == effect.Write && a.From != "" && !effect.IsKnown(file): // a backup with the time in its name
 		name := path.Base(effect.KnownPrefix(file))
 		return strings.Contains(name, ".bak") || strings.Contains(name, ".backup")

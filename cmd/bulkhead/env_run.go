@@ -62,9 +62,12 @@ type maskedCopy struct {
 	settingsFile
 	name string // as the command line has it
 	copy string
-	// before and after are the file's text, and nil where there is no file.
-	before, after, template []byte
+	// before and after are the file's text, and masked is the copy's. Each is nil where there is no file.
+	before, masked, after, template []byte
 }
+
+// maxCopy is the size of the largest copy that is read. A mark may be longer than its secret.
+const maxCopy = 8 * secret.MaxFile
 
 // maskedCopies are those of one command, in a directory of their own.
 type maskedCopies struct {
@@ -75,7 +78,10 @@ type maskedCopies struct {
 }
 
 // runOnCopies is view, or edit if there is a draft. Output, if set, names the file that takes what the command prints.
-func runOnCopies(cmd *cobra.Command, opts *options, argv []string, draft *secret.Draft, output string) error {
+func runOnCopies(cmd *cobra.Command, opts *options, argv []string, draft *secret.Draft, output string) (err error) {
+	if cmd.Flags().Changed("rules") || cmd.Flags().Changed("no-defaults") {
+		return errors.New("--rules and --no-defaults cannot be given here, since the rules say which files to mask")
+	}
 	dir, err := os.MkdirTemp("", "bulkhead-")
 	if err != nil {
 		return err
@@ -97,6 +103,13 @@ func runOnCopies(cmd *cobra.Command, opts *options, argv []string, draft *secret
 		}
 	}
 
+	others := statFiles(opts.dir, child.Args[1:])
+	defer func() {
+		if err != nil {
+			copies.moveBack(cmd, others)
+		}
+	}()
+
 	var stdout, stderr bytes.Buffer
 	child.Dir, child.Stdin, child.Stdout, child.Stderr = opts.dir, cmd.InOrStdin(), &stdout, &stderr
 	err = child.Run()
@@ -109,10 +122,59 @@ func runOnCopies(cmd *cobra.Command, opts *options, argv []string, draft *secret
 	if failed, ok := errors.AsType[*exec.ExitError](err); ok && failed.Exited() {
 		return exitCode(failed.ExitCode())
 	}
-	if err != nil || draft == nil {
+	switch {
+	case err != nil:
 		return err
+	case draft == nil:
+		return copies.checkUnchanged()
 	}
 	return copies.carryOver(cmd)
+}
+
+// statFiles returns the regular files among a command's arguments, by path.
+func statFiles(dir string, args []string) map[string]fs.FileInfo {
+	files := make(map[string]fs.FileInfo)
+	for _, path := range args {
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(dir, path)
+		}
+		if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() {
+			files[path] = info
+		}
+	}
+	return files
+}
+
+// moveBack restores each of the files that the command has moved onto a copy, as
+// mv new.txt .env does. It would otherwise go with the copies. A move keeps size and time.
+func (m *maskedCopies) moveBack(cmd *cobra.Command, files map[string]fs.FileInfo) {
+	for path, was := range files {
+		if _, err := os.Lstat(path); err == nil {
+			continue
+		}
+		for _, c := range m.all {
+			if now, err := os.Lstat(c.copy); err != nil || now.Size() != was.Size() || !now.ModTime().Equal(was.ModTime()) {
+				continue
+			}
+			text, err := os.ReadFile(c.copy)
+			if err == nil {
+				err = os.WriteFile(path, text, was.Mode())
+			}
+			if err != nil {
+				cmd.PrintErrln("bulkhead:", err)
+			}
+		}
+	}
+}
+
+// checkUnchanged fails if a command under view has changed a copy, since its success would mislead.
+func (m *maskedCopies) checkUnchanged() error {
+	for _, c := range m.all {
+		if now, err := readIfThere(c.copy, maxCopy); err != nil || !sameFile(now, c.masked) {
+			return fmt.Errorf(`%s was left as it is: to change it, use "bulkhead env edit"`, c.name)
+		}
+	}
+	return nil
 }
 
 // add returns the path of the copy of a file, or the argument as it is if that turns out to name none.
@@ -136,17 +198,17 @@ func (m *maskedCopies) add(name string, isOutput bool) (string, error) {
 		return "", err
 	}
 	c.before, err = readIfThere(file.path, secret.MaxFile)
-	text := c.before
 	switch {
-	case err != nil || text == nil:
+	case err != nil || c.before == nil:
 		return c.copy, err
 	case !file.isSecret:
+		c.masked = c.before
 	case m.draft != nil:
-		text = m.draft.Mask(filepath.Dir(c.path), text, c.template)
+		c.masked = m.draft.Mask(filepath.Dir(c.path), c.before, c.template)
 	default:
-		text = secret.View(text, c.template)
+		c.masked = secret.View(c.before, c.template)
 	}
-	return c.copy, os.WriteFile(c.copy, text, 0o600)
+	return c.copy, os.WriteFile(c.copy, c.masked, 0o600)
 }
 
 func (m *maskedCopies) find(path string) *maskedCopy {
@@ -186,7 +248,7 @@ func (m *maskedCopies) restore(c *maskedCopy) (err error) {
 	if _, err := os.Readlink(c.copy); err == nil {
 		return errors.New("an edit cannot make a link of it")
 	}
-	c.after, err = readIfThere(c.copy, 8*secret.MaxFile) // a mark may be longer than its secret
+	c.after, err = readIfThere(c.copy, maxCopy)
 	marks := func(text []byte) int { return bytes.Count(text, []byte(secret.MarkPrefix)) }
 	switch {
 	case err != nil || c.after == nil:

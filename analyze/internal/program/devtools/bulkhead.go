@@ -1,8 +1,10 @@
 package devtools
 
 import (
+	"path"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/internal/pick"
@@ -32,9 +34,13 @@ func setSettings(c *program.Call) {
 	c.Alter(c.ValueOr("--file", c.Words[0].With(".env")), effect.Edit)
 }
 
+// copyName starts the name that stands for a masked copy. The file's own name would meet the rules on secrets.
+const copyName = "bulkhead-copy-"
+
 // runOnCopies is bulkhead env view and edit, whose command gets a masked copy in place of each settings file.
 func runOnCopies(c *program.Call) {
 	argv, edits := slices.Clone(c.Operands), c.Sub[len(c.Sub)-1] == "edit"
+	originals := make(map[string]effect.Word) // by the path of the copy
 	for i, w := range argv {
 		if i == 0 || !secret.NamesSettings(w.Text, true) || c.HoldsList(w.Text) {
 			continue
@@ -47,13 +53,24 @@ func runOnCopies(c *program.Call) {
 		if edits {
 			c.Alter(w, effect.Edit)
 		}
-		argv[i].Text = "/tmp/bulkhead-copy-" + strconv.Itoa(i)
+		argv[i].Text = c.Realpath("/tmp") + "/" + copyName + strconv.Itoa(i)
+		originals[argv[i].Text] = w
 		c.View = c.View.Write(argv[i].Text, effect.Unknown)
 	}
 	first := len(c.Effects.Accesses)
 	c.Exec(argv)
-	// Any other argument that turns out to be such a file is masked too.
 	for i, a := range c.Effects.Accesses[first:] {
+		if original, ok := originals[a.Path]; ok && edits && a.Op == effect.Delete {
+			c.Record(effect.Access{Op: effect.Delete, Word: original}, false)
+		}
+		// Nothing puts the secrets back in a copy that is taken elsewhere, as by cp .env api/.
+		if source, ok := originals[a.From]; ok && !strings.HasPrefix(a.Path, path.Dir(a.From)+"/"+copyName) {
+			c.Read(source)
+			if path.Base(a.Path) == path.Base(a.From) { // the real copy has its file's name
+				c.Effects.Accesses[first+i].Target = c.Resolve(path.Dir(a.Path)+"/"+path.Base(source.Text), true)[0]
+			}
+		}
+		// Any other argument that turns out to be a settings file is masked too.
 		isArgument := func(w effect.Word) bool {
 			return w.Place == a.Word.Place && (w.Text == a.Word.Text || a.Lister != nil && c.IsList(w.Text))
 		}
