@@ -16,6 +16,8 @@ import (
 type jsonHooks struct {
 	*document
 	row *agent.Hook
+	// removedFrom are the events that have lost an entry. Any other empty list is the user's.
+	removedFrom []string
 }
 
 // A group applies its handlers to the tools that match.
@@ -29,7 +31,7 @@ func parseJSONHooks(data []byte, row *agent.Hook) (hookList, error) {
 	if err != nil {
 		return nil, err
 	}
-	j := &jsonHooks{doc, row}
+	j := &jsonHooks{document: doc, row: row}
 	if hooks := j.hooks(); hooks != nil && hooks.Value.Kind() != '{' {
 		return nil, errors.New(`"hooks" is not an object`)
 	}
@@ -118,6 +120,7 @@ func (j *jsonHooks) spaceIn(note *state.Install, event string) **string {
 }
 
 func (j *jsonHooks) remove(e entry) {
+	j.removedFrom = append(j.removedFrom, e.event)
 	list := member(j.hooks(), e.event)
 	g := items(list)[e.index].value
 	if handlers := member(g, "hooks"); len(items(handlers)) > 1 {
@@ -144,7 +147,7 @@ func (j *jsonHooks) tidy(note state.Install) (empty bool) {
 			noted := *j.spaceIn(&note, event)
 			existed, space = noted != nil, *cmp.Or(noted, new(""))
 		}
-		if list := member(j.hooks(), event); prune(list, existed, space) {
+		if list := member(j.hooks(), event); slices.Contains(j.removedFrom, event) && prune(list, existed, space) {
 			remove(j.hooks(), list)
 		}
 	}

@@ -273,7 +273,7 @@ func TestObstacles(t *testing.T) {
 
 func TestAnOlderInstallationIsUpgraded(t *testing.T) {
 	f := scratchSite(t, nil).HookFile(agent.ClaudeCode, false)
-	must(t, writeOwn(f.Path, []byte(`{"hooks":{"PreToolUse":[{"matcher":"*","hooks":[{"command":"/opt/bulkhead hook claude-code","onFailure":"block"}]}]}}`)))
+	must(t, writeOwn(f.Path, []byte(`{"hooks":{"SessionStart":[  ],"PreToolUse":[{"matcher":"*","hooks":[{"command":"/opt/bulkhead hook claude-code","onFailure":"block"}]}]}}`)))
 	must(t, f.state.NoteInstall(state.Install{Path: f.Path, Dir: filepath.Dir(f.Path), Empty: "event", Space: " "}))
 	if found, _ := f.Registrations(); len(found) != 1 || !strings.Contains(found[0].Flaw, "not masked") {
 		t.Errorf("Registrations() = %v", found)
@@ -281,7 +281,7 @@ func TestAnOlderInstallationIsUpgraded(t *testing.T) {
 	if installed := roundTrip(t, f); !strings.Contains(installed, "PostToolUse") {
 		t.Errorf("got %s", installed)
 	}
-	if got, want := read(t, f.Path), `{"hooks":{"PreToolUse":[ ]}}`; got != want {
+	if got, want := read(t, f.Path), `{"hooks":{"SessionStart":[  ],"PreToolUse":[ ]}}`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
