@@ -65,7 +65,7 @@ var (
 			{Program: "bulkhead", Sub: "undo", Test: doesMoreThanList},
 			{Program: "go", Sub: "run " + ownPackage + " undo", Unless: "--list"},
 		},
-		match: []string{"bulkhead undo --yes", "bulkhead --cwd . undo 12 --diff", "bulkhead undo --list=false -y"},
+		match: []string{"bulkhead undo --yes", "bulkhead --cwd . undo 12 --diff", "bulkhead undo --list=false -y", "bulkhead undo --since --list --since 1h -y"},
 		pass:  []string{"bulkhead undo --list --json", "bulkhead undo --help"},
 	}
 	ownCopies = rule{

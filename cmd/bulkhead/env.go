@@ -99,7 +99,7 @@ func changingKeys(opts *options, done string, cmd *cobra.Command, apply func(tex
 			return err
 		}
 		var keys []string
-		err = file.change(func(text []byte) (_ []byte, err error) {
+		err = file.change(cmd.Name()+" --file", func(text []byte) (_ []byte, err error) {
 			if !secret.IsDotenv(filepath.Base(file.path)) {
 				return nil, errors.New(`only a file that is named like .env can be changed this way; use "bulkhead env edit"`)
 			}
@@ -179,7 +179,8 @@ func (f settingsFile) others() string {
 }
 
 // change replaces the file by what edit makes of its text, and keeps a copy. Nil text stands for no file.
-func (f settingsFile) change(edit func(text []byte) ([]byte, error)) error {
+// How is the subcommand and its option, under which undo lists the change.
+func (f settingsFile) change(how string, edit func(text []byte) ([]byte, error)) error {
 	// An agent may run several calls at once. The lock is on the directory, since the file is replaced.
 	lock := flock.New(filepath.Dir(paths.Real(f.path)), flock.SetFlag(os.O_RDONLY))
 	if err := lock.Lock(); err != nil {
@@ -195,7 +196,7 @@ func (f settingsFile) change(edit func(text []byte) ([]byte, error)) error {
 	if err != nil || text != nil && bytes.Equal(text, old) {
 		return err
 	}
-	if err := f.keep(); err != nil {
+	if err := f.keep(how); err != nil {
 		return err
 	}
 	if text == nil {
@@ -205,8 +206,8 @@ func (f settingsFile) change(edit func(text []byte) ([]byte, error)) error {
 }
 
 // keep stores a copy for bulkhead undo, as a hook does that meets this command.
-func (f settingsFile) keep() error {
-	v := f.guard.Keep(f.guard.Check(guard.Call{Command: "bulkhead env set -f " + shellwords.Quote(f.path)}), "cli")
+func (f settingsFile) keep(how string) error {
+	v := f.guard.Keep(f.guard.Check(guard.Call{Command: "bulkhead env " + how + " " + shellwords.Quote(f.path)}), "cli")
 	if v.Decision == guard.Block {
 		return errors.New(v.Findings[0].Reason)
 	}

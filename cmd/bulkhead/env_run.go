@@ -297,7 +297,7 @@ func (c *maskedCopy) save() error {
 	if !c.isChanged() {
 		return nil
 	}
-	return c.change(func(now []byte) ([]byte, error) {
+	return c.change("edit --output", func(now []byte) ([]byte, error) {
 		if !sameFile(now, c.before) {
 			return nil, errors.New("something else has changed it meanwhile")
 		}

@@ -4,7 +4,6 @@ import (
 	"path"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/internal/pick"
@@ -34,9 +33,6 @@ func setSettings(c *program.Call) {
 	c.Alter(c.ValueOr("--file", c.Words[0].With(".env")), effect.Edit)
 }
 
-// copyName starts the name that stands for a masked copy. The file's own name would meet the rules on secrets.
-const copyName = "bulkhead-copy-"
-
 // runOnCopies is bulkhead env view and edit, whose command gets a masked copy in place of each settings file.
 func runOnCopies(c *program.Call) {
 	argv, edits := slices.Clone(c.Operands), c.Sub[len(c.Sub)-1] == "edit"
@@ -53,7 +49,8 @@ func runOnCopies(c *program.Call) {
 		if edits {
 			c.Alter(w, effect.Edit)
 		}
-		argv[i].Text = c.Realpath("/tmp") + "/" + copyName + strconv.Itoa(i)
+		// Under the file's own name, the copy would meet the rules on secrets.
+		argv[i].Text = c.Realpath("/tmp") + "/bulkhead-copies/copy-" + strconv.Itoa(i)
 		originals[argv[i].Text] = w
 		c.View = c.View.Write(argv[i].Text, effect.Unknown)
 	}
@@ -64,7 +61,7 @@ func runOnCopies(c *program.Call) {
 			c.Record(effect.Access{Op: effect.Delete, Word: original}, false)
 		}
 		// Nothing puts the secrets back in a copy that is taken elsewhere, as by cp .env api/.
-		if source, ok := originals[a.From]; ok && !strings.HasPrefix(a.Path, path.Dir(a.From)+"/"+copyName) {
+		if source, ok := originals[a.From]; ok && path.Dir(a.Path) != path.Dir(a.From) {
 			c.Read(source)
 			if path.Base(a.Path) == path.Base(a.From) { // the real copy has its file's name
 				c.Effects.Accesses[first+i].Target = c.Resolve(path.Dir(a.Path)+"/"+path.Base(source.Text), true)[0]

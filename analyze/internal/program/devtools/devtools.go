@@ -146,6 +146,7 @@ var Programs = []program.Entry{
 		Names: "bulkhead", Options: "--cwd=dir --rules=text", Operands: "text...",
 		Subs: []program.Entry{
 			{Names: "env", Traits: effect.Masks, Operands: "text...", Run: viewSettings, Subs: envSubs},
+			{Names: "undo", Options: "--since=text", Operands: "text..."},
 			{Names: "check", Traits: effect.Consumes, Operands: "prose..."},
 			{Names: "explain", Traits: effect.Consumes, Options: "--file=read", Operands: "prose..."},
 			{Names: "completion", Traits: effect.SetsUpEnv, Operands: "text..."},
