@@ -71,10 +71,11 @@ const maxCopy = 8 * secret.MaxFile
 
 // maskedCopies are those of one command, in a directory of their own.
 type maskedCopies struct {
-	opts  *options
-	dir   string
-	draft *secret.Draft // nil unless they are for editing
-	all   []*maskedCopy
+	opts   *options
+	dir    string
+	draft  *secret.Draft // nil unless they are for editing
+	series secret.Series
+	all    []*maskedCopy
 }
 
 // runOnCopies is view, or edit if there is a draft. Output, if set, names the file that takes what the command prints.
@@ -206,7 +207,7 @@ func (m *maskedCopies) add(name string, isOutput bool) (string, error) {
 	case m.draft != nil:
 		c.masked = m.draft.Mask(filepath.Dir(c.path), c.before, c.template)
 	default:
-		c.masked = secret.View(c.before, c.template)
+		c.masked = m.series.View(c.before, c.template)
 	}
 	return c.copy, os.WriteFile(c.copy, c.masked, 0o600)
 }
