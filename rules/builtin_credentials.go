@@ -51,7 +51,7 @@ var credentialForms = []form.Form{
 	{Program: "fly|flyctl", Verbs: "auth token, tokens create"},
 	{Program: "firebase", Sub: "*:secrets:access|functions:config:get|login:ci"},
 	{Program: "supabase", Verbs: "projects api-keys, encryption get-root-key"},
-	{Program: "supabase", Sub: "status", Test: reachesUnfiltered},
+	{Program: "supabase", Sub: "status", Test: showsMoreThanURLs},
 	{Program: "eas", Verbs: "env:list --include-sensitive"},
 	{Program: "turso", Verbs: "auth token, db|group tokens create, auth api-tokens mint"},
 	{Program: "neonctl|neon", Verbs: "connection-string|cs unless --psql"},
@@ -97,8 +97,8 @@ func namesSecret(c *effect.Command) bool {
 	return len(c.Operands) == 0 || !secret.IsPublicName(c.Operands[len(c.Operands)-1].Text)
 }
 
-// reachesUnfiltered reports whether a command's output goes anywhere but to a search for its lines of URLs.
-func reachesUnfiltered(c *effect.Command) bool {
+// showsMoreThanURLs reports whether a command's output goes anywhere but to a search for its lines of URLs.
+func showsMoreThanURLs(c *effect.Command) bool {
 	return c.Out == nil || !slices.ContainsFunc(c.Out.Readers, func(reader *effect.Command) bool {
 		return !reader.Has("--invert-match") && slices.ContainsFunc(reader.Words, func(w effect.Word) bool {
 			return w.Inert && strings.HasSuffix(strings.ToUpper(w.Text), "URL") && !strings.Contains(w.Text, "|")

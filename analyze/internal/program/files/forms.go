@@ -15,7 +15,7 @@ func saferRm(s *rewrite.Stop) []rewrite.Offer {
 	if !s.Has("-r") {
 		return nil
 	}
-	if len(s.Operands) == 1 && s.Parent == nil && s.Any(isSpareWorktree) {
+	if len(s.Operands) == 1 && s.Parent == nil && s.Any(isCleanWorktree) {
 		return rewrite.Offering("Let git remove the worktree", []rewrite.Edit{{
 			At:   rewrite.Through(s.Words[0].Place, rewrite.LastWord(s.Command)),
 			Text: "git worktree remove " + s.Operands[0].Place.Raw(),
@@ -44,8 +44,8 @@ func spellDefaults(s *rewrite.Stop) (edits []rewrite.Edit) {
 	return edits
 }
 
-// isSpareWorktree reports whether a deletes a linked worktree of the command's repository, with no unsaved file in it.
-func isSpareWorktree(a *effect.Access) bool {
+// isCleanWorktree reports whether a deletes a linked worktree of the command's repository, with no unsaved file in it.
+func isCleanWorktree(a *effect.Access) bool {
 	roots, _ := a.View.Git(a.Command.Dir).Worktrees()
 	// A worktree that is on no branch may hold commits of its own.
 	return a.Whole && slices.Index(roots, a.Path) > 0 && a.View.Git(a.Path).Branch() != "" && len(a.View.Loss(a.Tree, paths.Staged).Names) == 0

@@ -39,7 +39,7 @@ func (r revert) all(c *program.Call) {
 	if !isOwnRepository(c) {
 		recordSelected(c, r.access(), wholeTree(c), r.changed(c))
 		r.overwriteUntracked(c, wholeTree(c))
-		recurse(c, nil)
+		recurseIntoSubmodules(c, nil)
 	}
 }
 
@@ -68,7 +68,7 @@ func (r revert) named(c *program.Call, specs pathspecs) {
 		recordSelected(c, a, pathspecs{[]pathspec{p}, specs.exclude}, files)
 	}
 	r.overwriteUntracked(c, specs)
-	recurse(c, specs.include)
+	recurseIntoSubmodules(c, specs.include)
 	dropUndone(c)
 }
 

@@ -72,8 +72,8 @@ func discardInSubmodules(c *program.Call) {
 	discardIn(c, submodules(c, gitRoot(c), c.Has("--recursive")), c.Operands)
 }
 
-// recurse records that a discard of the pathspecs, or with none of everything, goes on into submodules if it is told to.
-func recurse(c *program.Call, specs []pathspec) {
+// recurseIntoSubmodules records that a discard of the pathspecs, or with none of everything, goes on into submodules if it is told to.
+func recurseIntoSubmodules(c *program.Call, specs []pathspec) {
 	dirs := submodules(c, gitRoot(c), true)
 	if dirs == nil || c.Has("--no-recurse-submodules") || !c.Has("--recurse-submodules") && !isSet(c, "submodule.recurse", settingOn) {
 		return
