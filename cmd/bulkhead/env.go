@@ -99,7 +99,7 @@ func changingKeys(opts *options, done string, cmd *cobra.Command, apply func(tex
 			return err
 		}
 		var keys []string
-		err = file.change(cmd.Name()+" --file", func(text []byte) (_ []byte, err error) {
+		err = file.change(cmd.Name()+" -f", func(text []byte) (_ []byte, err error) {
 			if !secret.IsDotenv(filepath.Base(file.path)) {
 				return nil, errors.New(`only a file that is named like .env can be changed this way; use "bulkhead env edit"`)
 			}

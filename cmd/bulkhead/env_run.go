@@ -298,7 +298,7 @@ func (c *maskedCopy) save() error {
 	if !c.isChanged() {
 		return nil
 	}
-	return c.change("edit --output", func(now []byte) ([]byte, error) {
+	return c.change("edit -o", func(now []byte) ([]byte, error) {
 		if !sameFile(now, c.before) {
 			return nil, errors.New("something else has changed it meanwhile")
 		}
