@@ -1,6 +1,7 @@
 package inline
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -41,8 +42,8 @@ func (c *call) rest() []value { return c.args[min(1, len(c.args)):] }
 
 // yield passes v to the call's last argument if that is a function, and returns its result, or else v.
 func (c *call) yield(v value) value {
-	if last := c.arg(max(len(c.args)-1, 0)); last.kind == codeKind {
-		return c.apply(last.code, []value{v})
+	if last := c.arg(max(len(c.args)-1, 0)); last.kind == codeKind || c.callBlocks && c.library.has(last.name) {
+		return c.callWith(last, v)
 	}
 	return v
 }
@@ -156,7 +157,9 @@ func (p *process) report(a Action, operands ...value) {
 			texts := v.strings()
 			a.Words[j] = effect.Word{Text: texts[i%len(texts)], Place: p.place(v.span)}
 		}
-		if !p.inUncalled || effect.IsKnown(a.Words[0].Text) {
+		first := a.Words[0].Text
+		isLeftOut := p.dependency != "" && strings.HasPrefix(path.Clean(first), p.dependency)
+		if !isLeftOut && (!p.inUncalled || effect.IsKnown(first)) {
 			p.Do(a)
 		}
 	}

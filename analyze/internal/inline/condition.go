@@ -37,7 +37,7 @@ func (p *process) condition() []testedItem {
 	} else {
 		p.expression()
 	}
-	return p.testItems(p.slice(start, p.pos))
+	return p.testItems(p.slice(start, p.pos), true)
 }
 
 // body returns the tokens of the branch at the cursor.

@@ -29,16 +29,15 @@ func (p *process) expression() (v value) {
 	for p.work.Err() == nil {
 		switch op := p.text(); {
 		case op == "or", op == "||", op == "??":
-			p.pos++
-			v = p.either(v, p.comparison())
+			tested := p.testOperand(start)
+			v = p.either(v, p.where(tested, false, p.comparison))
 		case op == "and", op == "&&":
-			p.pos++
-			v = p.comparison()
+			v = p.where(p.testOperand(start), true, p.comparison)
 		case op == "?":
-			p.pos++
-			v = p.expression()
+			tested := p.testOperand(start)
+			v = p.where(tested, true, p.expression)
 			if p.take(":") {
-				v = p.either(v, p.expression())
+				v = p.either(v, p.where(tested, false, p.expression))
 			}
 		case op == "if" && p.inlineClauses:
 			p.pos++
@@ -70,23 +69,38 @@ func (p *process) assigned() (value, bool) {
 	at := p.after(start)
 	kind, op := p.kindAt(start), p.textAt(at)
 	isPattern := kind == parenToken || kind == bracketToken || kind == braceToken
-	if kind != wordToken && !isPattern || !slices.Contains([]string{"=", ":=", "+=", ".=", "/=", "||="}, op) {
+	if kind != wordToken && !isPattern || !isAssignment(op) {
 		return value{}, false
 	}
-	p.pos = at + 1
-	v := p.expression()
-	switch old, _ := p.get(p.textAt(start)); op {
-	case "+=":
-		v = p.add(old, v)
-	case ".=":
-		v = p.concat(old, v)
-	case "/=":
-		v = p.divide(old, v)
-	case "||=":
-		v = p.either(old, v)
-	}
-	p.bind(p.slice(start, at), v)
+	p.pos = at
+	old, _ := p.get(p.textAt(start))
+	v := p.newValue(old)
+	p.assign(p.slice(start, at), v)
 	return v, true
+}
+
+func isAssignment(op string) bool {
+	return slices.Contains([]string{"=", ":=", "+=", ".=", "/=", "||=", "-=", "*="}, op)
+}
+
+// newValue reads an assignment from its operator on, and returns what becomes of the old value.
+func (p *process) newValue(old value) value {
+	op := p.text()
+	p.pos++
+	v := p.expression()
+	switch op {
+	case "+=":
+		return old.become(p.add(old, v))
+	case ".=":
+		return p.concat(old, v)
+	case "/=":
+		return p.divide(old, v)
+	case "||=":
+		return p.either(old, v)
+	case "-=", "*=":
+		return value{}
+	}
+	return v
 }
 
 // comparison reads operands with the operators between them whose value is of no interest.
@@ -133,7 +147,11 @@ func (p *process) sum() value {
 			v = p.divide(v, p.operand())
 		case op == "%":
 			p.pos++
-			v = p.format(v, flatten(p.operand()))
+			args := p.operand()
+			if args.kind != listKind {
+				args = listValue(args)
+			}
+			v = p.format(v, args.items)
 		case p.kind() == stringToken && p.joinsStrings, p.joinsOperands && p.startsOperand() && p.text() != "getline":
 			v = p.concat(v, p.operand())
 		default:

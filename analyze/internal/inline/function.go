@@ -2,8 +2,10 @@ package inline
 
 // A function is one that the code defines.
 type function struct {
-	params, body    cursor
-	called, running bool
+	params, body  cursor
+	named, called bool
+	walker        *walker // once it has called itself with paths
+	running       int     // how many calls of it are being followed
 }
 
 // hoist notes every named function of the source, which may be called before it is defined.
@@ -16,6 +18,7 @@ func (p *process) hoist() {
 				if p.functions == nil {
 					p.functions = make(map[string]*function)
 				}
+				f.named = true
 				p.functions[name] = f
 				p.defined = append(p.defined, f)
 			}
@@ -80,16 +83,22 @@ func (p *process) callBlock() (value, bool) {
 	return value{kind: codeKind, code: f}, true
 }
 
-// apply follows a call of f, and returns what it may return. Its assignments are its own.
+// apply follows a call of f, and returns what it may return.
 func (p *process) apply(f *function, args []value) value {
-	const deepest = 3 * maxDepth
-	if f.running && len(args) > 0 { // as when it walks a tree
-		p.handOver(args[0], MayChangeTree)
+	if f.running > 0 {
+		return p.recurse(f, args)
 	}
-	if f.running || p.depth > deepest || f.called && !p.affords(4*(f.body.end-f.body.pos)) {
+	return p.follow(f, args)
+}
+
+// follow reads the body of f once.
+func (p *process) follow(f *function, args []value) value {
+	const deepest = 3 * maxDepth
+	if p.depth > deepest || f.called && !p.affords(4*(f.body.end-f.body.pos)) {
 		return value{}
 	}
-	f.called, f.running = true, true
+	f.called = true
+	f.running++
 	outer, result := len(p.replaced), p.result
 	p.result = nil
 	if p.sigilsByUse {
@@ -102,8 +111,9 @@ func (p *process) apply(f *function, args []value) value {
 		}
 	})
 	v := p.either(p.result...)
-	p.restore(outer)
-	f.running, p.result = false, result
+	p.leaveFunction(f, outer)
+	f.running--
+	p.result = result
 	return v
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bulkhead/bulkhead/analyze/internal/truth"
 	"github.com/bulkhead/bulkhead/internal/wildcard"
 )
 
@@ -44,6 +45,11 @@ func (c *call) globFiles(pattern value) value {
 
 // below lists the paths below dir that match a pattern, as path objects.
 func (p *process) below(dir, pattern value) value {
+	if p.dependency != "" {
+		dir.texts = []string{}
+	} else if dir.listed && dir.texts != nil {
+		dir.texts = slices.DeleteFunc(slices.Clone(dir.texts), func(s string) bool { return p.IsDir(s) == truth.No })
+	}
 	p.act(List, dir)
 	list := p.glob(p.combine(p.each(dir, escapeGlob), pattern, joinPath), true)
 	list.items[0].kind = pathKind
@@ -70,10 +76,20 @@ func (c *call) directory() value {
 func listPaths(c *call) value { return c.below(c.directory(), textValue("*")) }
 
 func listNames(c *call) value {
+	pattern := "*"
 	if c.hasOption("recursive") {
-		return c.namesBelow("**/*")
+		pattern = "**/*"
 	}
-	return c.namesBelow("*")
+	var list value
+	if c.hasOption("withFileTypes") {
+		list = c.below(c.directory(), textValue(pattern))
+	} else {
+		list = c.namesBelow(pattern)
+	}
+	if last := c.arg(max(len(c.args)-1, 0)); last.kind == codeKind { // Node's callback, which takes an error first
+		c.apply(last.code, []value{nothing, list})
+	}
+	return list
 }
 
 // namesBelow lists the paths that match a pattern, relative to the directory that is given.
@@ -113,7 +129,7 @@ func findBelow(c *call) value {
 	return list
 }
 
-// walk is os.walk, as one step that has all the files below the top.
+// walk is os.walk anywhere but in the head of a for statement: one step that has all the files below the top.
 func walk(c *call) value {
 	names := c.namesBelow("**/*")
 	names.items[0].walked = true

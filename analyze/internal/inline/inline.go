@@ -13,6 +13,7 @@ import (
 	"errors"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
+	"github.com/bulkhead/bulkhead/analyze/internal/truth"
 )
 
 // An Action is one thing that code does. Its words may hold holes.
@@ -77,6 +78,8 @@ type Host struct {
 	// Glob returns the paths that match a pattern, in which ** spans directories.
 	// It returns a path with a hole if they are not known.
 	Glob func(pattern string, dotfiles bool) []string
+	// IsDir is true of a directory and false of a regular file, and cannot tell of anything else.
+	IsDir func(path string) truth.Value
 	// Content returns a hole for what a file holds, and Download one for content
 	// from the network. Force works out those holes of a text that it can.
 	Content  func(path string) string
@@ -90,7 +93,7 @@ const maxDepth = 200
 
 // Run reports to host, in order, what code may do, and adds to code.Inert its
 // comments and the strings that are only printed, written or searched for. It
-// takes time linear in the size of the code, and fails only at a limit.
+// takes time linear in the size of the code and of the trees that it walks, and fails only at a limit.
 func Run(lang *Language, code *effect.Source, host *Host) error {
 	p := &process{Host: host, Language: lang.load()}
 	p.work.Limit, p.spare = 16*len(code.Text)+1<<20, len(code.Text)/2+1<<18

@@ -12,6 +12,7 @@ import (
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/analyze/internal/draft"
+	"github.com/bulkhead/bulkhead/analyze/internal/truth"
 )
 
 // What code does to a real disk is tested with the programs that run it, in
@@ -36,6 +37,7 @@ func trace(lang *Language, code *effect.Source) (actions []string, err error) {
 		Dir:      func() string { return "/work" },
 		Getenv:   func(name string) (string, bool) { return "/home", name == "HOME" },
 		Glob:     func(string, bool) []string { return []string{"a.py", "b.txt"} },
+		IsDir:    func(string) truth.Value { return truth.Maybe },
 		Content:  func(string) string { return effect.Unknown },
 		Download: func() string { return effect.Unknown },
 		Force:    func(text string) string { return text },
@@ -77,6 +79,27 @@ var actionTests = []struct {
 	{Python, "l = ['a']\nif x: l = ['b']\nl.append('c')\nfor f in l: open(f)", "read b; read a; read c"},
 	{Python, "d = {'k': 'a'}; d['j'] = 'b'; open(d['k']); open(d['j'])", "read a; read b"},
 	{JavaScript, "const l = []; fs.globSync('*').forEach(f => { if (f.endsWith('.py')) l.push(f) }); l.forEach(f => fs.rmSync(f))", "delete a.py"},
+	{Python, "p = 'a'\ndef f():\n  global p\n  p = 'b'\ndef g(): p = 'c'\nf(); g(); open(p)", "read b; read a"},
+	{JavaScript, "let p; const q = 'a'; ['b'].forEach(f => { p = f; let q; q = 'c' }); fs.rmSync(p); fs.rmSync(q)", "delete b; delete a"},
+	{JavaScript, "let n = 0; const next = () => n++; next(); fs.rmSync('a' + n)", "delete a?; delete a0"},
+	{Ruby, "p = 'a'\ndef f\n  p = 'c'\nend\nf\n%w[b].each { |x| p = x }\nFile.delete p", "delete b; delete a"},
+	{Perl, `my $p = "a"; sub f { $p = "b" } sub g { my $p = "c" } f(); g(); unlink $p`, "delete b; delete a"},
+	{JavaScript, "const o = { in: { f: 'a' } }; o.in.f += 'b'; o.g = 'c'; fs.rmSync(o.in.f); fs.rmSync(o.g)", "delete a; delete ab; delete c"},
+	{JavaScript, "const o = { f: 'a' }; Object.assign(o, { f: 'b' }); fs.rmSync({ ...o, f: 'c' }.f)", "delete a; delete b; delete c"},
+	{JavaScript, "process.env.A = 'b'", "setenv A=b"},
+	{Python, "d = {}; d.setdefault('k', []).append('a')\nfor f in d['k']: open(f)", "read a"},
+	{Python, "for a, b in {'x': 'y', 'z': 'w'}.items(): os.rename(a, b)", "move x y; move z w"},
+	{Python, "l = []; l.append(('x', 'y'))\nfor a, b in l: os.rename(a, b)", "move x y"},
+	{Python, "for f in names() or []: os.remove(f)", "delete ?"},
+	{Python, "with contextlib.chdir('d'):\n  open('a')\nopen('b')", "chdir d; read a; chdir /work; read b"},
+	{Python, "open('%(d)s/%(n)s' % {'n': 'a', 'd': 'b'}); open('%03d' % 1); open('{0.x}'.format('a')); open('{n}'.format(**{'n': 'c'}))", "read b/a; read ?; read ?; read c"},
+	{Ruby, "Pathname.glob('*').each(&:delete); %w[c].each(&File.method(:delete))", "delete a.py; delete b.txt; delete c"},
+	{Python, "def f(p, again):\n  open(p)\n  if again: f(p + 'b', False)\nf('a', True)", "read a; read ab"},
+	{JavaScript, "fs.globSync('*').forEach(f => f.endsWith('.py') ? fs.openSync(f) : f == 'c' || fs.rmSync(f))", "read a.py; delete b.txt"},
+	{JavaScript, "const isText = n => [/txt$/, /md$/].some(r => r.test(n)); for (const f of fs.globSync('*')) if (isText(f)) fs.rmSync(f)", "delete b.txt"},
+	{JavaScript, "fs.globSync('*').filter(f => { if (f == 'a.py') { return true } return f == 'c' }).map(f => fs.rmSync(f))", "delete ?"},
+	{Python, "[p.unlink() for p in Path().iterdir() if any(x in ('a.py', 'c') for x in p.parts)]", "list .; delete a.py"},
+	{Python, "r = re.compile('b')\n[open(f) for f in glob.glob('*') if r.match(f) and fnmatch.fnmatch(f, '*.t[!y]t')]", "read b.txt"},
 	{Python, "for f in {'k': 'a'}.values(): open(f)", "read a"},
 	{Ruby, "l = []; %w[a].each { |f| l << f }; File.delete(*l)", "delete a"},
 	{Perl, `my @l = (); push @l, "a"; push(@l, "b"); unlink @l`, "delete a; delete b"},
@@ -184,6 +207,7 @@ func TestInert(t *testing.T) {
 var hugeShapes = []string{
 	"(", "a+", "a.", "a,", "a=", "a=a+a;", "x=>", "lambda:", `"`, "`${", "f'{", "/[", "<<A ", "<a", "if a:\n ", "def f(a):f(a)\n",
 	"print ", "getline ", "print > ", "a=[a,a];", "a.append(1);", "if(a){a='x'}", "for a in b ", "f(", "do ", "eval('a');", "import ", "s{", "a ? ", "open('a');",
+	"function f(d){fs.readdirSync(d).map(e=>f(e))}f('a');", "for a,b,c in os.walk('a'):\n ", "l=['a'];while(l){l.push(l.pop()+'a')}", "a&&",
 	"for f in glob.glob('*'):\n if f=='a' or ", "f=fs.globSync('*')[0];if(/a/.test(f))f;else ",
 }
 

@@ -13,7 +13,7 @@ var JavaScript = &Language{
 	embeds:   []string{"${"}, nameBytes: "$", leaders: ".?:|&+",
 	defines: "function", dot: ".", declarators: []string{"const", "let", "var"}, keyMarks: []string{":"},
 	imports: (*process).javaScriptImports, lambda: (*process).arrowFunction,
-	regexes: true, strictRegexes: true, functionValues: true, taggedStrings: true,
+	regexes: true, strictRegexes: true, functionValues: true, taggedStrings: true, closures: true,
 }
 
 // javaScriptLibrary has its names as [canonicalJS] spells them.
@@ -38,11 +38,13 @@ var javaScriptLibrary = []entry{
 
 	{names: "fs.glob glob glob.sync glob.glob fast-glob fast-glob.sync", run: globFiles},
 	{names: "fs.readdir", run: listNames},
+	{names: "fs.opendir Deno.readDir", run: listPaths},
 
 	{names: "nodePath.join", run: joinPaths},
 	{names: "nodePath.resolve", run: resolvePaths},
-	{names: "nodePath.dirname", run: parent},
-	{names: "nodePath.basename", run: baseName},
+	{names: "fs.stat fs.lstat", run: statPath},
+	{names: "nodePath.dirname =path.parentPath =path.path", run: parent},
+	{names: "nodePath.basename =path.name", run: baseName},
 	{names: "nodePath.extname", run: extension},
 	{names: "=text.name", run: fileName},
 	{names: "fs.realpath", run: absolute},
@@ -135,6 +137,14 @@ func nodeDelete(c *call) value {
 		c.op = DeleteTree
 	}
 	return access(c)
+}
+
+// statPath returns a file's status as its path, of which the kind can be asked.
+func statPath(c *call) value {
+	file := c.arg(0)
+	file.kind = pathKind
+	c.unlisted(value{}, c.rest())
+	return file
 }
 
 func nodeArguments(c *call) value {

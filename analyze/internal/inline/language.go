@@ -46,6 +46,7 @@ type Language struct {
 	bareCalls      bool // nor does a call of a method
 	barewords      bool // a word with no sigil may be a key, a file handle or a block's name
 	functionValues bool // a function's name alone does not call it
+	closures       bool // a function may assign to an outer variable without declaring that
 	libraryFirst   bool // a definition with a library function's name is taken for a method
 	callBlocks     bool // a block may follow a call, as its last argument
 	taggedStrings  bool // a string after a function calls it
@@ -112,14 +113,19 @@ var commonMethods = []entry{
 	{names: "text.format", run: format},
 	{names: "any.join", run: join},
 	{names: "list.concat text.concat", run: extend},
-	{names: "list.append list.push list.extend list.add list.update", run: grow},
+	{names: "list.extend list.update list.merge! Object.assign", run: grow},
+	{names: "list.append list.push list.add", run: push},
+	{names: "list.setdefault list.set list.store", run: setEntry},
+	{names: "list.flat list.flatten", run: flat},
+	{names: "any.flatMap any.flat_map", run: flatMap},
 	{names: "list.insert list.unshift", run: insert},
 	{names: "any.insert any.splice any.unshift any.append any.push", run: holdArguments},
 	{names: "list.slice list.drop", run: slice},
 	{names: "any.slice any.substring any.substr", run: piece},
-	{names: "list.first list.last list.pop list.shift list.at list.get", run: anyElement},
+	{names: "list.first list.last list.pop list.popleft list.shift list.at list.get", run: anyElement},
+	{names: "list.reduce", run: reduce},
 	{names: "list.find", run: find},
-	{names: "any.forEach any.each any.each_with_index any.map any.flatMap any.flat_map any.some any.every", run: forEach},
+	{names: "any.forEach any.each any.each_with_index any.map any.some any.every", run: forEach},
 	{names: "any.filter any.select", run: filter},
 	{names: "any.then", run: then},
 	{names: "any.delete", run: deleteMethod},

@@ -17,7 +17,7 @@ func slice(c *call) value {
 	list := c.arg(0)
 	text, _ := c.arg(1).only()
 	if n, err := strconv.Atoi(text); err == nil && n >= 0 && n <= len(list.items) && !list.listed {
-		list.items = list.items[n:]
+		list.items, list.latest = list.items[n:], nil
 	}
 	return list
 }
@@ -29,6 +29,10 @@ func anyElement(c *call) value { return c.element(c.arg(0)) }
 
 // callWith calls a function of the code's own or of the library.
 func (c *call) callWith(f, arg value) value {
+	if name, ok := f.only(); ok && c.colonStrings { // as in each(&:delete)
+		arg.span = c.span
+		return c.invoke(arg, name, nil, c.pos)
+	}
 	if f.kind == symbolKind && c.library.has(f.name) {
 		arg.span = c.span
 	}
@@ -41,6 +45,20 @@ func forEach(c *call) value {
 		return listing(c.apply(f.code, []value{element, element}))
 	}
 	return listing(c.callWith(f, element))
+}
+
+func flatMap(c *call) value {
+	c.args = []value{forEach(c)}
+	return flat(c)
+}
+
+// flat takes apart the lists in a list.
+func flat(c *call) value {
+	item := c.element(c.arg(0))
+	if item.kind == listKind {
+		item = c.element(item)
+	}
+	return listing(item)
 }
 
 // mapOver is forEach for a function that takes the list last.
@@ -62,20 +80,23 @@ func filter(c *call) value {
 		return c.arg(0)
 	}
 	c.apply(f.code, []value{element})
-	name := f.code.params.text()
-	outer := c.vars[name]
-	c.vars[name] = element
-	test := f.code.body
-	if _, word, result := test.cut("return"); word != "" {
-		test, _, _ = result.cut(";")
+	if element.isText() && len(element.texts) > 0 && !c.testing {
+		c.testing = true
+		results := nameTest{c.process, nil, len(element.texts)}.returned(f.code, []value{element})
+		c.testing = false
+		element = testedItem{results: results}.passing(element, true)
+	} else {
+		element.noteTested()
 	}
-	for _, s := range c.testItems(test) {
-		if s.vars[name].isText() {
-			element = s.passing(element, true)
-		}
-	}
-	c.vars[name] = outer
 	return listing(element)
+}
+
+func reduce(c *call) value {
+	start := c.arg(2).held()
+	if f := c.arg(1); f.kind == codeKind {
+		return c.either(c.apply(f.code, []value{start, c.element(c.arg(0))}), start)
+	}
+	return c.unlisted(c.arg(0), c.rest())
 }
 
 func find(c *call) value { return c.element(filter(c)) }
@@ -90,7 +111,9 @@ func pairs(c *call) value {
 	}
 	items := make([]value, len(dict.items))
 	for i, item := range dict.items {
-		items[i] = listValue(textValue(item.key), item)
+		key := textValue(item.key)
+		item.key = ""
+		items[i] = listValue(key, item)
 	}
 	return listValue(items...)
 }

@@ -6,7 +6,7 @@ import "strings"
 var Lua = &Language{
 	program: "lua", tables: [][]entry{luaLibrary},
 	comments: []comment{{"--", "\n"}}, quotes: []quoting{doubleQuotes, singleQuotes}, ownToken: (*lexer).longBrackets,
-	dot: ".", joins: "..", declarators: []string{"local"}, keyMarks: []string{":"}, endBlocks: true,
+	dot: ".", joins: "..", declarators: []string{"local"}, keyMarks: []string{":"}, endBlocks: true, closures: true,
 }
 
 var luaLibrary = []entry{

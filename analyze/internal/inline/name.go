@@ -130,8 +130,8 @@ func (p *process) member(v value, name string, start int) value {
 	if v.kind == clientKind {
 		return v
 	}
-	if field, ok := v.field(name); ok {
-		return field
+	if v.kind == listKind {
+		return p.lookUp(v, name)
 	}
 	return value{texts: derived(v).texts}
 }

@@ -46,11 +46,16 @@ func (t nameTest) results(test cursor) []truth.Value {
 		return negate(t.results(test))
 	case test.kind() == parenToken && test.after(test.pos) == test.end:
 		return t.results(test.inside())
-	case !test.mentions(t.variables...), asksDisk(test):
+	case !test.mentions(t.variables...):
 		return t.all(truth.Maybe)
+	case asksDisk(test):
+		return t.kinds(test)
 	}
 	if left, op, right := test.cut("==", "===", "eq", "!=", "!==", "ne", "in", "not", "=~", "!~"); op != "" {
 		return t.operator(left, op, right)
+	}
+	if test.kind() == wordToken && test.kindAt(test.pos+1) == parenToken && test.after(test.pos+1) == test.end {
+		return t.function(test.text(), test.slice(test.pos+2, test.end-1))
 	}
 	return t.method(test)
 }
@@ -67,7 +72,42 @@ func negate(results []truth.Value) []truth.Value {
 // asksDisk reports whether a test is of a file's kind, size or age.
 func asksDisk(test cursor) bool {
 	return test.text() == "-" || test.mentions("isfile", "is_file", "isFile", "file?", "isdir", "is_dir", "isDirectory", "directory?",
-		"exists", "existsSync", "exist?", "stat", "statSync", "getsize", "getmtime")
+		"exists", "existsSync", "exist?", "stat", "statSync", "getsize", "getmtime", "size", "mtime", "mtimeMs", "ctime", "ctimeMs",
+		"atime", "atimeMs", "birthtime", "birthtimeMs", "mode", "isSymbolicLink", "is_symlink", "islink")
+}
+
+// kinds works out a test that ends in a call such as isdir(path) or path.isFile(). Of any other, it cannot tell.
+func (t nameTest) kinds(test cursor) []truth.Value {
+	results := t.all(truth.Maybe)
+	subject, method, args := lastCall(test)
+	wantsFile := slices.Contains([]string{"isfile", "is_file", "isFile", "file?"}, method)
+	if !wantsFile && !slices.Contains([]string{"isdir", "is_dir", "isDirectory", "directory?"}, method) {
+		return results
+	}
+	if args.mentions(t.variables...) {
+		subject = args
+	}
+	if v := t.evaluate(subject); v.isText() && len(v.texts) == t.count {
+		for i, name := range v.texts {
+			results[i] = t.IsDir(name)
+		}
+	}
+	if wantsFile {
+		return negate(results)
+	}
+	return results
+}
+
+// lastCall takes apart a test that ends in a call of a method. The method is "" if it does not.
+func lastCall(test cursor) (receiver cursor, method string, args cursor) {
+	last := test.pos
+	for test.after(last) < test.end {
+		last = test.after(last)
+	}
+	if last < test.pos+3 || test.kindAt(last) != parenToken || test.textAt(last-2) != "." {
+		return test, "", test
+	}
+	return test.slice(test.pos, last-2), test.textAt(last - 1), test.slice(last+1, test.end-1)
 }
 
 func (t nameTest) operator(left cursor, op string, right cursor) []truth.Value {
@@ -89,16 +129,14 @@ func (t nameTest) operator(left cursor, op string, right cursor) []truth.Value {
 
 // method works out a test that ends in a call, such as name.endswith(".py").
 func (t nameTest) method(test cursor) []truth.Value {
-	last := test.pos
-	for test.after(last) < test.end {
-		last = test.after(last)
-	}
-	if last < test.pos+3 || test.kindAt(last) != parenToken || test.textAt(last-2) != "." {
-		return t.all(unsure)
-	}
-	receiver, args := test.slice(test.pos, last-2), test.slice(last+1, test.end-1)
+	receiver, method, args := lastCall(test)
 	_, comma, _ := args.cut(",")
-	switch method := test.textAt(last - 1); {
+	switch {
+	case method == "fnmatch", method == "fnmatchcase":
+		subject, _, pattern := args.cut(",")
+		return t.compare(subject, pattern, matchesGlob)
+	case method == "some":
+		return t.some(receiver, args)
 	case comma != "" && receiver.text() != "re" && !strings.HasSuffix(method, "?"):
 		// a position to start at
 	case method == "endswith", method == "endsWith", method == "end_with?":
@@ -111,6 +149,12 @@ func (t nameTest) method(test cursor) []truth.Value {
 		return t.matches(args, receiver, "")
 	case method == "match" && t.regexes, method == "match?":
 		return t.matches(receiver, args, "")
+	case method == "search" && t.evaluate(receiver).kind == unknownKind:
+		return t.matches(args, receiver, "")
+	case method == "match" && t.evaluate(receiver).kind == unknownKind:
+		return t.matches(args, receiver, "^")
+	case method == "match" && t.evaluate(receiver).kind == pathKind:
+		return t.compare(receiver, args, func(name, pattern string) bool { return matchesGlob("/"+name, "*/"+pattern) })
 	case receiver.text() == "re" && (method == "search" || method == "match"):
 		pattern, _, subject := args.cut(",")
 		if method == "match" {
@@ -119,6 +163,13 @@ func (t nameTest) method(test cursor) []truth.Value {
 		return t.matches(subject, pattern, "")
 	}
 	return t.all(unsure)
+}
+
+// matchesGlob matches as fnmatch does, where a wildcard also matches a slash.
+func matchesGlob(name, pattern string) bool {
+	pattern = strings.ReplaceAll(strings.ReplaceAll(pattern, "[!", "[^"), "/", "\x00")
+	ok, err := path.Match(pattern, strings.ReplaceAll(name, "/", "\x00"))
+	return ok || err != nil
 }
 
 func equal(a, b string) bool { return a == b }
@@ -161,9 +212,10 @@ func (t nameTest) compare(subject, other cursor, holds func(name, text string) b
 // matches tests the subject against a regular expression, which is a literal or a string.
 func (t nameTest) matches(subject, pattern cursor, anchor string) []truth.Value {
 	const stepsPerRegex, longest = 1000, 256
-	text, known := t.evaluate(pattern).only()
-	if pattern.kind() == regexToken {
-		text, known = strings.CutPrefix(pattern.raw(pattern.pos), "/")
+	v := t.evaluate(pattern)
+	text, known := v.only()
+	if v.kind == unknownKind {
+		text, known = strings.CutPrefix(v.name, "/")
 		if strings.HasSuffix(text, "/i") {
 			text = "(?i)" + strings.TrimSuffix(text, "i")
 		}

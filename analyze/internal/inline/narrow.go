@@ -17,18 +17,18 @@ type testedItem struct {
 	results []truth.Value
 }
 
-// testItems works out a test for each item that it mentions.
-func (p *process) testItems(test cursor) (tested []testedItem) {
+// testItems works out a test for each item that it mentions. The test
+// of an if selects among the items; that of an operator need not.
+func (p *process) testItems(test cursor, selects bool) (tested []testedItem) {
 	const mostItems = 4
-	if p.testing || !p.affords(test.end-test.pos) {
+	if p.testing || p.loops == 0 && !selects || !p.affords(test.end-test.pos) {
 		return nil
 	}
 	for i := test.pos; i < test.end; i++ {
 		name := test.textAt(i)
 		v := p.vars[name]
-		if v.from != nil && v.from.variable && v.from.name == "" && v.name != environ {
-			// The variables that pass a test are no longer all of the environment.
-			v.from.variable = false
+		if selects {
+			v.noteTested()
 		}
 		isItem := (v.listed || v.loop != 0) && v.isText() && len(v.texts) > 0
 		if isItem && len(tested) < mostItems && !slices.ContainsFunc(tested, func(s testedItem) bool { return s.vars[name].isText() }) {
@@ -36,6 +36,13 @@ func (p *process) testItems(test cursor) (tested []testedItem) {
 		}
 	}
 	return tested
+}
+
+// noteTested notes that the variables which pass a test are no longer all of the environment.
+func (v value) noteTested() {
+	if v.from != nil && v.from.variable && v.from.name == "" && v.name != environ {
+		v.from.variable = false
+	}
 }
 
 func (p *process) testItem(test cursor, name string, item value) testedItem {
@@ -94,6 +101,27 @@ func (p *process) widen(tested []testedItem) {
 			p.set(name, v)
 		}
 	}
+}
+
+// testOperand works out the test from token start to the operator at the cursor, and moves past that.
+func (p *process) testOperand(start int) []testedItem {
+	tested := p.testItems(p.slice(start, p.pos), false)
+	for _, s := range tested {
+		for i, result := range s.results {
+			if result == unsure {
+				s.results[i] = truth.Maybe
+			}
+		}
+	}
+	p.pos++
+	return tested
+}
+
+// where calls read with the variables narrowed.
+func (p *process) where(tested []testedItem, holds bool, read func() value) value {
+	p.narrow(tested, holds)
+	defer p.widen(tested)
+	return read()
 }
 
 // commonDir returns the directory, with its slash, that holds all the paths.

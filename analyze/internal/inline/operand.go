@@ -75,6 +75,7 @@ func (p *process) primary() value {
 		return textValue(p.raw(p.pos - 1))
 	case regexToken:
 		p.pos++
+		return value{name: p.raw(p.pos - 1)}
 	case parenToken:
 		inside := p.inside()
 		list := p.items(inside)
@@ -208,7 +209,7 @@ func (p *process) items(c cursor) value {
 
 // listItem reads one item, with its key, and adds it to items.
 func (p *process) listItem(items []value) []value {
-	key, spread := "", p.text() == "*" || p.text() == "..." || p.sigilsByUse
+	key, spread := "", p.text() == "*" || p.text() == "**" || p.text() == "..." || p.sigilsByUse
 	if p.kind() == wordToken && slices.Contains(p.keyMarks, p.textAt(p.pos+1)) {
 		key = p.text()
 		p.pos += 2
@@ -230,6 +231,9 @@ func (p *process) listItem(items []value) []value {
 		return items
 	}
 	v.key = key
+	if key != "" {
+		v = v.held()
+	}
 	return append(items, v)
 }
 

@@ -15,7 +15,7 @@ var Perl = &Language{
 	ownToken: (*lexer).perlToken, ownWord: (*lexer).quoteOperator, loopHead: (*process).perlLoopHead,
 	defines: "sub", dot: "->", joins: ".", declarators: []string{"my", "our", "local"}, keyMarks: []string{":", "=>"},
 	modifiers:  []string{"if", "unless", "while", "for", "foreach"},
-	semicolons: true, regexes: true, bareCalls: true, barewords: true, sigilsByUse: true,
+	semicolons: true, regexes: true, bareCalls: true, barewords: true, sigilsByUse: true, closures: true,
 }
 
 var perlLibrary = []entry{

@@ -23,6 +23,8 @@ func (p *process) postfix(v value, start int) value {
 				if slices.Contains(removingMethods, name) {
 					list.become(unordered(list))
 				}
+			} else if isAssignment(p.text()) {
+				return p.assignItem(v, textValue(name))
 			} else {
 				v = p.member(v, name, start)
 			}
@@ -35,7 +37,7 @@ func (p *process) postfix(v value, start int) value {
 		case op == "++", op == "--":
 			p.pos++
 			if p.pos == start+2 {
-				p.set(p.textAt(start), value{}) // a counter, which a loop takes through many values
+				p.assign(p.slice(start, start+1), value{}) // a counter, which a loop takes through many values
 			}
 		case op == "!" && p.adjacent(): // as in TypeScript
 			p.pos++
@@ -69,14 +71,10 @@ func (p *process) subscript(v value, start int) value {
 	n, err := strconv.Atoi(key)
 	isIndex := err == nil && n >= 0
 	switch {
-	case v.name == environ && p.text() == "=":
-		p.pos++
-		p.act(Setenv, p.concat(p.concat(index, textValue("=")), p.expression()))
-		return value{}
-	case v.kind == listKind && p.text() == "=":
-		p.pos++
-		p.setItem(v, index, p.expression())
-		return value{}
+	case p.text() == "=" && inside.end == inside.pos+1 && sliced && inside.pos == start+2:
+		return p.assignAll(v, p.textAt(start))
+	case isAssignment(p.text()):
+		return p.assignItem(v, index)
 	case v.name == environ:
 		return p.getenv(index, p.spanFrom(start))
 	case v.kind == symbolKind && p.library.has(v.name+".[]"):
@@ -94,8 +92,7 @@ func (p *process) subscript(v value, start int) value {
 	case isIndex:
 		return p.item(v, n)
 	case known:
-		item, _ := v.field(key)
-		return item
+		return p.lookUp(v, key)
 	}
 	return p.element(v)
 }

@@ -2,6 +2,7 @@ package inline
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
 	"github.com/bulkhead/bulkhead/internal/budget"
@@ -21,6 +22,7 @@ type process struct {
 	literals    []*provenance
 	handedOver  []handover
 	result      []value // what the running function may return
+	returnTo    value   // the directory to go back to after the next block
 
 	// inUncalled is set in a function that nothing is seen to call. What it
 	// does to unknown files and commands is not reported.
@@ -30,17 +32,24 @@ type process struct {
 	inRoute bool
 	// testing is set while a condition is read a second time, which reports nothing.
 	testing bool
+	// dependency is the directory such as node_modules that a walk is at, if any, with its slash.
+	// What is below it is left out, as it is from ** in a glob.
+	dependency string
+	// declaring is set in a statement that starts with a declarator.
+	declaring bool
 
-	work  budget.Budget // the run stops when it is spent
-	spare int           // steps for values, which are unknown when they are used up
-	depth int
-	loops int32 // how many have been seen
+	work    budget.Budget // the run stops when it is spent
+	spare   int           // steps for values, which are unknown when they are used up
+	depth   int
+	loops   int32 // how many have been seen
+	visited int   // how many directories have been walked one by one
 }
 
 type binding struct {
 	name  string
 	value value
 	set   bool
+	outer bool // the variable is not the running function's own
 }
 
 // run follows a piece of code, and returns the value of its last statement.
@@ -135,15 +144,12 @@ func (p *process) seek(from int, stops ...string) int {
 // get returns what a variable holds now.
 func (p *process) get(name string) (value, bool) {
 	v, ok := p.vars[name]
-	if v.latest != nil {
-		return *v.latest, true
-	}
-	return v, ok
+	return v.now(), ok
 }
 
 func (p *process) set(name string, v value) {
 	old, set := p.vars[name]
-	p.replaced = append(p.replaced, binding{name, old, set})
+	p.replaced = append(p.replaced, binding{name: name, value: old, set: set})
 	v.key = ""
 	p.vars[name] = v.held()
 }
@@ -159,4 +165,40 @@ func (p *process) restore(n int) {
 			delete(p.vars, old.name)
 		}
 	}
+}
+
+// markOuter notes that all assignments but the first n are to variables outside the running function.
+func (p *process) markOuter(n int) {
+	for i := n; i < len(p.replaced); i++ {
+		p.replaced[i].outer = true
+	}
+}
+
+// leaveFunction is restore, except that an outer variable may keep what it was given.
+func (p *process) leaveFunction(f *function, n int) {
+	var kept []binding
+	seen := make(map[string]bool)
+	for _, old := range p.replaced[n:] {
+		// Ruby's def, unlike its blocks, sees only those outer variables that have a sigil.
+		isHidden := f.named && p.callBlocks && strings.IndexAny(old.name, p.sigils) != 0
+		if old.outer && !seen[old.name] && !isHidden {
+			kept = append(kept, binding{name: old.name, value: p.merged(old)})
+		}
+		seen[old.name] = true
+	}
+	p.restore(n)
+	for _, b := range kept {
+		p.set(b.name, b.value)
+	}
+	p.markOuter(n)
+}
+
+// merged returns what a variable may hold after an assignment that may not have run.
+func (p *process) merged(old binding) value {
+	now, _ := p.get(old.name)
+	isSame := inStep(now, old.value) && slices.Equal(now.texts, old.value.texts) || now.latest != nil && now.latest == old.value.latest
+	if !old.set || isSame {
+		return now
+	}
+	return p.either(now, old.value).held()
 }

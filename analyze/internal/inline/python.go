@@ -26,7 +26,7 @@ var pythonLibrary = []entry{
 		pandas.read_csv pandas.read_json pandas.read_table pandas.read_excel pandas.read_parquet toml.load`, run: readFile},
 	{names: "any.read any.from_service_account_file any.from_service_account_json", run: accessText, op: Read},
 	{names: "fileinput.input fileinput.FileInput", run: fileInput},
-	{names: "path.write_text path.write_bytes", run: writeFile, op: Write},
+	{names: "any.write_text any.write_bytes", run: writeFile, op: Write},
 	{names: "os.truncate logging.FileHandler numpy.savetxt numpy.savez cv2.imwrite soundfile.write xmltree.write", run: access, op: Write},
 	{names: "logging.basicConfig", run: openLog},
 	{names: "xml.etree.ElementTree.parse lxml.etree.parse", run: parseXML},
@@ -35,7 +35,7 @@ var pythonLibrary = []entry{
 	{names: "any.to_csv any.to_json any.to_excel any.to_parquet any.write_csv any.write_parquet any.savefig any.save", run: accessText, op: Write},
 	{names: "os.chmod os.chown os.utime shutil.chown path.chmod path.touch dotenv.set_key dotenv.unset_key", run: access, op: Change},
 	{names: "os.mkdir os.makedirs path.mkdir", run: access, op: Mkdir},
-	{names: "os.remove os.unlink os.rmdir os.removedirs path.unlink path.rmdir", run: access, op: Delete},
+	{names: "os.remove os.unlink os.rmdir os.removedirs any.unlink path.rmdir pathlib.Path.unlink", run: access, op: Delete},
 	{names: "shutil.rmtree send2trash.send2trash", run: access, op: DeleteTree},
 	{names: "shutil.copy shutil.copy2 shutil.copyfile", run: transfer, op: Copy},
 	{names: "shutil.copytree", run: copyTree},
@@ -43,7 +43,8 @@ var pythonLibrary = []entry{
 	{names: "shutil.move os.rename os.renames os.replace path.rename path.replace", run: transfer, op: Move},
 	{names: "os.symlink os.link", run: transfer, op: Link},
 	{names: "path.symlink_to path.hardlink_to", run: linkTo},
-	{names: "os.chdir contextlib.chdir", run: access, op: Chdir},
+	{names: "os.chdir", run: access, op: Chdir},
+	{names: "contextlib.chdir", run: chdirForWith, op: Chdir},
 	{names: "dotenv.load_dotenv", run: loadEnvOnly},
 	{names: "dotenv.dotenv_values dotenv.get_key", run: loadEnv},
 
@@ -111,13 +112,45 @@ var pythonLibrary = []entry{
 	{names: "sorted reversed set frozenset", run: reordered},
 	{names: "list tuple iter compile textwrap.dedent os.path.normpath os.path.relpath sqlalchemy.text", run: same},
 	{names: "dict repr json.dumps re.escape", run: holdArguments},
-	{names: "re.search re.match re.fullmatch re.findall re.finditer re.compile re.split len bool", run: search},
+	{names: "re.search re.match re.fullmatch re.findall re.finditer re.split len bool", run: search},
+	{names: "re.compile", run: compileRegex},
 	{names: "re.sub re.subn", run: substitute},
 	{names: "max min next random.choice", run: anyElement},
 	{names: "enumerate", run: enumerate},
 	{names: "zip", run: zip},
 	{names: "fnmatch.filter", run: filterNames},
 	{names: "map", run: mapOver},
+	{names: "any.map any.imap any.imap_unordered", run: poolMap},
+	{names: "filter", run: filterOver},
+	{names: "collections.deque", run: same},
+}
+
+// chdirForWith changes the directory until the end of the block that follows.
+func chdirForWith(c *call) value {
+	if !c.returnTo.isText() {
+		c.returnTo = currentDir(c).at(c.span)
+	}
+	return access(c)
+}
+
+// poolMap is the method of a pool of workers, which takes a function and a list.
+func poolMap(c *call) value {
+	c.args = c.rest()
+	return mapOver(c)
+}
+
+func filterOver(c *call) value {
+	c.args = []value{c.arg(1), c.arg(0)}
+	return filter(c)
+}
+
+// compileRegex returns a regular expression as a literal would be, unless it has flags.
+func compileRegex(c *call) value {
+	search(c)
+	if text, ok := c.arg(0).only(); ok && len(c.args) == 1 {
+		return value{name: "/" + text + "/"}
+	}
+	return value{}
 }
 
 // dump writes its first argument to the open file that is the second, or prints it.

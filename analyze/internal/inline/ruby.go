@@ -10,6 +10,7 @@ var Ruby = &Language{
 	ownToken: (*lexer).rubyToken, ownWord: (*lexer).rubyWord,
 	defines: "def", dot: ".", keyMarks: []string{":"}, modifiers: []string{"if", "unless", "while"},
 	endBlocks: true, regexes: true, bareTests: true, bareTuples: true, bareCalls: true, callBlocks: true, colonStrings: true,
+	closures: true,
 }
 
 var rubyLibrary = []entry{
@@ -34,6 +35,7 @@ var rubyLibrary = []entry{
 	{names: "Dotenv.load Dotenv.overload Dotenv.parse", run: loadEnv},
 	{names: "Dir.glob Dir.[]", run: globFiles},
 	{names: "path.glob", run: globBelow},
+	{names: "Pathname.glob", run: globPaths},
 	{names: "path.children", run: listPaths},
 	{names: "Find.find", run: findBelow},
 	{names: "Dir.entries Dir.children", run: listNames},
@@ -59,6 +61,7 @@ var rubyLibrary = []entry{
 
 	{names: "system exec spawn Kernel.system Process.spawn IO.popen Open3.capture2 Open3.capture2e Open3.capture3 Open3.popen3", run: spawn},
 	{names: "eval instance_eval", run: eval},
+	{names: "any.method", run: methodOf},
 	{names: "load", run: runFile},
 	{names: "URI.open Net.HTTP.get", run: download},
 	{names: "HTTParty.delete Faraday.delete RestClient.delete", run: deleteRequest},
@@ -78,6 +81,16 @@ func chdirForBlock(c *call) value {
 		c.act(Chdir, start)
 	}
 	return value{}
+}
+
+// methodOf returns a module's function, as File.method(:delete) does.
+func methodOf(c *call) value { return symbolValue(c.arg(0).name + "." + c.arg(1).first()) }
+
+func globPaths(c *call) value {
+	list := c.glob(c.path(), false)
+	list.items[0].kind = pathKind
+	c.yield(list.items[0])
+	return list
 }
 
 // openOrPipe is open, but runs a name that starts with | as a command.

@@ -39,13 +39,24 @@ func (p *process) statement() value {
 	case "if", "elif", "elsif", "unless", "while":
 		p.pos++
 		p.conditional(word != "unless")
+		if word == "while" && !p.testing {
+			p.workList(p.slice(start+1, p.pos))
+		}
 		return value{}
 	case "else", "try", "finally", "do", "then", "with", "assert", "async", "export":
 		p.pos++
 		return value{}
+	case "global", "nonlocal":
+		if p.kindAt(p.pos+1) == wordToken {
+			p.declareOuter()
+			return value{}
+		}
 	case "return":
 		p.pos++
 		v := p.tuple()
+		if p.pos == start+1 {
+			v = nothing
+		}
 		p.result = append(p.result, v)
 		return v
 	case "yield":
@@ -72,17 +83,42 @@ func (p *process) statement() value {
 	return p.assignment()
 }
 
+// declareOuter reads "global a, b".
+func (p *process) declareOuter() {
+	n := len(p.replaced)
+	for more := true; more; more = p.text() == "," && p.kindAt(p.pos+1) == wordToken {
+		name := p.textAt(p.pos + 1)
+		v, ok := p.get(name)
+		if !ok {
+			v = nothing
+		}
+		p.set(name, v)
+		p.pos += 2
+	}
+	p.markOuter(n)
+}
+
 // block follows a block that may or may not run.
 func (p *process) block() {
 	outer := len(p.replaced)
+	dir := p.returnTo
+	p.returnTo = value{}
 	p.statementsIn(p.inside())
+	if dir.isText() {
+		p.act(Chdir, dir)
+	}
+	p.merge(outer)
+}
+
+// merge lets the variables also hold what they did before all assignments but the first outer.
+func (p *process) merge(outer int) {
 	if len(p.replaced) == outer || !p.affords(len(p.replaced)-outer) {
 		return
 	}
 	seen := make(map[string]bool)
 	for _, old := range p.replaced[outer:] {
-		if now, _ := p.get(old.name); !seen[old.name] && old.set && (!inStep(now, old.value) || !slices.Equal(now.texts, old.value.texts)) {
-			p.vars[old.name] = p.either(now, old.value).held()
+		if !seen[old.name] && old.set {
+			p.vars[old.name] = p.merged(old)
 		}
 		seen[old.name] = true
 	}
@@ -132,8 +168,13 @@ func (p *process) modified() (v value) {
 // assignment reads an expression, or an assignment to several names or to a typed one.
 func (p *process) assignment() value {
 	const longest = 32
+	defer func(was bool) { p.declaring = was }(p.declaring)
+	p.declaring = p.atDeclarator()
 	for p.atDeclarator() {
 		p.pos++
+	}
+	if p.declaring && p.kind() == wordToken && (p.textAt(p.pos+1) == ";" || p.kindAt(p.pos+1) == newlineToken) {
+		p.set(p.text(), nothing)
 	}
 	if next := p.textAt(p.pos + 1); p.kind() == wordToken && (next == ":" || next == "," && p.bareTuples) {
 		for i := p.pos + 2; i < p.pos+longest && p.kindAt(i) != newlineToken && p.kindAt(i) != endToken && p.textAt(i) != ";"; i = p.after(i) {
@@ -141,12 +182,21 @@ func (p *process) assignment() value {
 				targets := p.slice(p.pos, i)
 				p.pos = i + 1
 				v := p.tuple()
-				p.bind(targets, v)
+				p.assign(targets, v)
 				return v
 			}
 		}
 	}
 	return p.tuple()
+}
+
+// assign is bind for an assignment, which may be to the variables outside a function.
+func (p *process) assign(targets cursor, v value) {
+	n := len(p.replaced)
+	p.bind(targets, v)
+	if p.closures && !p.declaring && !slices.Contains(p.declarators, p.textAt(targets.pos-1)) {
+		p.markOuter(n)
+	}
 }
 
 // bind assigns v to a name, or takes it apart for a list or pattern of names.
@@ -226,6 +276,10 @@ func (p *process) iterate() {
 	}
 	targets := p.slice(p.pos, at)
 	end := p.seek(at+1, "if", "for")
+	p.pos = end
+	if p.walkLoop(targets, p.slice(at+1, end)) {
+		return
+	}
 	p.within(p.slice(at+1, end), func() {
 		list := p.tuple()
 		p.bind(targets, p.element(keysOf(list)))

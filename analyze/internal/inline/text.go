@@ -107,26 +107,35 @@ func (p *process) format(template value, args []value) value {
 		if !found {
 			return out
 		}
+		field, layout, _ := strings.Cut(field, ":")
 		arg, named := value{items: args}.field(field)
 		if n, err := strconv.Atoi(field); err == nil && n >= 0 {
-			next = n
+			next, field = n, ""
 		}
 		if !named && next < len(args) {
 			arg = args[next]
+		}
+		if layout != "" || !named && field != "" { // padded, or a part of the argument
+			arg = derived(arg)
 		}
 		out, text = p.concat(out, arg), rest
 	}
 }
 
-// cutField cuts a template around its first field, such as %-5s or {name}.
+// cutField cuts a template around its first field, such as %-5s, %(name)s or {name}.
+// It returns the field as it would be between braces.
 func cutField(template string) (before, field, rest string, found bool) {
+	const longest = 64
 	for i := range len(template) {
 		after := template[i+1:]
-		switch template[i] {
+		switch head := after[:min(len(after), longest)]; template[i] {
 		case '%':
-			rest = strings.TrimLeft(after[:min(len(after), 8)], "-.0123456789")
-			if rest != "" && ascii.IsLetter(rest[0]) {
-				return template[:i], "", after[min(len(after), 8)-len(rest)+1:], true
+			name, layout := "", head
+			if strings.HasPrefix(head, "(") {
+				name, layout, _ = strings.Cut(head[1:], ")")
+			}
+			if rest = strings.TrimLeft(layout, "-.0123456789"); rest != "" && ascii.IsLetter(rest[0]) {
+				return template[:i], name + ":" + layout[:len(layout)-len(rest)], after[len(head)-len(rest)+1:], true
 			}
 		case '{':
 			if n := strings.IndexAny(after, "{} "); n >= 0 && after[n] == '}' {

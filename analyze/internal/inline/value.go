@@ -23,7 +23,7 @@ type value struct {
 	// texts holds each string or path that it may be. For an unknown value, it
 	// holds the hole of the download that the value is made from, if any.
 	texts []string
-	name  string  // of a symbol
+	name  string  // of a symbol; of a regular expression, which is otherwise unknown, its literal
 	key   string  // in a dictionary, or as a keyword argument
 	items []value // of a list or a dictionary
 	code  *function
@@ -57,6 +57,9 @@ const (
 	maxTexts    = 10_000
 	maxTextSize = 1 << 20
 )
+
+// nothing is the value of a bare return, and of a variable that is only declared.
+var nothing = value{kind: symbolKind, name: "null"}
 
 func textValue(texts ...string) value { return value{kind: textKind, texts: texts} }
 
@@ -154,33 +157,46 @@ func (p *process) either(vs ...value) value {
 	if len(vs) == 0 {
 		return value{}
 	}
-	out := vs[0]
+	out := vs[0].now()
 	for _, v := range vs {
-		if out.kind == unknownKind || out.kind == symbolKind && v.kind != unknownKind && v.kind != symbolKind {
-			out = v
+		if out.kind == unknownKind || out.kind == symbolKind && v.kind != unknownKind && v.kind != symbolKind || out.isText() && v.kind == listKind {
+			out = v.now()
 		}
 	}
 	if len(vs) == 1 || !p.affords(len(vs)) {
 		return out
 	}
 	out.key, out.from, out.loop, out.latest = "", nil, 0, nil
-	var texts []string
+	if out.kind == unknownKind {
+		out.name = ""
+	}
+	texts := []string{}
 	var columns [][]value
 	for _, v := range vs {
+		v = v.now()
 		out.from, out.listed = out.from.and(v.from), out.listed || v.listed
 		switch {
 		case out.kind == listKind:
+			if v.isText() || v.kind == unknownKind {
+				v, out.listed = listValue(v), true
+			}
 			if !p.affords(len(v.items)) {
 				return derived(vs...)
 			}
 			for i, item := range v.items {
+				if i < len(columns) && columns[i][0].key != item.key {
+					i = len(columns)
+				}
 				if i == len(columns) {
 					columns = append(columns, nil)
 				}
 				columns[i] = append(columns[i], item)
 			}
-		case v.kind != symbolKind && p.affords(len(v.texts)):
+		case v.kind == symbolKind:
+		case p.affords(len(v.texts)):
 			texts = append(texts, v.strings()...)
+		default:
+			texts = append(texts, effect.Unknown)
 		}
 	}
 	if out.kind == listKind {
@@ -195,7 +211,7 @@ func (p *process) either(vs ...value) value {
 		}
 	} else if out.isText() || out.kind == fileKind {
 		out.texts = slices.Compact(texts)
-		if len(out.texts) > maxTexts || len(texts) == 0 {
+		if len(out.texts) > maxTexts {
 			out.texts = nil
 		}
 	}
@@ -226,6 +242,16 @@ func (p *process) newLoop() int32 {
 	return p.loops
 }
 
+// pick returns v with only the strings at some indexes.
+func (v value) pick(indexes ...int) value {
+	texts := make([]string, len(indexes))
+	for i, at := range indexes {
+		texts[i] = v.texts[at]
+	}
+	v.texts, v.loop = texts, 0
+	return v
+}
+
 // inStep reports whether two values are made from the item of one loop.
 func inStep(a, b value) bool { return a.loop != 0 && a.loop == b.loop && len(a.texts) == len(b.texts) }
 
@@ -237,6 +263,8 @@ func (p *process) combine(a, b value, join func(x, y string) string) value {
 	switch {
 	case paired:
 		n, out.loop = len(xs), a.loop
+	case len(xs) == 1 && len(ys) == 1:
+		out.loop = max(a.loop, b.loop) // the inner one
 	case len(ys) == 1 && a.loop != 0:
 		out.loop = a.loop
 	case len(xs) == 1:
@@ -288,7 +316,7 @@ func (p *process) item(v value, i int) value {
 	case v.kind != listKind, v.listed:
 		return p.element(v)
 	case i < len(v.items):
-		return v.items[i]
+		return v.items[i].now()
 	}
 	return value{}
 }

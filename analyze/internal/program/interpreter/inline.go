@@ -13,6 +13,7 @@ import (
 	"github.com/bulkhead/bulkhead/analyze/internal/program/database"
 	"github.com/bulkhead/bulkhead/analyze/internal/program/files"
 	"github.com/bulkhead/bulkhead/analyze/internal/program/network"
+	"github.com/bulkhead/bulkhead/analyze/internal/truth"
 	"github.com/bulkhead/bulkhead/paths"
 )
 
@@ -31,6 +32,12 @@ func runSource(c *program.Call, lang *inline.Language, code *effect.Source, args
 		perform(c, a)
 	}
 	host.Glob = c.Glob
+	host.IsDir = func(path string) truth.Value {
+		if kind := c.LinkKind(path) &^ paths.Missing; kind == paths.Dir || kind == paths.File {
+			return truth.Of(kind == paths.Dir)
+		}
+		return truth.Maybe
+	}
 	host.Download = func() string { return fetched(c) }
 	host.Content = c.LaterContent
 	host.Getenv, host.Force = c.Getenv, c.Effects.Force
