@@ -1,8 +1,11 @@
 package inline
 
+import "slices"
+
 // A function is one that the code defines.
 type function struct {
 	params, body  cursor
+	captured      []binding // the variables of the function that returned it
 	named, called bool
 	walker        *walker // once it has called itself with paths
 	running       int     // how many calls of it are being followed
@@ -101,6 +104,9 @@ func (p *process) follow(f *function, args []value) value {
 	f.running++
 	outer, result := len(p.replaced), p.result
 	p.result = nil
+	for _, b := range f.captured {
+		p.set(b.name, b.value)
+	}
 	if p.sigilsByUse {
 		p.set("@_", listValue(args...))
 	}
@@ -111,10 +117,26 @@ func (p *process) follow(f *function, args []value) value {
 		}
 	})
 	v := p.either(p.result...)
+	if v.kind == codeKind && p.affords(len(p.replaced)-outer) {
+		v.code = p.closure(v.code, p.replaced[outer:])
+	}
 	p.leaveFunction(f, outer)
 	f.running--
 	p.result = result
 	return v
+}
+
+// closure returns a function that stands for f, and keeps what some variables hold now.
+func (p *process) closure(f *function, variables []binding) *function {
+	c := &function{params: f.params, body: f.body, captured: slices.Clone(f.captured), called: f.called}
+	for _, b := range variables {
+		if !b.outer {
+			c.captured = append(c.captured, binding{name: b.name, value: p.vars[b.name]})
+		}
+	}
+	f.called = true
+	p.defined = append(p.defined, c)
+	return c
 }
 
 func (p *process) bindParams(args []value) {

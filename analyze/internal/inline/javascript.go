@@ -84,6 +84,7 @@ var javaScriptLibrary = []entry{
 	{names: "JSON.stringify util.inspect Object.fromEntries environ.toObject", run: holdArguments},
 	{names: "Object.entries", run: pairs},
 	{names: "Object.keys", run: keys},
+	{names: "text.replace", run: replaceFirst},
 	{names: "RegExp Boolean", run: search},
 }
 

@@ -98,12 +98,17 @@ func newLibrary(tables [][]entry) library {
 // commonMethods are those of strings, lists and database clients, under the
 // names that Python, JavaScript and Ruby have for them.
 var commonMethods = []entry{
-	{names: `any.rstrip any.trimEnd any.chomp any.encode any.decode any.toString any.to_s any.to_a any.freeze
+	{names: `any.chomp any.encode any.decode any.toString any.to_s any.to_a any.freeze
 		any.copy any.catch any.finally`, run: same},
 	{names: "any.values", run: values},
 	{names: "any.strip any.trim", run: trim},
+	{names: "any.lstrip any.trimStart", run: trimStart},
+	{names: "any.rstrip any.trimEnd", run: trimEnd},
+	{names: "text.removeprefix text.delete_prefix", run: trimPrefix},
+	{names: "text.removesuffix text.delete_suffix", run: trimSuffix},
 	{names: "any.sort any.reverse any.uniq", run: reordered},
-	{names: "any.replace any.replaceAll any.sub any.gsub any.sub! any.gsub!", run: replace},
+	{names: "any.replace any.replaceAll any.gsub any.gsub!", run: replace},
+	{names: "any.sub any.sub!", run: replaceFirst},
 	{names: `any.startswith any.endswith any.startsWith any.endsWith any.start_with? any.end_with? any.includes any.include?
 		any.index any.indexOf any.rindex any.rfind any.lastIndexOf text.find any.count any.match any.match? any.matchAll
 		any.search any.scan any.test any.partition`, run: search},
@@ -122,7 +127,8 @@ var commonMethods = []entry{
 	{names: "any.insert any.splice any.unshift any.append any.push", run: holdArguments},
 	{names: "list.slice list.drop", run: slice},
 	{names: "any.slice any.substring any.substr", run: piece},
-	{names: "list.first list.last list.pop list.popleft list.shift list.at list.get", run: anyElement},
+	{names: "list.first list.last list.pop list.popleft list.shift list.at", run: anyElement},
+	{names: "list.get list.fetch", run: getEntry},
 	{names: "list.reduce", run: reduce},
 	{names: "list.find", run: find},
 	{names: "any.forEach any.each any.each_with_index any.map any.some any.every", run: forEach},

@@ -125,6 +125,9 @@ func setEntry(c *call) value {
 	return item
 }
 
+// getEntry is a dictionary's method that takes a key and a default.
+func getEntry(c *call) value { return c.either(c.element(c.arg(0)), c.argOr(nothing, 2)) }
+
 // lookUp returns what a dictionary may hold under a key.
 func (p *process) lookUp(dict value, key string) value {
 	if !p.affords(len(dict.items) / 16) {

@@ -73,7 +73,8 @@ func negate(results []truth.Value) []truth.Value {
 func asksDisk(test cursor) bool {
 	return test.text() == "-" || test.mentions("isfile", "is_file", "isFile", "file?", "isdir", "is_dir", "isDirectory", "directory?",
 		"exists", "existsSync", "exist?", "stat", "statSync", "getsize", "getmtime", "size", "mtime", "mtimeMs", "ctime", "ctimeMs",
-		"atime", "atimeMs", "birthtime", "birthtimeMs", "mode", "isSymbolicLink", "is_symlink", "islink")
+		"atime", "atimeMs", "birthtime", "birthtimeMs", "mode", "isSymbolicLink", "is_symlink", "islink",
+		"listdir", "iterdir", "readdirSync")
 }
 
 // kinds works out a test that ends in a call such as isdir(path) or path.isFile(). Of any other, it cannot tell.
@@ -191,6 +192,15 @@ func (t nameTest) contains(whole, part cursor) []truth.Value {
 func (t nameTest) compare(subject, other cursor, holds func(name, text string) bool) []truth.Value {
 	var texts []string
 	list := t.evaluate(other)
+	if v := t.evaluate(subject); v.isText() && list.isText() && inStep(v, list) && len(v.texts) == t.count && !v.walked { // as in: new != old
+		results := t.all(truth.Maybe)
+		for i, name := range v.texts {
+			if !hasHole(name + list.texts[i]) {
+				results[i] = truth.Of(holds(name, list.texts[i]))
+			}
+		}
+		return results
+	}
 	if list.listed {
 		return t.all(unsure)
 	}

@@ -44,7 +44,13 @@ func (p *process) operand() value {
 				lost = true
 				p.pos++
 			}
-		case "await", "new", "async", "yield", "my", "\\", "&", "*", "**", "...", "@":
+		case "new": // also a common name for a variable
+			p.pos++
+			more = p.startsOperand() && p.kind() != bracketToken
+			if !more {
+				p.pos--
+			}
+		case "await", "async", "yield", "my", "\\", "&", "*", "**", "...", "@":
 			p.pos++
 		default:
 			more = false

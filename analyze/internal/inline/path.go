@@ -2,6 +2,7 @@ package inline
 
 import (
 	"path"
+	"path/filepath"
 	"strings"
 
 	"github.com/bulkhead/bulkhead/analyze/effect"
@@ -76,8 +77,33 @@ func parents(c *call) value {
 }
 
 func baseName(c *call) value {
-	out := c.each(c.arg(0), path.Base)
-	out.kind = textKind
+	out := asText(c.each(c.arg(0), path.Base))
+	if len(c.args) < 2 {
+		return out
+	}
+	// It is also given an ending to take off, in which Ruby allows .* for any.
+	if c.arg(1).first() == ".*" {
+		return c.each(out, trimExtension)
+	}
+	return c.combine(out, c.arg(1), strings.TrimSuffix)
+}
+
+// relative returns its first argument as seen from the second, or from the current directory.
+func relative(c *call) value {
+	if len(c.args) == 1 {
+		return same(c)
+	}
+	dir := c.Dir()
+	out := c.combine(c.arg(0), c.arg(1, "start"), func(name, start string) string {
+		rel, err := filepath.Rel(resolvePath(dir, start), resolvePath(dir, name))
+		if err != nil || hasHole(start) || effect.KnownPrefix(name) == "" {
+			return effect.Unknown
+		}
+		return rel
+	})
+	if c.arg(0).kind == pathKind {
+		out.kind = pathKind
+	}
 	return out
 }
 

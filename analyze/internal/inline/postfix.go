@@ -3,11 +3,16 @@ package inline
 import (
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // postfix reads the members, calls and subscripts that follow v.
 func (p *process) postfix(v value, start int) value {
 	for p.work.Err() == nil {
+		if last, ok := p.lastPiece(v); ok {
+			v = last
+			continue
+		}
 		op := p.text()
 		dot := op != "" && op == p.dot || op == "?." || op == "&." || op == "::"
 		if dot {
@@ -48,6 +53,32 @@ func (p *process) postfix(v value, start int) value {
 	return v
 }
 
+// lastPiece reads .split(x)[-1] or .split(x).pop(), with which code takes a name's extension.
+func (p *process) lastPiece(v value) (value, bool) {
+	method, end := p.textAt(p.pos+1), p.after(p.pos+2)
+	if method != "split" && method != "rsplit" || !v.isText() || v.loop == 0 || v.walked || end >= p.end {
+		return v, false
+	}
+	rest := p.source.Text[p.tokens[end].start:]
+	if !strings.HasPrefix(rest, "[-1]") && !strings.HasPrefix(rest, ".pop()") || p.kindAt(p.pos+2) != parenToken {
+		return v, false
+	}
+	p.pos += 2
+	c := call{process: p, args: p.items(p.inside()).items}
+	const tokensInEither = 4
+	p.pos = min(end+tokensInEither, p.end)
+	separator, known := c.arg(0).only()
+	if !known || method == "split" && len(c.args) > 1 || slices.ContainsFunc(v.strings(), hasHole) {
+		return derived(v), true
+	}
+	return p.each(v, func(s string) string {
+		if i := strings.LastIndex(s, separator); i >= 0 {
+			return s[i+len(separator):]
+		}
+		return s
+	}), true
+}
+
 // atHashKey tells Perl's $v{key} and $v->{key} from a block that follows a bare word.
 func (p *process) atHashKey(v value, afterArrow bool) bool {
 	return p.sigilsByUse && p.kind() == braceToken && (afterArrow || p.adjacent() && v.kind != symbolKind || v.name == environ)
@@ -81,6 +112,9 @@ func (p *process) subscript(v value, start int) value {
 		return p.invoke(v, "[]", []value{index}, start)
 	case v.kind == symbolKind && known:
 		return p.member(v, key, start)
+	case v.isText() && sliced:
+		from, to, _ := strings.Cut(p.source.Text[p.tokens[inside.pos].start:p.tokens[inside.end].start], ":")
+		return p.substring(v, from, to)
 	case v.kind != listKind && sliced:
 		return derived(v)
 	case v.kind != listKind:

@@ -1,6 +1,7 @@
 package inline
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -37,16 +38,37 @@ func replace(c *call) value {
 	if !subject.isText() || !ok1 || !ok2 || from == "" || len(to) > 64 || slices.ContainsFunc(subject.strings(), hasHole) {
 		return derived(subject, replacement)
 	}
-	out := c.each(subject, func(s string) string { return strings.ReplaceAll(s, from, to) })
+	count, err := strconv.Atoi(c.argOr(textValue("-1"), 3, "count").first())
+	if err != nil {
+		return derived(subject, replacement)
+	}
+	out := c.each(subject, func(s string) string { return strings.Replace(s, from, to, count) })
 	out.from = out.from.and(replacement.from)
 	return out
 }
 
-func trim(c *call) value {
-	if len(c.args) > 1 || !c.arg(0).isText() {
+func replaceFirst(c *call) value {
+	c.args = []value{c.arg(0), c.arg(1), c.arg(2), textValue("1")}
+	return replace(c)
+}
+
+func trim(c *call) value      { return c.trim(strings.Trim) }
+func trimStart(c *call) value { return c.trim(strings.TrimLeft) }
+func trimEnd(c *call) value   { return c.trim(strings.TrimRight) }
+
+func trimPrefix(c *call) value { return c.trim(strings.TrimPrefix) }
+func trimSuffix(c *call) value { return c.trim(strings.TrimSuffix) }
+
+// trim takes from a string what its method is given, or else white space.
+func (c *call) trim(without func(s, unwanted string) string) value {
+	if !c.arg(0).isText() {
 		return same(c)
 	}
-	return c.each(c.arg(0), strings.TrimSpace)
+	unwanted, known := c.argOr(textValue(" \t\r\n"), 1).only()
+	if !known {
+		return piece(c)
+	}
+	return c.each(c.arg(0), func(s string) string { return without(s, unwanted) })
 }
 
 func lowerCase(c *call) value { return c.each(c.arg(0), strings.ToLower) }
@@ -148,3 +170,22 @@ func cutField(template string) (before, field, rest string, found bool) {
 
 // piece returns some part of its receiver, which is as secret as the whole.
 func piece(c *call) value { return derived(c.arg(0)) }
+
+// substring returns a slice of v, if its bounds are written as numbers or left out.
+func (p *process) substring(v value, from, to string) value {
+	start, err1 := strconv.Atoi(cmp.Or(from, "0"))
+	end, err2 := strconv.Atoi(cmp.Or(to, strconv.Itoa(maxTextSize)))
+	if err1 != nil || err2 != nil || v.walked || slices.ContainsFunc(v.strings(), hasHole) {
+		return derived(v)
+	}
+	return p.each(v, func(s string) string {
+		chars := []rune(s)
+		at := func(i int) int {
+			if i < 0 {
+				return max(len(chars)+i, 0)
+			}
+			return min(i, len(chars))
+		}
+		return string(chars[at(start):max(at(start), at(end))])
+	})
+}

@@ -114,7 +114,7 @@ func (p *process) workList(test cursor) {
 	if !body.kind().opens() || len(list.items) == 0 || !list.items[0].isText() {
 		return
 	}
-	if inside := p.body(); !inside.mentions("pop", "shift", "popleft") {
+	if inside := p.body(); !inside.mentions("pop", "shift", "popleft") || !inside.mentions("push", "unshift", "append", "extend", "+=") {
 		return
 	}
 	w := &walker{process: p}
