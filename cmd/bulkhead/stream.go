@@ -29,8 +29,8 @@ const (
 	batchLines   = 32
 
 	// Calls leave nothing behind, so the heap is tiny and by default the collector would run all the time.
-	streamGCPercent = 400
-	streamHeap      = 20 << 20 // what a long stream goes through between two collections
+	streamGCPercent = 800
+	streamHeap      = 36 << 20 // what a long stream goes through between two collections
 )
 
 // A stream answers the calls of check --jsonl. No call depends on another, so
@@ -85,7 +85,7 @@ func checkStream(opts *options, in io.Reader, out io.Writer) error {
 	}
 	close(s.written)
 	// With more workers than cores, none is idle while a slow call holds up the output.
-	for range min(2*runtime.GOMAXPROCS(0), maxWorkers) {
+	for range min(4*runtime.GOMAXPROCS(0), maxWorkers) {
 		go s.work()
 	}
 	return <-s.done
