@@ -91,7 +91,7 @@ func (s *Set) index() {
 
 // pathEntries returns the entries of both categories, outermost layer first.
 func (s *Set) pathEntries(a, b Category) []pathEntry {
-	room := 128 // for the built-in ones
+	room := 256 // for the built-in ones
 	for _, l := range s.layers {
 		room += len(l.paths)
 	}
