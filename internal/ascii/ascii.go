@@ -1,7 +1,7 @@
 // Package ascii tells the classes of ASCII characters that lexers ask about.
 package ascii
 
-// Blank, which is control-Z, stands in for a byte of text that must not be matched. It is no word
+// Blank is control-Z. It stands in for a byte of text that must not be matched. It is no word
 // character and no space, so a pattern neither finds words in it nor joins those on either side.
 const Blank = '\x1a'
 
