@@ -101,6 +101,16 @@ func TestLargeTreesKeepTheirUnsavedFiles(t *testing.T) {
 	}
 }
 
+func TestAPullKeepsNoBulkDataButReachesTheTopLevels(t *testing.T) {
+	g, state := newLivedIn(t, `echo '*.db' >>.gitignore; mkdir -p $(seq -f a/b/%g 600); put a/b/1/near.db z/z/top.db z/z/z/far.db
+		for d in $(seq 10 39); do mkdir data/$d; (cd data/$d; seq 50 | xargs touch); done`)
+	got := keep(t, g, state, guard.Call{Command: "git pull"})
+	has := func(name string) bool { return slices.Contains(got, name) }
+	if !has("a/b/1/near.db") || !has("data/dev.db") || !has("z/z/top.db") || has("z/z/z/far.db") || len(got) > 1003 {
+		t.Errorf("kept %d files, ending in %s", len(got), got[max(0, len(got)-3):])
+	}
+}
+
 func TestDestroyedFilesComeBeforeThoseInReach(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it copies 130 MiB")

@@ -50,12 +50,32 @@ func overwriteAnyIgnored(c *program.Call) {
 }
 
 // mayBeCommitted selects those files of the set that somebody else may have
-// committed. To copy all bulk data before each pull would cost too much.
+// committed. To copy all bulk data before each pull would cost too much, and so
+// would a walk through all of a huge repository. The tree is good for one walk.
 func mayBeCommitted(view paths.View, set workingSet) paths.Tree {
-	const mostEntries, mostBytes = 100, 32 << 20
+	const (
+		mostBytes                  = 32 << 20
+		mostInOne, mostInAll       = 100, 1000 // entries of ignored directories
+		shallowDepth, mostDeepDirs = 2, 500
+	)
+	deepDirs, inAll := 0, 0
 	files := set.files()
 	files.Enter = pick.Both(files.Enter, func(e *paths.Entry) bool {
-		return !e.GitIgnored() || len(view.ReadDir(e.Path(), mostEntries+1)) <= mostEntries
+		if e.Depth > shallowDepth {
+			deepDirs++
+			if deepDirs > mostDeepDirs {
+				return false
+			}
+		}
+		if !e.GitIgnored() {
+			return true
+		}
+		n := len(view.ReadDir(e.Path(), mostInOne+1))
+		if n > mostInOne || inAll+n > mostInAll {
+			return false
+		}
+		inAll += n
+		return true
 	})
 	files.Pick = pick.Both(files.Pick, func(e *paths.Entry) bool {
 		info, ok := e.Info()
