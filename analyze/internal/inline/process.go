@@ -38,11 +38,12 @@ type process struct {
 	// declaring is set in a statement that starts with a declarator.
 	declaring bool
 
-	work    budget.Budget // the run stops when it is spent
-	spare   int           // steps for values, which are unknown when they are used up
-	depth   int
-	loops   int32 // how many have been seen
-	visited int   // how many directories have been walked one by one
+	work        budget.Budget // the run stops when it is spent
+	spare       int           // steps for values, which are unknown when they are used up
+	depth       int
+	loops       int32 // how many have been seen
+	visited     int   // how many directories have been walked one by one
+	walkedPaths int   // and how many paths were in them
 }
 
 type binding struct {

@@ -12,8 +12,8 @@ import (
 
 // visit reports whether one more directory may be walked, and adds the steps that it may take.
 func (p *process) visit() bool {
-	const mostDirs, stepsPerDir, deepest = 2000, 4000, 2 * maxDepth
-	if p.visited == mostDirs || p.depth > deepest {
+	const mostDirs, mostPaths, stepsPerDir, deepest = 2000, 20_000, 4000, 2 * maxDepth
+	if p.visited == mostDirs || p.walkedPaths > mostPaths || p.depth > deepest {
 		return false
 	}
 	p.visited++
@@ -33,6 +33,7 @@ type walker struct {
 // The arguments that are in step with the paths go along.
 func (w *walker) descend(args []value, at int) value {
 	paths := args[at]
+	w.walkedPaths += len(paths.strings())
 	with := func(change func(value) value) []value {
 		changed, loop := slices.Clone(args), w.newLoop()
 		for i, v := range args {
@@ -148,6 +149,7 @@ func (p *process) walkLoop(targets, list cursor) (found bool) {
 	w.step = func(args []value) value {
 		root, outer := args[0], len(p.replaced)
 		entries := p.below(root, textValue("*")).items[0]
+		p.walkedPaths += len(entries.texts)
 		only := func(other truth.Value) value {
 			v := asText(entries)
 			v.texts = slices.DeleteFunc(slices.Clone(v.texts), func(s string) bool { return p.IsDir(s) == other })
